@@ -1,0 +1,99 @@
+// Package files reads and writes files that other processes, or an agent, may be using.
+package files
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// Why [Read] refuses a file that exists.
+var (
+	ErrNotRegular = errors.New("not a regular file")
+	ErrTooLarge   = errors.New("file is too large")
+)
+
+// Open opens a regular file for reading. It never waits on a FIFO or reads a device.
+func Open(path string) (*os.File, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
+		_ = f.Close()
+		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
+	}
+	return f, nil
+}
+
+// Read returns a regular file of at most limit bytes.
+func Read(path string, limit int64) ([]byte, error) {
+	f, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	if err == nil && int64(len(data)) > limit {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+	}
+	return data, err
+}
+
+// TrimBOM drops the byte order mark that some editors put before UTF-8 text.
+func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }
+
+// Write replaces a file in one step, so that a reader or a kill sees the old content or the new.
+// It writes through links and keeps an existing file's mode; perm is for a new file. Missing
+// folders are made private.
+func Write(path string, data []byte, perm fs.FileMode) error {
+	path = Resolve(path)
+	old, statErr := os.Stat(path)
+	if statErr == nil {
+		perm = old.Mode().Perm()
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	tmp, err := os.CreateTemp(filepath.Dir(path), ".belay-*.tmp")
+	if err != nil {
+		return err
+	}
+	_, err = tmp.Write(data)
+	if err = errors.Join(err, tmp.Chmod(perm), tmp.Close()); err == nil {
+		err = os.Rename(tmp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(tmp.Name())
+	}
+	return err
+}
+
+// Resolve follows the links in path as far as it exists, a dangling last one included, and keeps
+// the rest as written.
+func Resolve(path string) string {
+	const maxLinks = 40
+	var rest string
+	for links := 0; links < maxLinks; {
+		if found, err := filepath.EvalSymlinks(path); err == nil {
+			return filepath.Join(found, rest)
+		}
+		dir, name := filepath.Split(path)
+		if target, err := os.Readlink(path); err == nil {
+			if path, links = target, links+1; !filepath.IsAbs(target) {
+				path = dir + target
+			}
+			continue
+		}
+		if len(dir) <= len(filepath.VolumeName(dir))+1 {
+			break
+		}
+		// Not filepath.Dir, which would settle a ".." before the link ahead of it.
+		path, rest = dir[:len(dir)-1], filepath.Join(name, rest)
+	}
+	return filepath.Join(path, rest)
+}
