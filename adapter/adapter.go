@@ -2,7 +2,10 @@
 // decides nothing: package hook obtains the verdict.
 package adapter
 
-import "github.com/belay-hooks/belay/event"
+import (
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/hold"
+)
 
 // Adapter is the translating half of a host's integration.
 type Adapter interface {
@@ -30,3 +33,7 @@ type Reply struct {
 	Stdout, Stderr string
 	Exit           int
 }
+
+// Message words a verdict for a host that cannot ask a person: what is held, why, and how the
+// agent may go on. It is empty for an allow, and holds no control characters but line breaks.
+func Message(v event.Verdict) string { return hold.Refusal(v) }

@@ -1,0 +1,227 @@
+package adapter
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/fields"
+)
+
+// host is a built-in adapter. The hosts that run hook programs share the outline of their
+// input, so each is a value that names its events and reads what is its own.
+type host struct {
+	name, alias string
+	// events starts with the one that comes before a tool runs.
+	events []hostEvent
+	// tool reads the input of the tool of that name.
+	tool func(name string, in fields.Object) event.Tool
+	// workdir is the field of a shell tool's input that says where it runs.
+	workdir string
+	// details fills in the rest of a call. The shared fields and the tool are read by then.
+	details func(in fields.Object, call *event.Call)
+
+	refuse func(event.Call, event.Verdict) Reply
+	notify func(call event.Call, text string) Reply
+	// rewrite has the host run other input. It is nil where the host cannot.
+	rewrite func(call event.Call, v event.Verdict) Reply
+	// merges is set when new input is laid over the old, rather than put in its place.
+	merges bool
+	// mayRewrite, if set, narrows the calls that the host can rewrite.
+	mayRewrite func(event.Call) bool
+}
+
+type hostEvent struct {
+	name   string
+	stage  event.Type
+	blocks bool
+}
+
+const blocking, audit = true, false
+
+func (h *host) Framework() string { return h.name }
+
+func (h *host) Label() string { return "belay-" + h.name + ".v1" }
+
+func (h *host) Blocking(native string) bool {
+	e, _ := h.event(native)
+	return e.blocks
+}
+
+func (h *host) event(native string) (hostEvent, bool) {
+	for _, e := range h.events {
+		if e.name == native {
+			return e, true
+		}
+	}
+	return hostEvent{}, false
+}
+
+func (h *host) Normalize(native []byte) (event.Call, bool) {
+	in := fields.Parse(native)
+	// Input with no readable event name is taken for a tool call, so that it is judged or refused.
+	e, known := h.event(cmp.Or(in.String("hook_event_name"), h.events[0].name))
+	if !known {
+		return event.Call{}, false
+	}
+	call := event.Call{
+		Host: h.name, Adapter: h.Label(), Type: e.stage, Native: e.name,
+		Session:    in.String("session_id"),
+		Transcript: in.String("transcript_path"),
+		Cwd:        orWorkingDir(in.String("cwd")),
+		Model:      in.Lenient().String("model"),
+	}
+	call.Workspace = call.Cwd
+	if e.stage == event.PreAction || e.stage == event.PostAction {
+		h.readTool(in, &call)
+	}
+	keep(&call, in, "permission_mode", "source", "reason", "trigger", "stop_hook_active", "agent_transcript_path")
+	h.details(in, &call)
+	if err := in.Err(); err != nil {
+		call.Fault = err.Error()
+	}
+	return call, true
+}
+
+func (h *host) readTool(in fields.Object, call *event.Call) {
+	name, input := in.Need("tool_name"), in.Object("tool_input")
+	if name == "" {
+		in.Fail(errors.New("tool_name is empty"))
+	}
+	call.Tool = h.tool(name, input)
+	call.Tool.Name, call.Tool.Input = name, in.Raw("tool_input")
+	call.Cwd = resolve(call.Cwd, h.dir(call.Tool, input))
+}
+
+// dir is the folder that the model chose for a shell command, if any.
+func (h *host) dir(tool event.Tool, input fields.Object) string {
+	if h.workdir == "" || tool.Kind != event.Shell {
+		return ""
+	}
+	return input.String(h.workdir)
+}
+
+// Rewrite reads the new input as it would read the model's, so that what is judged is what runs.
+func (h *host) Rewrite(call event.Call, change event.Rewrite) (event.Call, bool) {
+	if h.rewrite == nil || call.Native != h.events[0].name || h.mayRewrite != nil && !h.mayRewrite(call) {
+		return call, false
+	}
+	raw, ok := rewritten(call.Tool.Input, change, "command", h.merges)
+	if !ok {
+		return call, false
+	}
+	input := fields.Parse(raw)
+	tool := h.tool(call.Tool.Name, input)
+	tool.Name, tool.Input = call.Tool.Name, raw
+	if call.Tool.Kind == event.MCP {
+		tool.Server, tool.Method = call.Tool.Server, call.Tool.Method
+	}
+	if change.Command != "" && tool.Command != change.Command {
+		return call, false
+	}
+	next := call
+	next.Tool = tool
+	if dir := h.dir(tool, input); dir != h.dir(call.Tool, fields.Parse(call.Tool.Input)) {
+		next.Cwd = resolve(call.Workspace, dir)
+	}
+	if input.Err() != nil {
+		return call, false
+	}
+	return next, true
+}
+
+// rewritten applies a change to a tool's input, whose command is in the field of that name.
+func rewritten(old json.RawMessage, change event.Rewrite, command string, merge bool) (json.RawMessage, bool) {
+	input := fields.Parse(old).All()
+	switch {
+	case len(change.Input) > 0:
+		given := fields.Parse(change.Input)
+		if given.Err() != nil {
+			return nil, false
+		}
+		if !merge {
+			clear(input)
+		}
+		for name, value := range given.All() {
+			input[name] = value
+		}
+	case change.Command == "":
+		return nil, false
+	}
+	if change.Command != "" {
+		if input[command] == nil {
+			return nil, false
+		}
+		input[command] = fields.Encode(change.Command)
+	}
+	return bytes.TrimSpace(fields.Encode(input)), true
+}
+
+func (h *host) Reply(call event.Call, v event.Verdict) Reply {
+	call.Native = cmp.Or(call.Native, h.events[0].name)
+	if !h.Blocking(call.Native) {
+		// A refusal would replace a tool's result here, or keep the agent from stopping.
+		v.Decision, v.Rewrite = min(v.Decision, event.Warn), nil
+	}
+	if v.Rewrite != nil && (!v.Decision.Holds() || v.Decision == event.Ask && call.CanAsk) {
+		if next, ok := h.Rewrite(call, *v.Rewrite); ok {
+			return h.rewrite(next, v)
+		}
+		v = unrewritable(v)
+	}
+	switch {
+	case v.Decision.Holds():
+		return h.refuse(call, v)
+	case v.Decision == event.Warn:
+		return h.notify(call, Message(v))
+	}
+	return Reply{}
+}
+
+// unrewritable refuses a call that may run only in a form that its host cannot give it.
+func unrewritable(v event.Verdict) event.Verdict {
+	v.Decision, v.Rewrite = event.Deny, nil
+	v.Reason = "the guard allows this call only with other input, which this host cannot put in its place"
+	return v
+}
+
+// keep copies those of a host's strings and booleans that are present into the call's Meta.
+func keep(call *event.Call, in fields.Object, names ...string) {
+	in = in.Lenient()
+	for _, name := range names {
+		if in.Bool(name) {
+			setMeta(call, name, "true")
+		} else {
+			setMeta(call, name, in.String(name))
+		}
+	}
+}
+
+func setMeta(call *event.Call, name, value string) {
+	if value == "" {
+		return
+	}
+	if call.Meta == nil {
+		call.Meta = map[string]string{}
+	}
+	call.Meta[name] = value
+}
+
+// subagent reads the marks that Claude Code and Codex put on a sub-agent's events.
+func subagent(in fields.Object, call *event.Call) {
+	call.Agent, call.AgentType = in.String("agent_id"), in.String("agent_type")
+	if call.Agent != "" {
+		call.Depth = 1
+	}
+}
+
+// orWorkingDir falls back on the folder in which the host started this process.
+func orWorkingDir(dir string) string {
+	if dir == "" {
+		dir, _ = os.Getwd() // empty if the folder is gone
+	}
+	return dir
+}
