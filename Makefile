@@ -1,0 +1,54 @@
+PREFIX ?= $(HOME)/.local
+# Passed on to install-hooks by "make install", as in HOOKS="--host codex".
+HOOKS ?=
+VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/version/version.go)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false \
+	-ldflags '-s -w -buildid= -X github.com/belay-hooks/belay/internal/version.Number=$(VERSION)'
+LINT_VERSION = v2.15.0
+LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: build install uninstall test lint e2e dist clean
+
+build:
+	$(GO_BUILD) -o bin/ ./cmd/...
+
+# Each program is renamed into place, so that a running one is never written to.
+install: build
+	mkdir -p "$(PREFIX)/bin"
+	for name in belay install-hooks; do \
+		install -m 755 bin/$$name "$(PREFIX)/bin/.$$name.new" && \
+		mv -f "$(PREFIX)/bin/.$$name.new" "$(PREFIX)/bin/$$name" || exit; \
+	done
+	bin/install-hooks --global --governance $(HOOKS)
+
+# The entries go first: a host that cannot find its hook refuses every call.
+uninstall:
+	if [ -x "$(PREFIX)/bin/install-hooks" ]; then "$(PREFIX)/bin/install-hooks" --purge; \
+	else go run ./cmd/install-hooks --purge; fi
+	rm -f "$(PREFIX)/bin/belay" "$(PREFIX)/bin/install-hooks"
+
+test:
+	go test -race ./...
+
+lint: $(LINT)
+	go vet -tags e2e ./...
+	GOOS=darwin go vet ./...
+	GOOS=windows go vet ./...
+	$(LINT) run --build-tags e2e ./...
+
+$(LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+e2e: build .cache/hosts/installed
+	go test -tags e2e -count=1 -v ./e2e
+
+.cache/hosts/installed: e2e/hosts/package.json
+	mkdir -p $(@D)
+	cp $< $(@D)
+	cd $(@D) && npm install --no-audit --no-fund --no-package-lock --ignore-scripts
+	touch $@
+
+clean:
+	rm -rf bin dist
