@@ -1,0 +1,218 @@
+package ahp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/wire"
+)
+
+// Client asks one gateway. Each request has a connection of its own, since a held call stalls
+// the one that it is on, so a Client is safe for concurrent use.
+type Client struct {
+	Socket string // the gateway's Unix socket
+	URL    string // or else the base of its HTTP routes
+	Token  string // for HTTP
+
+	Tier     string        // "L1" (the default), "L2" or "L3"
+	Deadline time.Duration // sent as deadline_ms, within 1 s and 2 min; 4.5 s by default
+	Retries  int           // further tries after a failed connection or an engine fault
+	Backoff  time.Duration // the pause before one, unless the gateway names its own
+
+	// Silence is how long a gateway may give no sign of life before it counts as away.
+	// The default is three times the deadline and a half second.
+	Silence time.Duration
+	// Hold is how long a call may wait for an operator. The default is 30 s.
+	Hold time.Duration
+}
+
+// ErrInvalid means that the gateway found fault with the request, so sending it again is no use.
+var ErrInvalid = errors.New("the gateway refused the request")
+
+// Decide describes the call to the gateway and gives its verdict. An error means that it gave none.
+func (c Client) Decide(ctx context.Context, call event.Call, report *intel.Report) (event.Verdict, error) {
+	d, err := c.Send(ctx, Request{ID: NewRequestID(), Adapter: call.Adapter, Event: NewEvent(call, report, time.Now())})
+	if err != nil {
+		return event.Verdict{}, err
+	}
+	return d.Verdict(), nil
+}
+
+// Request asks for one decision.
+type Request struct {
+	ID      string         `json:"id"`                // from [NewRequestID]
+	Adapter string         `json:"adapter,omitempty"` // the caller's label
+	Event   CanonicalEvent `json:"event"`
+}
+
+// Send obtains the gateway's decision, and returns before ctx ends. An error means that the
+// gateway gave none. A call that it held, and that no operator answered, is blocked instead.
+func (c Client) Send(ctx context.Context, r Request) (Decision, error) {
+	body := c.encode(r)
+	if len(body) > maxFrame {
+		return refusal("request-too-large", "input_invalid", "the call is too large for the gateway to judge"), nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, c.Limit())
+	defer cancel()
+	held, stop := c.watch(ctx, cancel)
+	defer stop()
+
+	d, err := c.ask(ctx, r.ID, body)
+	switch {
+	case err != nil && held.Load() && !errors.Is(err, ErrInvalid) && wire.Status(err) == 0:
+		return refusal("approval-unanswered", "approval_timeout", "the gateway holds this call for an operator, and nobody answered"), nil
+	case d.swapsTool(r.Event):
+		return refusal(d.PolicyID, "input_invalid", "the gateway asked for another tool, which the host cannot run in this one's place"), nil
+	}
+	return d, err
+}
+
+// Limit is the longest that [Client.Send] takes.
+func (c Client) Limit() time.Duration { return max(cmp.Or(c.Hold, 30*time.Second), c.silence()) }
+
+func (c Client) deadline() time.Duration {
+	// Below a second the engine skips rules, and a block can become an allow.
+	return min(max(cmp.Or(c.Deadline, 4500*time.Millisecond), time.Second), 2*time.Minute)
+}
+
+func (c Client) silence() time.Duration {
+	return cmp.Or(c.Silence, 3*(c.deadline()+500*time.Millisecond))
+}
+
+// watch tells a held call from a dead gateway, which look the same on the call's own connection.
+// When the answer is overdue it asks on another: a sign of life there means a hold, and none ends
+// the wait through giveUp.
+func (c Client) watch(ctx context.Context, giveUp func()) (held *atomic.Bool, stop func() bool) {
+	held = new(atomic.Bool)
+	end, _ := ctx.Deadline()
+	silence := min(c.silence(), time.Until(end))
+	return held, time.AfterFunc(silence/3, func() {
+		ctx, cancel := context.WithTimeout(ctx, silence-silence/3)
+		defer cancel()
+		if c.Health(ctx) == nil {
+			held.Store(true)
+			return
+		}
+		<-ctx.Done()
+		giveUp()
+	}).Stop
+}
+
+// Health checks that the gateway answers and takes the token. It asks for a method that does not
+// exist, which works on both transports and leaves no event behind.
+func (c Client) Health(ctx context.Context) error {
+	raw, err := c.exchange(ctx, []byte(`{"jsonrpc":"2.0","id":1,"method":"ahp/ping","params":{}}`))
+	if err != nil {
+		return err
+	}
+	var r struct{ JSONRPC string }
+	if json.Unmarshal(raw, &r) != nil || r.JSONRPC != "2.0" {
+		return errGarbage
+	}
+	return nil
+}
+
+// ask repeats a request under the same id, so that the gateway decides it once.
+func (c Client) ask(ctx context.Context, id string, body []byte) (Decision, error) {
+	due := time.Now().Add(c.deadline())
+	for try := 0; ; try++ {
+		var d Decision
+		var pause time.Duration
+		raw, err := c.exchange(ctx, body)
+		again := connectionFailed(err)
+		if err == nil {
+			d, pause, err = decode(raw, id)
+			again = pause > 0
+		}
+		pause = cmp.Or(pause, c.Backoff)
+		if !again || try >= c.Retries || time.Until(due) < pause || !wire.Pause(ctx, pause) {
+			return d, err
+		}
+	}
+}
+
+func connectionFailed(err error) bool {
+	return err != nil && wire.Status(err) == 0 &&
+		!errors.Is(err, wire.ErrSilent) && !errors.Is(err, wire.ErrTooLarge) && !errors.Is(err, errForeignSocket)
+}
+
+func (c Client) encode(r Request) []byte {
+	var rpc struct {
+		JSONRPC string `json:"jsonrpc"`
+		ID      int    `json:"id"`
+		Method  string `json:"method"`
+		Params  struct {
+			Version    string `json:"rpc_version"`
+			RequestID  string `json:"request_id"`
+			DeadlineMS int64  `json:"deadline_ms"`
+			Tier       string `json:"decision_tier"`
+			Context    struct {
+				Adapter string `json:"caller_adapter"`
+				Trust   string `json:"agent_trust_level"`
+			} `json:"context"`
+			Event CanonicalEvent `json:"event"`
+		} `json:"params"`
+	}
+	rpc.JSONRPC, rpc.ID, rpc.Method = "2.0", 1, "ahp/sync_decision"
+	p := &rpc.Params
+	p.Version, p.RequestID, p.Event = "sync_decision.1.0", r.ID, r.Event
+	p.DeadlineMS, p.Tier = c.deadline().Milliseconds(), cmp.Or(c.Tier, "L1")
+	// With no trust level the gateway blocks every tenth shell call of a busy agent.
+	p.Context.Adapter, p.Context.Trust = cmp.Or(r.Adapter, "belay.v1"), "standard"
+	return wire.JSON(rpc)
+}
+
+var errGarbage = errors.New("the reply is not an AHP decision")
+
+type response struct {
+	Result struct {
+		RequestID string    `json:"request_id"`
+		Decision  *Decision `json:"decision"`
+	} `json:"result"`
+	Error *struct {
+		Code    int    `json:"code"`
+		Message string `json:"message"`
+		Data    struct {
+			RetryAfterMS int64     `json:"retry_after_ms"`
+			Late         *Decision `json:"fallback_decision"`
+		} `json:"data"`
+	} `json:"error"`
+}
+
+// decode reads a reply. A pause above 0 says that the fault may pass, and when to try again.
+func decode(raw []byte, id string) (_ Decision, pause time.Duration, _ error) {
+	const engineFault, late, maxMessage = -32603, -32604, 200
+	var r response
+	if json.Unmarshal(raw, &r) != nil {
+		return Decision{}, 0, errGarbage
+	}
+	d := r.Result.Decision
+	if r.Error != nil {
+		d = r.Error.Data.Late // the real verdict: asking again could turn a denial into an allow
+	}
+	switch {
+	case r.Result.RequestID != "" && r.Result.RequestID != id:
+		return Decision{}, 0, errors.New("the reply answers another request")
+	case d != nil && slices.Contains([]string{"allow", "block", "modify", "defer"}, d.Decision):
+		return *d, 0, nil
+	case r.Error == nil:
+		return Decision{}, 0, errGarbage
+	}
+	err := fmt.Errorf("%s (code %d)", excerpt(r.Error.Message, maxMessage), r.Error.Code)
+	switch r.Error.Code {
+	case engineFault:
+		pause = time.Duration(min(max(r.Error.Data.RetryAfterMS, 50), 60_000)) * time.Millisecond
+	case late:
+	default:
+		err = fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return Decision{}, pause, err
+}
