@@ -1,0 +1,190 @@
+package dashclaw
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/places"
+)
+
+// grade places something on the scale that DashClaw's policies are written against.
+type grade struct {
+	intent, actionType string
+	risk               int
+}
+
+const (
+	destructive = "destructive"
+	readOnly    = "readonly"
+	riskSystem  = 75
+)
+
+var (
+	gradeRead        = grade{readOnly, "review", 5}
+	gradePackage     = grade{"package_management", "build", 30}
+	gradeInterpreter = grade{"interpreter", "build", 35}
+	gradeWrite       = grade{"write", "apply", 35}
+	gradeRebuildable = grade{destructive, "cleanup", 35}
+	gradeNetwork     = grade{"network", "api", 40}
+	gradeProcess     = grade{"process_management", "other", 50}
+	gradeBounded     = grade{destructive, "cleanup", 55}
+	gradeUnknown     = grade{"unknown", "other", 70}
+	gradeSystem      = grade{"system_admin", "deploy", riskSystem}
+	gradePublish     = grade{"package_management", "deploy", riskSystem}
+	gradeSpend       = grade{"spend", "spend", riskSystem}
+	gradeLeak        = grade{"network", "security", 90}
+	gradeDestructive = grade{destructive, "security", 100}
+)
+
+func (g grade) reversible() bool { return g.intent != destructive && g.intent != "spend" }
+
+// or gives the graver of two grades. At equal risk a loss is graver than what can be taken back.
+func (g grade) or(other grade) grade {
+	if other.risk > g.risk || other.risk == g.risk && !other.reversible() {
+		return other
+	}
+	return g
+}
+
+type shellFacts struct {
+	Intent     string  `json:"intent"`
+	Risk       int     `json:"risk_score"`
+	Reversible bool    `json:"reversible"`
+	Checks     []check `json:"validations"`
+
+	actionType string
+}
+
+type check struct {
+	Check  string `json:"check"`
+	Result string `json:"result"`
+	Reason string `json:"reason"`
+}
+
+func (g grade) facts() shellFacts {
+	return shellFacts{g.intent, g.risk, g.reversible(), []check{}, g.actionType}
+}
+
+// check reports a finding, once for each kind.
+func (f *shellFacts) check(name, result, reason string) {
+	if !slices.ContainsFunc(f.Checks, func(c check) bool { return c.Check == name }) {
+		f.Checks = append(f.Checks, check{name, result, reason})
+	}
+}
+
+// gradeShell takes the gravest of a command's programs and effects, wherever in it they stand.
+func (c Client) gradeShell(report *intel.Report) shellFacts {
+	worst, reversible, deletes := gradeRead, true, 0
+	for _, command := range report.Commands {
+		worst = worst.or(gradeProgram(command, report.Scripts))
+	}
+	for _, e := range report.Effects {
+		g := gradeEffect(e, report)
+		if g == gradeBounded {
+			if deletes++; deletes > 3 {
+				g = gradeDestructive
+			}
+		}
+		worst, reversible = worst.or(g), reversible && g.reversible()
+	}
+	f := worst.facts()
+	f.Reversible = reversible
+	switch worst {
+	case gradeDestructive:
+		f.check("destructive_command", "warn", "destroys data, or runs code that cannot be seen")
+	case gradeBounded, gradeRebuildable:
+		f.check("destructive_command", "allow", "deletes a few named files, or what can be rebuilt")
+	}
+	c.weighPaths(&f, report.Effects)
+	f.Risk = min(f.Risk, 100)
+	return f
+}
+
+// weighPaths raises the risk for what is written, and for secrets.
+func (c Client) weighPaths(f *shellFacts, effects []effect.Effect) {
+	writes := slices.ContainsFunc(effects, changesFile)
+	if writes {
+		f.Risk = max(f.Risk, gradeWrite.risk)
+	}
+	if slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Secret != "" || e.Kind == effect.Reveal }) {
+		f.Risk = max(f.Risk+15, 35)
+	}
+	if slices.ContainsFunc(effects, func(e effect.Effect) bool { return changesFile(e) && inSystemTree(e.Path) }) {
+		if f.Risk = max(f.Risk, riskSystem); c.PermissionMode == "workspace_write" {
+			f.check("mode_validation", "warn", "changes a system folder")
+			f.Risk += 10
+		}
+	}
+	if c.PermissionMode != readOnly {
+		return
+	}
+	if writes || f.Intent != readOnly && f.Intent != gradeNetwork.intent && f.Intent != gradeUnknown.intent {
+		f.check("read_only_validation", "block", "changes something, in read-only mode")
+		f.Risk = max(f.Risk, 85)
+	} else {
+		f.check("read_only_validation", "allow", "changes nothing")
+	}
+}
+
+func gradeEffect(e effect.Effect, report *intel.Report) grade {
+	switch e.Kind {
+	case effect.Delete:
+		switch {
+		case rebuildable(e.Path):
+			return gradeRebuildable
+		case madeBy(e, report).Name == "mv":
+			return gradeWrite
+		case !e.Recursive && e.Path != "" && !strings.ContainsAny(e.Source, "*?["):
+			return gradeBounded
+		}
+		return gradeDestructive
+	case effect.GitRewrite:
+		if !slices.Contains(madeBy(e, report).Args, "push") {
+			return gradeWrite
+		}
+		return gradeDestructive
+	case effect.GitDiscard, effect.Destroy, effect.RunDownloaded, effect.Unguard:
+		return gradeDestructive
+	case effect.Write:
+		if places.Within(e.Path, "/dev") && listed(madeBy(e, report).Name, " dd shred ") && e.Path != "/dev/null" {
+			return gradeDestructive
+		}
+	case effect.Publish:
+		return gradePublish
+	case effect.Spend:
+		return gradeSpend
+	case effect.Send:
+		if e.Secret != "" {
+			return gradeLeak
+		}
+		if name := madeBy(e, report).Name; name != "git" && !listed(name, packagePrograms) {
+			return gradeNetwork
+		}
+	case effect.System:
+		return gradeSystem
+	case effect.Unknown:
+		return gradeUnknown
+	}
+	return gradeRead
+}
+
+func madeBy(e effect.Effect, report *intel.Report) effect.Command {
+	if e.Command < 1 || e.Command > len(report.Commands) {
+		return effect.Command{}
+	}
+	return report.Commands[e.Command-1]
+}
+
+func rebuildable(path string) bool {
+	const folders = " .next .turbo .cache .parcel-cache dist coverage node_modules __pycache__ .pytest_cache .nuxt .svelte-kit "
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return listed(name, folders) })
+}
+
+func inSystemTree(path string) bool {
+	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	scratch := places.Within(path, "/var/tmp") || places.Within(path, "/var/folders")
+	return !scratch && listed(top, " etc usr bin sbin lib lib64 boot sys proc var opt dev ")
+}
