@@ -1,0 +1,148 @@
+// Package ledger notes each tool call of a session as it is judged, for the hooks that come later:
+// posttool finds the call's action in it, and stop learns which calls were seen and which are open.
+package ledger
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"hash/fnv"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/lines"
+	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/wire"
+)
+
+// Ledger is a file of JSON lines that is only ever added to. One with no path holds nothing.
+type Ledger struct{ Path string }
+
+const formatVersion = 1
+
+// Entry is what is known of one call. Later lines with the same Ref add to the first.
+type Entry struct {
+	Version int    `json:"v"`
+	Ref     string `json:"ref"` // the call's id, or a stand-in where the host gives none
+	Tool    string `json:"tool,omitempty"`
+	Digest  string `json:"digest,omitempty"` // of the tool and its input
+
+	Governed   bool   `json:"governed,omitempty"` // the guard was to hear of it
+	Heard      bool   `json:"heard,omitempty"`    // and it did
+	Queued     bool   `json:"queued,omitempty"`   // or will, from the spool
+	Held       bool   `json:"held,omitempty"`     // it was refused, or put to the user
+	Action     string `json:"action,omitempty"`
+	Open       bool   `json:"open,omitempty"` // the action waits for an outcome
+	Unenforced string `json:"unenforced,omitempty"`
+	Done       bool   `json:"done,omitempty"` // its outcome was reported
+}
+
+// For starts the entry of a call.
+func For(call event.Call) Entry {
+	const maxName = 256
+	e := Entry{Ref: plain.Cut(call.ID, maxName), Tool: plain.Cut(call.Tool.Name, maxName)}
+	if e.Ref == "" {
+		e.Digest = Digest(call)
+		e.Ref = e.Digest + "-" + strconv.FormatUint(rand.Uint64(), 36)
+	}
+	return e
+}
+
+// Digest is the same for the events of one call, where they share no id.
+func Digest(call event.Call) string {
+	hash := fnv.New64a()
+	hash.Write([]byte(call.Tool.Name + "\x00" + call.Tool.Command))
+	if call.Tool.Command == "" {
+		hash.Write(wire.JSON(wire.Decode(call.Tool.Input)))
+	}
+	return strconv.FormatUint(hash.Sum64(), 36)
+}
+
+func (e Entry) with(other Entry) Entry {
+	return Entry{
+		Version: e.Version, Ref: cmp.Or(e.Ref, other.Ref), Tool: cmp.Or(e.Tool, other.Tool), Digest: cmp.Or(e.Digest, other.Digest),
+		Governed: e.Governed || other.Governed, Heard: e.Heard || other.Heard, Queued: e.Queued || other.Queued,
+		Held: e.Held || other.Held, Open: e.Open || other.Open, Done: e.Done || other.Done,
+		Action: cmp.Or(e.Action, other.Action), Unenforced: cmp.Or(e.Unenforced, other.Unenforced),
+	}
+}
+
+// Add writes one line. It starts with a newline, so that a line torn by a kill loses only itself.
+func (l Ledger) Add(e Entry) error {
+	if l.Path == "" {
+		return nil
+	}
+	e.Version = formatVersion
+	return lines.Append(l.Path, append([]byte{'\n'}, wire.JSON(e)...))
+}
+
+func parse(line []byte) (e Entry, ok bool) {
+	err := json.Unmarshal(line, &e)
+	return e, err == nil && e.Version == formatVersion
+}
+
+// Get gives the latest call with this reference.
+func (l Ledger) Get(ref string) (Entry, bool) {
+	return l.latest(ref, func(e Entry) bool { return e.Ref == ref })
+}
+
+// Match gives the call that an event with no id belongs to: the latest like it that has no outcome.
+func (l Ledger) Match(call event.Call) (Entry, bool) {
+	digest := Digest(call)
+	return l.latest(digest, func(e Entry) bool { return e.Digest == digest && !e.Done })
+}
+
+// latest searches the recent lines that hold text.
+func (l Ledger) latest(text string, wanted func(Entry) bool) (Entry, bool) {
+	const recent = 4 << 20
+	f, err := files.Open(l.Path)
+	if err != nil {
+		return Entry{}, false
+	}
+	defer f.Close()
+	needle := bytes.Trim(wire.JSON(text), `"`)
+	later, read := map[string]Entry{}, 0
+	for line := range lines.Backward(f) {
+		if read += len(line); read > recent {
+			break
+		}
+		if !bytes.Contains(line, needle) {
+			continue
+		}
+		if e, ok := parse(line); ok {
+			e = e.with(later[e.Ref])
+			if later[e.Ref] = e; e.Tool != "" && wanted(e) {
+				return e, true
+			}
+		}
+	}
+	return Entry{}, false
+}
+
+// Since gives the calls that were noted from an offset on, in order, and the offset after them.
+func (l Ledger) Since(offset int64) (calls []Entry, end int64) {
+	f, err := files.Open(l.Path)
+	if err != nil {
+		return nil, 0
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() >= offset {
+		end = offset
+	}
+	at := map[string]int{}
+	for line, after := range lines.Forward(f, end) {
+		e, ok := parse(line)
+		if !ok {
+			continue
+		}
+		end = after
+		if i, known := at[e.Ref]; known {
+			calls[i] = calls[i].with(e)
+		} else if e.Tool != "" {
+			at[e.Ref], calls = len(calls), append(calls, e)
+		}
+	}
+	return calls, end
+}
