@@ -1,0 +1,119 @@
+// Package config gathers Belay's settings and remembers where each came from.
+//
+// Highest first: the managed file, flags, the user's file, the environment, the env file and the
+// defaults. Once a settings file exists the environment can only tighten or supply a credential,
+// because a repository can set it. A project's file can only tighten.
+package config
+
+import (
+	"strings"
+	"time"
+)
+
+// Settings are the settings in force. They do not change once loaded.
+type Settings struct {
+	Mode        string // Enforce or Observe
+	Preset      string // "low", "medium", "high" or "strict"
+	Posture     string // "permissive", "normal", "benchmark" or "strict"
+	Guard       string // "local", "ahp" or "dashclaw"
+	Unavailable string // "allow", "warn", "fallback" or "block"
+	LocalRules  bool
+	AgentID     string
+
+	Host         string   // the host of a hook that is given no --host
+	EnabledHosts []string // the hosts that the installer wires by default
+
+	Workspaces        []string
+	ScratchPaths      []string
+	ProtectedPaths    []string
+	ProtectedBranches []string
+	TrustedHosts      []string
+	Rules             []Rule
+
+	SnapshotMB, SnapshotStoreMB, SnapshotDays int
+	SnapshotTime                              time.Duration
+
+	Remote Remote
+
+	Home        string
+	Environ     []string
+	File        string // the user's settings file, which may not exist
+	ManagedFile string
+	StateDir    string // "" when there is no home folder to keep state in
+
+	// Notices tell the user, at session start, what was ignored or looks wrong.
+	Notices []string
+
+	origins map[string]Origin
+}
+
+// The values of Settings.Mode.
+const (
+	Enforce = "enforce"
+	Observe = "observe"
+)
+
+func defaults() *Settings {
+	return &Settings{
+		Mode: Enforce, Preset: "medium", Posture: "normal", Guard: "local", Unavailable: "block",
+		LocalRules: true, Host: "claude-code",
+		SnapshotMB: 100, SnapshotTime: 500 * time.Millisecond, SnapshotStoreMB: 1000, SnapshotDays: 14,
+		Remote:  defaultRemote(),
+		origins: map[string]Origin{},
+	}
+}
+
+// keys binds every setting to its field in s.
+func (s *Settings) keys() []key {
+	return append([]key{
+		{name: "mode", field: scale(&s.Mode, Observe, Enforce), vars: []string{"DASHCLAW_HOOK_MODE"},
+			help: `"enforce", or "observe" to record and never hold`},
+		{name: "preset", field: scale(&s.Preset, "low", "medium", "high", "strict"), vars: []string{"CS_PRESET"},
+			help: `how much is held: "low", "medium", "high" or "strict"`},
+		{name: "posture", field: scale(&s.Posture, "permissive", "normal", "benchmark", "strict"), vars: []string{"CS_MODE"},
+			help: `what becomes of an ask: "permissive", "normal", "benchmark" or "strict"`},
+		{name: "guard", field: choice(&s.Guard, "local", "ahp", "dashclaw"),
+			help: `"local", or a remote guard: "ahp" or "dashclaw"`},
+		{name: "unavailable", field: scale(&s.Unavailable, "allow", "warn", "fallback", "block"),
+			vars: []string{"DASHCLAW_GUARD_UNAVAILABLE_POLICY"},
+			help: `when a remote guard gives no verdict: "allow", "warn", "fallback" or "block"`},
+		{name: "local_rules", field: safeguard(&s.LocalRules), help: "false leaves every verdict to the remote guard"},
+		{name: "agent_id", field: text(&s.AgentID), vars: []string{"DASHCLAW_AGENT_ID"},
+			help: "the name under which a remote guard knows the agent"},
+		{name: "host", field: text(&s.Host), vars: []string{"CS_FRAMEWORK"}, help: "the host of a hook that is given no --host"},
+		{name: "enabled_hosts", field: list(&s.EnabledHosts), vars: []string{"CS_ENABLED_FRAMEWORKS"},
+			help: "the hosts that install-hooks wires by default"},
+		{name: "workspaces", field: list(&s.Workspaces).checked(anchored), help: "more folders that count as the workspace"},
+		{name: "scratch_paths", field: list(&s.ScratchPaths).checked(globs), help: "paths that may be deleted freely"},
+		{name: "protected_paths", field: growingList(&s.ProtectedPaths).checked(globs), help: "paths that are not changed unasked"},
+		{name: "protected_branches", field: growingList(&s.ProtectedBranches).checked(globs),
+			help: "more branches whose history must stay"},
+		{name: "trusted_hosts", field: list(&s.TrustedHosts).checked(globs), help: "network hosts that data may be sent to"},
+		{name: "snapshot.max_mb", field: integer(&s.SnapshotMB), help: "the most that one snapshot saves"},
+		{name: "snapshot.max_time", field: duration(&s.SnapshotTime, time.Second), help: "the longest that one snapshot takes"},
+		{name: "snapshot.store_mb", field: integer(&s.SnapshotStoreMB), help: "the most that all snapshots take together"},
+		{name: "snapshot.keep_days", field: integer(&s.SnapshotDays), help: "how long a snapshot is kept"},
+	}, s.remoteKeys()...)
+}
+
+// Strict reports whether the preset is "strict", by its own key or by the posture.
+func (s *Settings) Strict() bool { return s.Preset == "strict" || s.Posture == "strict" }
+
+// Getenv looks a variable up in the environment that the settings were loaded from.
+func (s *Settings) Getenv(name string) string {
+	for i := len(s.Environ) - 1; i >= 0; i-- {
+		if rest, ok := strings.CutPrefix(s.Environ[i], name); ok && strings.HasPrefix(rest, "=") {
+			return rest[1:]
+		}
+	}
+	return ""
+}
+
+// Margin is how long before its host's timeout a hook gives up and answers.
+const Margin = 5 * time.Second
+
+// Deadline is the longest that one decision may take.
+func (s *Settings) Deadline() time.Duration { return 20*time.Second + s.remoteWait() }
+
+// HookTimeout is the timeout that a host's entry for pretool needs.
+func (s *Settings) HookTimeout() time.Duration { return s.Deadline() + Margin }

@@ -1,0 +1,116 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	formatVersion = 1
+	currentName   = "journal.jsonl"
+	rotateAt      = 8 << 20  // bytes in the current file
+	keepRotated   = 56 << 20 // bytes in all the older ones
+)
+
+// Append adds an entry to the journal in the state folder dir, giving it an id and the time.
+// It takes no lock: one appending write keeps the lines of parallel hooks apart.
+func Append(dir string, e Entry) error {
+	if dir == "" {
+		return errors.New("there is no state folder")
+	}
+	e.Version, e.ID = formatVersion, fmt.Sprintf("%010x", rand.Uint64()>>24)
+	if e.Time.IsZero() {
+		e.Time = time.Now().UTC()
+	}
+	e.clean()
+
+	f, err := openCurrent(dir)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	var line bytes.Buffer
+	size, torn := tail(f)
+	if torn {
+		line.WriteByte('\n')
+	}
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(e); err != nil {
+		return err
+	}
+	if _, err := f.Write(line.Bytes()); err != nil || size < rotateAt {
+		return err
+	}
+	_ = f.Close() // Windows does not rename an open file
+	rotate(dir)
+	return nil
+}
+
+func openCurrent(dir string) (*os.File, error) {
+	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
+	path := filepath.Join(dir, currentName)
+	f, err := os.OpenFile(path, flags, 0o600)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(dir, 0o700) == nil {
+		return os.OpenFile(path, flags, 0o600)
+	}
+	return f, err
+}
+
+// tail gives the file's size, and whether a writer died in the middle of its last line.
+func tail(f *os.File) (size int64, torn bool) {
+	for {
+		info, err := f.Stat()
+		if err != nil || info.Size() == size {
+			return size, torn
+		}
+		size = info.Size()
+		var last [1]byte
+		if _, err := f.ReadAt(last[:], size-1); err != nil || last[0] == '\n' {
+			return size, false
+		}
+		// A write may still be under way. If the size then stands, it is not.
+		torn = true
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// rotate retires the current file under a name of its own, so that two hooks that do so at once
+// lose nothing, and drops the oldest files.
+func rotate(dir string) {
+	name := fmt.Sprintf("journal-%019d-%d.jsonl", time.Now().UnixNano(), os.Getpid())
+	if err := os.Rename(filepath.Join(dir, currentName), filepath.Join(dir, name)); err != nil {
+		return // another hook was first
+	}
+	var total int64
+	for _, path := range slices.Backward(rotated(dir)) {
+		if info, err := os.Stat(path); err == nil && total > 0 && total+info.Size() > keepRotated {
+			total = keepRotated
+			_ = os.Remove(path)
+		} else if err == nil {
+			total += info.Size()
+		}
+	}
+}
+
+// rotated lists the retired files, oldest first.
+func rotated(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	var paths []string
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), "journal-") && strings.HasSuffix(e.Name(), ".jsonl") {
+			paths = append(paths, filepath.Join(dir, e.Name()))
+		}
+	}
+	return paths
+}
