@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/dialect"
 	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/hold"
 )
 
 var claudeCode = host{
 	name: "claude-code", alias: "claude",
-	events: []hostEvent{
+	events: events{
 		{"PreToolUse", event.PreAction, blocking},
 		{permissionRequest, event.PreAction, blocking},
 		{"PostToolUse", event.PostAction, audit},
@@ -36,57 +37,57 @@ var claudeCode = host{
 func claudeTool(name string, in fields.Object) event.Tool {
 	switch name {
 	case "Bash":
-		return shellTool(in)
+		return dialect.Shell(in)
 	case "Monitor":
 		return claudeMonitor(in)
 	case "PowerShell":
 		return event.Tool{Kind: event.PowerShell, Command: in.Need("command")}
 	case "Read":
-		return readTool(in.Need("file_path"))
+		return dialect.Read(in.Need("file_path"))
 	case "Write":
-		return writeTool(in.Need("file_path"), in)
+		return dialect.Write(in.Need("file_path"), in)
 	case "Edit":
-		return editTool(in.Need("file_path"), replacement(in, "replace_all"))
+		return dialect.Edit(in.Need("file_path"), dialect.Replacement(in, "replace_all"))
 	case "MultiEdit": // only in older versions
-		tool := editTool(in.Need("file_path"))
+		tool := dialect.Edit(in.Need("file_path"))
 		for _, edit := range in.Objects("edits") {
-			tool.Edits = append(tool.Edits, replacement(edit, "replace_all"))
+			tool.Edits = append(tool.Edits, dialect.Replacement(edit, "replace_all"))
 		}
 		return tool
 	case "NotebookEdit":
-		return event.Tool{Kind: event.Edit, Paths: paths(in.Need("notebook_path")), Content: in.String("new_source")}
+		return event.Tool{Kind: event.Edit, Paths: dialect.Paths(in.Need("notebook_path")), Content: in.String("new_source")}
 	case "Glob":
-		return searchTool(event.Glob, in.String("path"), in.String("pattern"))
+		return dialect.Search(event.Glob, in.String("path"), in.String("pattern"))
 	case "Grep":
-		tool := searchTool(event.Grep, in.String("path"), in.String("pattern"))
+		tool := dialect.Search(event.Grep, in.String("path"), in.String("pattern"))
 		tool.Include, tool.NamesOnly = in.String("glob"), in.String("output_mode") != "content"
 		return tool
 	case "WebFetch":
-		return fetchTool(in.Need("url"))
+		return dialect.Fetch(in.Need("url"))
 	case "WebSearch":
-		return webSearchTool(in)
+		return dialect.WebSearch(in)
 	case "Agent", "Task":
-		return agentTool(in.String("prompt"))
+		return dialect.Agent(in.String("prompt"))
 	case "Workflow":
-		return agentTool(in.String("script"))
+		return dialect.Agent(in.String("script"))
 	case "ExitWorktree":
 		if in.String("action") == "remove" && in.Bool("discard_changes") {
 			// The session is inside the work tree, and this is what the host does to it.
 			return event.Tool{Kind: event.Shell, Command: "git worktree remove --force ."}
 		}
 	}
-	return otherTool(name)
+	return dialect.Other(name)
 }
 
 // claudeMonitor watches either a command's output or a WebSocket.
 func claudeMonitor(in fields.Object) event.Tool {
 	switch {
 	case in.Has("command") || !in.Has("ws"):
-		return shellTool(in)
+		return dialect.Shell(in)
 	case in.IsString("ws"):
-		return fetchTool(in.String("ws"))
+		return dialect.Fetch(in.String("ws"))
 	}
-	return fetchTool(in.Object("ws").String("url"))
+	return dialect.Fetch(in.Object("ws").String("url"))
 }
 
 func claudeDetails(in fields.Object, call *event.Call) {
@@ -106,16 +107,16 @@ func claudeDetails(in fields.Object, call *event.Call) {
 	case event.PostAction:
 		call.Result = claudeResult(in.Lenient(), call)
 	default:
-		call.Text = text(in, in.First("prompt", "error", "last_assistant_message"))
+		call.Text = dialect.Text(in, in.First("prompt", "error", "last_assistant_message"))
 	}
 }
 
 func claudeResult(in fields.Object, call *event.Call) *event.Result {
 	result := &event.Result{DurationMS: in.Int("duration_ms")}
 	if call.Native == "PostToolUseFailure" {
-		result.Failed, result.Output = true, text(in, "error")
+		result.Failed, result.Output = true, dialect.Text(in, "error")
 		if first, _, _ := strings.Cut(result.Output, "\n"); strings.HasPrefix(first, "Exit code ") {
-			result.ExitCode = numberAfter(first, "Exit code ")
+			result.ExitCode = dialect.NumberAfter(first, "Exit code ")
 		}
 		return result
 	}
@@ -130,11 +131,11 @@ func claudeResult(in fields.Object, call *event.Call) *event.Result {
 	case kind == event.Read && response.Has("file"):
 		result.Output = response.Object("file").String("content")
 	case response.Has("filenames") && !response.Has("content"):
-		result.Output = text(response, "filenames")
+		result.Output = dialect.Text(response, "filenames")
 	case kind == event.Write, kind == event.Edit:
 		// The response holds the file's old content, which the model is not shown.
 	default:
-		result.Output = text(in, "tool_response")
+		result.Output = dialect.Text(in, "tool_response")
 	}
 	return result
 }

@@ -1,13 +1,18 @@
 package adapter
 
 import (
+	"bytes"
+
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/dialect"
 	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/lines"
 )
 
 var codex = host{
 	name: "codex",
-	events: []hostEvent{
+	events: events{
 		{"PreToolUse", event.PreAction, blocking},
 		{permissionRequest, event.PreAction, blocking},
 		{"PostToolUse", event.PostAction, audit},
@@ -29,27 +34,27 @@ var codex = host{
 func codexTool(name string, in fields.Object) event.Tool {
 	switch name {
 	case "Bash":
-		return shellTool(in)
+		return dialect.Shell(in)
 	case "apply_patch":
 		return event.Tool{Kind: event.Patch, Content: in.Need("command")}
 	case "view_image":
-		return readTool(in.Need("path"))
+		return dialect.Read(in.Need("path"))
 	case "spawn_agent", "collaborationspawn_agent":
-		return agentTool(text(in, "message"))
+		return dialect.Agent(dialect.Text(in, "message"))
 	}
-	return otherTool(name)
+	return dialect.Other(name)
 }
 
 func codexDetails(in fields.Object, call *event.Call) {
 	call.ID, call.Turn = in.String("tool_use_id"), in.String("turn_id")
 	subagent(in, call)
-	keep(call, in, "parent_tool_use_id")
+	dialect.Keep(call, in, "parent_tool_use_id")
 	if call.Type != event.PreAction && call.Type != event.PostAction {
-		call.Text = text(in, in.First("prompt", "last_assistant_message"))
+		call.Text = dialect.Text(in, in.First("prompt", "last_assistant_message"))
 		return
 	}
 	// A tool's cwd is the model's choice, while the hook itself starts in the session's folder.
-	call.Workspace = orWorkingDir(in.String("workspace_cwd"))
+	call.Workspace = dialect.OrWorkingDir(in.String("workspace_cwd"))
 	call.UnseenInput = call.Tool.Kind == event.Shell // write_stdin fires no hook
 	call.CanAsk = call.Native == permissionRequest
 	if call.Type == event.PostAction {
@@ -58,11 +63,38 @@ func codexDetails(in fields.Object, call *event.Call) {
 }
 
 func codexResult(in fields.Object, call *event.Call) *event.Result {
-	result := &event.Result{Output: text(in, "tool_response"), Failed: in.Object("tool_response").Bool("isError")}
+	result := &event.Result{Output: dialect.Text(in, "tool_response"), Failed: in.Object("tool_response").Bool("isError")}
 	if call.Tool.Kind == event.Agent {
 		result.Spawned = fields.Parse([]byte(result.Output)).String("agent_id")
 	}
+	if call.Tool.Kind == event.Shell {
+		if code, ok := codexExitCode(call.Transcript, call.ID); ok {
+			result.ExitCode, result.Failed = &code, code != 0
+		}
+	}
 	return result
+}
+
+// codexExitCode looks near the end of the transcript, the only place where Codex tells how a
+// command ended.
+func codexExitCode(transcript, id string) (int, bool) {
+	file, err := files.Open(transcript)
+	if err != nil {
+		return 0, false
+	}
+	defer file.Close()
+	left := 8 << 20 // bytes; a command that is still running has no record to find
+	for line := range lines.Backward(file) {
+		if bytes.Contains(line, []byte(`"CommandExecution"`)) && bytes.Contains(line, []byte(id)) {
+			if item := fields.Parse(line).Object("payload").Object("item"); item.String("id") == id {
+				return int(item.Int("exit_code")), item.Has("exit_code") && item.Err() == nil
+			}
+		}
+		if left -= len(line); left < 0 {
+			break
+		}
+	}
+	return 0, false
 }
 
 func codexRefuse(call event.Call, v event.Verdict) Reply {

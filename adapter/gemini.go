@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/dialect"
 	"github.com/belay-hooks/belay/internal/fields"
 )
 
 var geminiCLI = host{
 	name: "gemini-cli", alias: "gemini",
-	events: []hostEvent{
+	events: events{
 		{"BeforeTool", event.PreAction, blocking},
 		{"AfterTool", event.PostAction, audit},
 		{"BeforeAgent", event.PrePrompt, blocking},
@@ -31,29 +32,29 @@ var geminiCLI = host{
 func geminiTool(name string, in fields.Object) event.Tool {
 	switch name {
 	case "run_shell_command", "shell_command", "execute_shell", "run_command":
-		return shellTool(in)
+		return dialect.Shell(in)
 	case "read_file":
-		return readTool(in.Need(in.First("file_path", "absolute_path")))
+		return dialect.Read(in.Need(in.First("file_path", "absolute_path")))
 	case "read_many_files":
-		return event.Tool{Kind: event.Read, Paths: paths(append(in.Strings("paths"), in.Strings("include")...)...)}
+		return event.Tool{Kind: event.Read, Paths: dialect.Paths(append(in.Strings("paths"), in.Strings("include")...)...)}
 	case "write_file":
-		return writeTool(in.Need("file_path"), in)
+		return dialect.Write(in.Need("file_path"), in)
 	case "replace":
-		return editTool(in.Need("file_path"), replacement(in, "allow_multiple"))
+		return dialect.Edit(in.Need("file_path"), dialect.Replacement(in, "allow_multiple"))
 	case "grep_search", "search_file_content":
-		tool := searchTool(event.Grep, in.String("dir_path"), in.String("pattern"))
+		tool := dialect.Search(event.Grep, in.String("dir_path"), in.String("pattern"))
 		tool.Include, tool.NamesOnly = in.String(in.First("include_pattern", "include")), in.Bool("names_only")
 		return tool
 	case "glob":
-		return searchTool(event.Glob, in.String("dir_path"), in.String("pattern"))
+		return dialect.Search(event.Glob, in.String("dir_path"), in.String("pattern"))
 	case "list_directory":
-		return searchTool(event.Glob, in.String("dir_path"), "*")
+		return dialect.Search(event.Glob, in.String("dir_path"), "*")
 	case "web_fetch":
-		return fetchTool(urlsIn(in.String("prompt") + " " + in.String("url"))...)
+		return dialect.Fetch(urlsIn(in.String("prompt") + " " + in.String("url"))...)
 	case "google_web_search":
-		return webSearchTool(in)
+		return dialect.WebSearch(in)
 	case "invoke_agent":
-		return agentTool(in.String("prompt"))
+		return dialect.Agent(in.String("prompt"))
 	}
 	if rest, ok := strings.CutPrefix(name, "mcp_"); ok {
 		// A guess, since either name may hold underscores. mcp_context settles it where present.
@@ -86,21 +87,21 @@ func geminiDetails(in fields.Object, call *event.Call) {
 	case event.PostAction:
 		call.Result = geminiResult(in.Lenient().Object("tool_response"), call.Tool.Kind)
 	case event.PrePrompt:
-		call.Text = text(in, "prompt")
+		call.Text = dialect.Text(in, "prompt")
 		if messages := in.Lenient().Object("llm_request").Objects("messages"); len(messages) > 0 {
-			call.Text = text(messages[len(messages)-1], "content")
+			call.Text = dialect.Text(messages[len(messages)-1], "content")
 		}
 	case event.PostResponse:
-		call.Text = text(in, in.First("prompt_response", "llm_response"))
+		call.Text = dialect.Text(in, in.First("prompt_response", "llm_response"))
 	case event.Session:
-		call.Text = text(in, "message")
+		call.Text = dialect.Text(in, "message")
 	}
 }
 
 func geminiResult(response fields.Object, kind event.ToolKind) *event.Result {
-	result := &event.Result{Output: text(response, "llmContent")}
+	result := &event.Result{Output: dialect.Text(response, "llmContent")}
 	if response.Has("error") {
-		result.Failed, result.Output = true, cmp.Or(text(response, "error"), result.Output)
+		result.Failed, result.Output = true, cmp.Or(dialect.Text(response, "error"), result.Output)
 	}
 	if kind != event.Shell {
 		return result
@@ -113,7 +114,7 @@ func geminiResult(response fields.Object, kind event.ToolKind) *event.Result {
 			report, status = report[:max(i-1, 0)], report[i:]+"\n"+status
 		}
 	}
-	result.ExitCode = numberAfter(status, "Exit Code: ")
+	result.ExitCode = dialect.NumberAfter(status, "Exit Code: ")
 	result.Failed = result.Failed || result.ExitCode != nil && *result.ExitCode != 0
 	return result
 }

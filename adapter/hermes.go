@@ -4,12 +4,13 @@ import (
 	"cmp"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/dialect"
 	"github.com/belay-hooks/belay/internal/fields"
 )
 
 var hermes = host{
 	name: "hermes",
-	events: []hostEvent{
+	events: events{
 		{"pre_tool_call", event.PreAction, blocking},
 		{"post_tool_call", event.PostAction, audit},
 		{"pre_llm_call", event.PrePrompt, audit},
@@ -27,7 +28,7 @@ var hermes = host{
 func hermesTool(name string, in fields.Object) event.Tool {
 	switch name {
 	case "terminal":
-		return shellTool(in)
+		return dialect.Shell(in)
 	case "process":
 		// What is typed into a background program may be typed into a shell.
 		if typed := in.Lenient().String("data"); typed != "" {
@@ -36,45 +37,45 @@ func hermesTool(name string, in fields.Object) event.Tool {
 	case "execute_code":
 		return event.Tool{Kind: event.Code, Language: "python", Content: in.Need(in.First("code", "script"))}
 	case "read_file":
-		return readTool(in.Need("path"))
+		return dialect.Read(in.Need("path"))
 	case "write_file":
-		return writeTool(in.Need("path"), in)
+		return dialect.Write(in.Need("path"), in)
 	case "patch":
 		if mode := in.String("mode"); mode == "patch" || mode == "" && in.Has("patch") && !in.Has("path") {
 			return event.Tool{Kind: event.Patch, Content: in.Need("patch")}
 		}
-		return editTool(in.Need("path"), replacement(in, "replace_all"))
+		return dialect.Edit(in.Need("path"), dialect.Replacement(in, "replace_all"))
 	case "search_files":
 		if in.String("target") == "files" {
-			return searchTool(event.Glob, in.String("path"), in.String("pattern"))
+			return dialect.Search(event.Glob, in.String("path"), in.String("pattern"))
 		}
-		tool := searchTool(event.Grep, in.String("path"), in.String("pattern"))
+		tool := dialect.Search(event.Grep, in.String("path"), in.String("pattern"))
 		mode := in.String("output_mode")
 		tool.Include, tool.NamesOnly = in.String("file_glob"), mode == "files_only" || mode == "count"
 		return tool
 	case "web_extract":
-		return fetchTool(in.Strings("urls")...)
+		return dialect.Fetch(in.Strings("urls")...)
 	case "web_search":
-		return webSearchTool(in)
+		return dialect.WebSearch(in)
 	case "delegate_task":
-		return agentTool(text(in, in.First("goal", "tasks")))
+		return dialect.Agent(dialect.Text(in, in.First("goal", "tasks")))
 	}
-	return otherTool(name)
+	return dialect.Other(name)
 }
 
 func hermesDetails(in fields.Object, call *event.Call) {
 	extra := in.Object("extra").Lenient()
 	call.ID, call.Turn, call.Model = extra.String("tool_call_id"), extra.String("turn_id"), extra.String("model")
-	keep(call, extra, "is_first_turn", "api_request_id")
-	setMeta(call, "usage", string(extra.Raw("usage")))
-	call.Text = text(extra, extra.First("assistant_response", "final_response", "user_message"))
+	dialect.Keep(call, extra, "is_first_turn", "api_request_id")
+	dialect.SetMeta(call, "usage", string(extra.Raw("usage")))
+	call.Text = dialect.Text(extra, extra.First("assistant_response", "final_response", "user_message"))
 	if call.Type == event.PostAction {
 		call.Result = hermesResult(extra, call.Tool.Kind)
 	}
 }
 
 func hermesResult(extra fields.Object, kind event.ToolKind) *event.Result {
-	result := &event.Result{Output: text(extra, "result"), DurationMS: extra.Int("duration_ms")}
+	result := &event.Result{Output: dialect.Text(extra, "result"), DurationMS: extra.Int("duration_ms")}
 	inner := fields.Parse([]byte(result.Output))
 	if kind == event.Shell && inner.Has("exit_code") {
 		code := int(inner.Int("exit_code"))

@@ -1,13 +1,11 @@
 package adapter
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
-	"os"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/dialect"
 	"github.com/belay-hooks/belay/internal/fields"
 )
 
@@ -16,7 +14,7 @@ import (
 type host struct {
 	name, alias string
 	// events starts with the one that comes before a tool runs.
-	events []hostEvent
+	events events
 	// tool reads the input of the tool of that name.
 	tool func(name string, in fields.Object) event.Tool
 	// workdir is the field of a shell tool's input that says where it runs.
@@ -34,6 +32,8 @@ type host struct {
 	mayRewrite func(event.Call) bool
 }
 
+type events []hostEvent
+
 type hostEvent struct {
 	name   string
 	stage  event.Type
@@ -47,12 +47,12 @@ func (h *host) Framework() string { return h.name }
 func (h *host) Label() string { return "belay-" + h.name + ".v1" }
 
 func (h *host) Blocking(native string) bool {
-	e, _ := h.event(native)
+	e, _ := h.events.find(native)
 	return e.blocks
 }
 
-func (h *host) event(native string) (hostEvent, bool) {
-	for _, e := range h.events {
+func (list events) find(native string) (hostEvent, bool) {
+	for _, e := range list {
 		if e.name == native {
 			return e, true
 		}
@@ -63,7 +63,7 @@ func (h *host) event(native string) (hostEvent, bool) {
 func (h *host) Normalize(native []byte) (event.Call, bool) {
 	in := fields.Parse(native)
 	// Input with no readable event name is taken for a tool call, so that it is judged or refused.
-	e, known := h.event(cmp.Or(in.String("hook_event_name"), h.events[0].name))
+	e, known := h.events.find(cmp.Or(in.String("hook_event_name"), h.events[0].name))
 	if !known {
 		return event.Call{}, false
 	}
@@ -71,18 +71,16 @@ func (h *host) Normalize(native []byte) (event.Call, bool) {
 		Host: h.name, Adapter: h.Label(), Type: e.stage, Native: e.name,
 		Session:    in.String("session_id"),
 		Transcript: in.String("transcript_path"),
-		Cwd:        orWorkingDir(in.String("cwd")),
+		Cwd:        dialect.OrWorkingDir(in.String("cwd")),
 		Model:      in.Lenient().String("model"),
 	}
 	call.Workspace = call.Cwd
 	if e.stage == event.PreAction || e.stage == event.PostAction {
 		h.readTool(in, &call)
 	}
-	keep(&call, in, "permission_mode", "source", "reason", "trigger", "stop_hook_active", "agent_transcript_path")
+	dialect.Keep(&call, in, "permission_mode", "source", "reason", "trigger", "stop_hook_active", "agent_transcript_path")
 	h.details(in, &call)
-	if err := in.Err(); err != nil {
-		call.Fault = err.Error()
-	}
+	dialect.SetFault(&call, in)
 	return call, true
 }
 
@@ -93,7 +91,7 @@ func (h *host) readTool(in fields.Object, call *event.Call) {
 	}
 	call.Tool = h.tool(name, input)
 	call.Tool.Name, call.Tool.Input = name, in.Raw("tool_input")
-	call.Cwd = resolve(call.Cwd, h.dir(call.Tool, input))
+	call.Cwd = dialect.Resolve(call.Cwd, h.dir(call.Tool, input))
 }
 
 // dir is the folder that the model chose for a shell command, if any.
@@ -109,7 +107,7 @@ func (h *host) Rewrite(call event.Call, change event.Rewrite) (event.Call, bool)
 	if h.rewrite == nil || call.Native != h.events[0].name || h.mayRewrite != nil && !h.mayRewrite(call) {
 		return call, false
 	}
-	raw, ok := rewritten(call.Tool.Input, change, "command", h.merges)
+	raw, ok := dialect.Rewritten(call.Tool.Input, change, "command", h.merges)
 	if !ok {
 		return call, false
 	}
@@ -125,39 +123,12 @@ func (h *host) Rewrite(call event.Call, change event.Rewrite) (event.Call, bool)
 	next := call
 	next.Tool = tool
 	if dir := h.dir(tool, input); dir != h.dir(call.Tool, fields.Parse(call.Tool.Input)) {
-		next.Cwd = resolve(call.Workspace, dir)
+		next.Cwd = dialect.Resolve(call.Workspace, dir)
 	}
 	if input.Err() != nil {
 		return call, false
 	}
 	return next, true
-}
-
-// rewritten applies a change to a tool's input, whose command is in the field of that name.
-func rewritten(old json.RawMessage, change event.Rewrite, command string, merge bool) (json.RawMessage, bool) {
-	input := fields.Parse(old).All()
-	switch {
-	case len(change.Input) > 0:
-		given := fields.Parse(change.Input)
-		if given.Err() != nil {
-			return nil, false
-		}
-		if !merge {
-			clear(input)
-		}
-		for name, value := range given.All() {
-			input[name] = value
-		}
-	case change.Command == "":
-		return nil, false
-	}
-	if change.Command != "" {
-		if input[command] == nil {
-			return nil, false
-		}
-		input[command] = fields.Encode(change.Command)
-	}
-	return bytes.TrimSpace(fields.Encode(input)), true
 }
 
 func (h *host) Reply(call event.Call, v event.Verdict) Reply {
@@ -170,7 +141,7 @@ func (h *host) Reply(call event.Call, v event.Verdict) Reply {
 		if next, ok := h.Rewrite(call, *v.Rewrite); ok {
 			return h.rewrite(next, v)
 		}
-		v = unrewritable(v)
+		v = dialect.Unrewritable(v)
 	}
 	switch {
 	case v.Decision.Holds():
@@ -181,47 +152,10 @@ func (h *host) Reply(call event.Call, v event.Verdict) Reply {
 	return Reply{}
 }
 
-// unrewritable refuses a call that may run only in a form that its host cannot give it.
-func unrewritable(v event.Verdict) event.Verdict {
-	v.Decision, v.Rewrite = event.Deny, nil
-	v.Reason = "the guard allows this call only with other input, which this host cannot put in its place"
-	return v
-}
-
-// keep copies those of a host's strings and booleans that are present into the call's Meta.
-func keep(call *event.Call, in fields.Object, names ...string) {
-	in = in.Lenient()
-	for _, name := range names {
-		if in.Bool(name) {
-			setMeta(call, name, "true")
-		} else {
-			setMeta(call, name, in.String(name))
-		}
-	}
-}
-
-func setMeta(call *event.Call, name, value string) {
-	if value == "" {
-		return
-	}
-	if call.Meta == nil {
-		call.Meta = map[string]string{}
-	}
-	call.Meta[name] = value
-}
-
 // subagent reads the marks that Claude Code and Codex put on a sub-agent's events.
 func subagent(in fields.Object, call *event.Call) {
 	call.Agent, call.AgentType = in.String("agent_id"), in.String("agent_type")
 	if call.Agent != "" {
 		call.Depth = 1
 	}
-}
-
-// orWorkingDir falls back on the folder in which the host started this process.
-func orWorkingDir(dir string) string {
-	if dir == "" {
-		dir, _ = os.Getwd() // empty if the folder is gone
-	}
-	return dir
 }

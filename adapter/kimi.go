@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/dialect"
 	"github.com/belay-hooks/belay/internal/fields"
 )
 
 // kimiCLI serves Kimi CLI and its successor Kimi Code, whose tool names differ but do not clash.
 var kimiCLI = host{
 	name: "kimi-cli", alias: "kimi-code",
-	events: []hostEvent{
+	events: events{
 		{"PreToolUse", event.PreAction, blocking},
 		{"PostToolUse", event.PostAction, audit},
 		{"PostToolUseFailure", event.PostAction, audit},
@@ -33,41 +34,41 @@ var kimiCLI = host{
 func kimiTool(name string, in fields.Object) event.Tool {
 	switch name {
 	case "Shell", "Bash":
-		return shellTool(in)
+		return dialect.Shell(in)
 	case "ReadFile", "ReadMediaFile", "Read":
-		return readTool(in.Need("path"))
+		return dialect.Read(in.Need("path"))
 	case "WriteFile", "Write":
-		tool := writeTool(in.Need("path"), in)
+		tool := dialect.Write(in.Need("path"), in)
 		tool.Append = in.String("mode") == "append"
 		return tool
 	case "Edit":
-		return editTool(in.Need("path"), replacement(in, "replace_all"))
+		return dialect.Edit(in.Need("path"), dialect.Replacement(in, "replace_all"))
 	case "StrReplaceFile":
-		tool := editTool(in.Need("path"))
+		tool := dialect.Edit(in.Need("path"))
 		for _, edit := range in.Objects("edit") {
 			tool.Edits = append(tool.Edits, event.Replacement{Old: edit.String("old"), New: edit.String("new"), All: edit.Bool("replace_all")})
 		}
 		return tool
 	case "Glob":
-		return searchTool(event.Glob, in.String(in.First("directory", "path")), in.String("pattern"))
+		return dialect.Search(event.Glob, in.String(in.First("directory", "path")), in.String("pattern"))
 	case "Grep":
-		tool := searchTool(event.Grep, in.String("path"), in.String("pattern"))
+		tool := dialect.Search(event.Grep, in.String("path"), in.String("pattern"))
 		mode := in.String("output_mode")
 		tool.Include, tool.NamesOnly = in.String("glob"), mode != "" && mode != "content"
 		return tool
 	case "FetchURL":
-		return fetchTool(in.Need("url"))
+		return dialect.Fetch(in.Need("url"))
 	case "SearchWeb", "WebSearch":
-		return webSearchTool(in)
+		return dialect.WebSearch(in)
 	case "Agent", "AgentSwarm":
-		return agentTool(text(in, "prompt"))
+		return dialect.Agent(dialect.Text(in, "prompt"))
 	}
-	return otherTool(name)
+	return dialect.Other(name)
 }
 
 func kimiDetails(in fields.Object, call *event.Call) {
 	call.ID = in.String("tool_call_id")
-	keep(call, in, "client_type")
+	dialect.Keep(call, in, "client_type")
 	python := !in.Has("client_type")
 	if python && call.Tool.Kind == event.Other && !kimiOwnTool(call.Tool.Name) {
 		// Kimi CLI gives an MCP tool's bare name, with no server.
@@ -82,7 +83,7 @@ func kimiDetails(in fields.Object, call *event.Call) {
 		call.Result = kimiResult(in, call, python)
 	default:
 		call.AgentType = in.Lenient().String("agent_name")
-		call.Text = text(in, in.First("prompt", "error_message", "error", "response"))
+		call.Text = dialect.Text(in, in.First("prompt", "error_message", "error", "response"))
 	}
 }
 
@@ -97,14 +98,14 @@ func kimiOwnTool(name string) bool {
 }
 
 func kimiResult(in fields.Object, call *event.Call, python bool) *event.Result {
-	result := &event.Result{Output: text(in, "tool_output")}
+	result := &event.Result{Output: dialect.Text(in, "tool_output")}
 	if call.Native == "PostToolUseFailure" {
-		result.Failed, result.Output = true, text(in, "error")
+		result.Failed, result.Output = true, dialect.Text(in, "error")
 	} else if python {
 		result.Failed = strings.HasPrefix(result.Output, "is_error=True")
 	}
 	if result.Failed && call.Tool.Kind == event.Shell {
-		result.ExitCode = numberAfter(result.Output, "Command failed with exit code: ")
+		result.ExitCode = dialect.NumberAfter(result.Output, "Command failed with exit code: ")
 	}
 	if python && call.Native == "PostToolUse" {
 		if output := dumpedOutput(result.Output); output != "" {

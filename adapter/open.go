@@ -3,6 +3,8 @@ package adapter
 import (
 	"fmt"
 	"strings"
+
+	"github.com/belay-hooks/belay/internal/suggest"
 )
 
 var builtins = [...]*host{&claudeCode, &codex, &geminiCLI, &kimiCLI, &hermes}
@@ -24,6 +26,12 @@ func Open(nameOrPath string) (Adapter, error) {
 			return h, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown host %q: use %s, or the path of a mapping file",
-		nameOrPath, strings.Join(Names(), ", "))
+	switch {
+	case strings.ContainsAny(nameOrPath, `./\`):
+		return loadMapping(nameOrPath)
+	case nameOrPath == "a3s-code", nameOrPath == "openclaw":
+		return nil, fmt.Errorf("%[1]s starts no hook programs: run `bridge %[1]s` for it, or name another host with --host", nameOrPath)
+	}
+	return nil, fmt.Errorf("unknown host %q%s: use %s, or the path of a mapping file",
+		nameOrPath, suggest.Hint(nameOrPath, Names()), strings.Join(Names(), ", "))
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"strings"
 
 	"github.com/belay-hooks/belay/internal/files"
 )
@@ -136,6 +137,28 @@ func (o Object) List(name string) (Object, int) {
 	}
 	return list, len(items)
 }
+
+// At follows a path such as "args.files.0" to the object that holds its last name. A path that
+// leads through anything but objects and lists is absent.
+func (o Object) At(path string) (Object, string) {
+	for {
+		name, rest, deeper := strings.Cut(path, ".")
+		switch {
+		case !deeper || o.Has(path): // a name may hold dots itself
+			return o, path
+		case o.IsList(name):
+			o, _ = o.List(name)
+		case o.IsObject(name):
+			o = o.Object(name)
+		default:
+			return o.Empty(), rest
+		}
+		path = rest
+	}
+}
+
+// Empty gives an object with no fields that shares this one's faults.
+func (o Object) Empty() Object { return Object{first: o.first} }
 
 // Objects reads a list of objects, or one object as a list of one.
 func (o Object) Objects(name string) []Object {
