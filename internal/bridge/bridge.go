@@ -1,0 +1,73 @@
+// Package bridge holds what the bridges share. A bridge serves a host that keeps a connection
+// open instead of starting a hook program for each event.
+package bridge
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/belay-hooks/belay/adapter"
+	"github.com/belay-hooks/belay/event"
+)
+
+// Pipeline is the way of every call, as package hook provides it.
+type Pipeline interface {
+	// Decide gives a verdict by the time that ctx ends.
+	Decide(ctx context.Context, a adapter.Adapter, call event.Call) event.Verdict
+	// Record takes in an event that nobody waits for.
+	Record(ctx context.Context, call event.Call)
+}
+
+// Grace is how long calls that are being judged may go on once a bridge is told to stop.
+const Grace = 2 * time.Second
+
+// maxJobs bounds memory: beyond it a bridge stops reading until a job ends.
+const maxJobs = 128
+
+// Jobs runs a bounded number of functions at once.
+type Jobs struct {
+	slots   chan struct{}
+	running sync.WaitGroup
+}
+
+// NewJobs gives an empty set of jobs.
+func NewJobs() *Jobs { return &Jobs{slots: make(chan struct{}, maxJobs)} }
+
+// Go waits for a free slot, then runs job in the background.
+func (j *Jobs) Go(job func()) { j.GoUnless(nil, job) }
+
+// GoUnless is [Jobs.Go], but gives up and reports false if quit is closed first.
+func (j *Jobs) GoUnless(quit <-chan struct{}, job func()) bool {
+	select {
+	case j.slots <- struct{}{}:
+	case <-quit:
+		return false
+	}
+	j.running.Go(func() {
+		defer func() { <-j.slots }()
+		job()
+	})
+	return true
+}
+
+// Wait returns when all jobs have ended.
+func (j *Jobs) Wait() { j.running.Wait() }
+
+// Linger gives a context that ends some time after ctx does.
+func Linger(ctx context.Context, extra time.Duration) (context.Context, context.CancelFunc) {
+	late, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(extra, cancel) })
+	return late, func() { stop(); cancel() }
+}
+
+// RiskLevel gives a decision on the scale that AHP's replies use.
+func RiskLevel(d event.Decision) string {
+	switch d {
+	case event.Allow:
+		return "low"
+	case event.Deny:
+		return "high"
+	}
+	return "medium"
+}
