@@ -13,7 +13,7 @@ import (
 	"github.com/belay-hooks/belay/internal/files"
 )
 
-// Format is a file's syntax.
+// Format is a file's syntax. Each is a type, so that a program links only the parsers that it names.
 type Format interface {
 	decode(src string) (any, error)
 	// put sets path, which is a key or the position just past the end of a list.
@@ -22,12 +22,14 @@ type Format interface {
 	remove(src string, path Path) (string, error)
 }
 
-// The formats. Each has its own type, so that a program links only the parsers that it names.
-type (
-	JSON struct{} // with comments, but no trailing commas
-	TOML struct{}
-	YAML struct{}
-)
+// JSON may have comments, but no trailing commas.
+type JSON struct{}
+
+// TOML may spell a list of tables with headers or inline.
+type TOML struct{}
+
+// YAML may be in block or flow style. Values behind anchors are not edited.
+type YAML struct{}
 
 // Doc is a settings file in memory. A failed edit leaves it as it was.
 type Doc struct {

@@ -86,7 +86,7 @@ func (f flow) format(value any, indent string) string {
 }
 
 func (f flow) put(src string, n node, path Path, value any) string {
-	if len(path) == 0 || !strings.Contains("[{", src[n.start:n.start+1]) {
+	if len(path) == 0 || !strings.ContainsAny(src[n.start:n.start+1], "[{") {
 		return splice(src, n.start, n.end, f.format(nest(path, value), indentAt(src, n.start)))
 	}
 	for _, it := range slices.Backward(n.items) { // of two equal keys in JSON, the last counts

@@ -86,7 +86,7 @@ func yamlNode(src string, n *yaml.Node) (node, error) {
 		}
 		out.items, at = append(out.items, item{Path{e.step}, at, value}), yamlFlow().next(src, value.end)
 	}
-	if out.end = at + 1; at == len(src) || !strings.Contains("]}", src[at:out.end]) {
+	if out.end = at + 1; at == len(src) || !strings.ContainsAny(src[at:out.end], "]}") {
 		return out, errYAMLForm
 	}
 	return out, nil

@@ -1,0 +1,70 @@
+package hostconf
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/belay-hooks/belay/internal/edit"
+	"github.com/belay-hooks/belay/internal/files"
+)
+
+// TrustPath is where the user's config.toml says whether Codex runs an entry. The key holds the
+// entry's position, so it changes when an entry ahead of it is removed.
+func TrustPath(m Machine, e Entry) edit.Path {
+	file := e.File
+	if dir := filepath.Dir(file); dir == Codex.Folder(m) && m.Getenv(Codex.folderVar) != "" {
+		file = filepath.Join(files.Resolve(dir), filepath.Base(file))
+	}
+	return edit.Path{"hooks", "state", fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(e.Event), e.Path[2], e.Path[4])}
+}
+
+// TrustHash is what Codex expects at [TrustPath] for an entry that its user has reviewed.
+func TrustHash(e Entry) string {
+	handler := map[string]any{"async": false, "timeout": Codex.DefaultTimeout.Seconds()}
+	for _, key := range []string{"type", "command", "async", "timeout", "onFailure", "statusMessage", "additionalContextLimit"} {
+		if value := e.Fields[key]; value != nil {
+			handler[key] = value
+		}
+	}
+	identity := map[string]any{"event_name": snakeCase(e.Event), "hooks": []any{handler}}
+	if e.Matcher != nil && e.Event != "Stop" && e.Event != "UserPromptSubmit" {
+		identity["matcher"] = e.Matcher
+	}
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(identity) // a value that JSON cannot hold gives a hash that Codex does not accept either
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
+}
+
+func snakeCase(name string) string {
+	var b strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			b.WriteByte('_')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}
+
+// ConsentFile lists the hooks that Hermes may run.
+func ConsentFile(m Machine) string {
+	return filepath.Join(Hermes.Folder(m), "shell-hooks-allowlist.json")
+}
+
+// Approval gives the position of an entry's approval in the [ConsentFile], or -1.
+func Approval(consent *File, e Entry) int {
+	list, _ := consent.Get("approvals").([]any)
+	for i := range list {
+		if consent.Get("approvals", i, "event") == e.Event && consent.Get("approvals", i, "command") == e.Command() {
+			return i
+		}
+	}
+	return -1
+}
