@@ -9,7 +9,7 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false \
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build install uninstall test lint e2e dist clean
+.PHONY: build install uninstall test lint e2e e2e-kimi e2e-openclaw dist clean
 
 build:
 	$(GO_BUILD) -o bin/ ./cmd/...
@@ -44,11 +44,29 @@ $(LINT):
 e2e: build .cache/hosts/installed
 	go test -tags e2e -count=1 -v ./e2e
 
-.cache/hosts/installed: e2e/hosts/package.json
+# Needs Node.js 22.19 or later on the PATH.
+e2e-kimi: build .cache/kimi/installed
+	E2E_KIMI=1 go test -tags e2e -count=1 -v -run Kimi ./e2e
+
+# Needs Node.js 24.16 or later on the PATH.
+e2e-openclaw: build .cache/openclaw/installed
+	go test -tags e2e -count=1 -v ./e2e/openclaw
+
+.cache/%/installed: e2e/%/package.json
 	mkdir -p $(@D)
 	cp $< $(@D)
 	cd $(@D) && npm install --no-audit --no-fund --no-package-lock --ignore-scripts
 	touch $@
+
+dist:
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; dir=dist/belay_$(VERSION)_$${os}_$$arch; \
+		GOOS=$$os GOARCH=$$arch $(GO_BUILD) -o $$dir/ ./cmd/... && \
+		cp -R $(wildcard LICENSE README.md docs) $$dir/ || exit; \
+	done
+	go run ./internal/pack dist/*/
+	rm -rf dist/*/
 
 clean:
 	rm -rf bin dist
