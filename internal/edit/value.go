@@ -13,6 +13,9 @@ import (
 // Path leads to a value: a string is a key, and an int a position in a list.
 type Path []any
 
+// Keys gives the path of a name such as "a.b".
+func Keys(dotted string) Path { return anys(strings.Split(dotted, ".")) }
+
 // Join gives a longer path, and leaves p as it is.
 func (p Path) Join(steps ...any) Path { return slices.Concat(p, steps) }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/internal/edit"
+	"github.com/belay-hooks/belay/internal/files"
 )
 
 // Host is one product's way of configuring hooks.
@@ -91,6 +92,17 @@ func (h *Host) Folder(m Machine) string {
 	return dir
 }
 
+// Variables gives the variables in force that move the user's folder.
+func (h *Host) Variables(m Machine) map[string]string {
+	vars := map[string]string{}
+	for _, name := range []string{h.folderVar, h.homeVar} {
+		if value := m.Getenv(name); value != "" {
+			vars[name] = value
+		}
+	}
+	return vars
+}
+
 // Files lists the files of a scope that may hold hooks, starting with the one that Belay writes
 // to. It is empty if the host has no such scope.
 func (h *Host) Files(m Machine, scope Scope) []string {
@@ -152,4 +164,16 @@ func products(m Machine, dialect string) []*Host {
 		return all
 	}
 	return used
+}
+
+// ProjectDir gives a folder, or else the current one, as a host started in it would name it.
+func ProjectDir(dir string) (string, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return "", fmt.Errorf("the current folder is gone: %w", err)
+	}
+	if info, err := os.Stat(abs); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", abs)
+	}
+	return files.Resolve(abs), nil
 }
