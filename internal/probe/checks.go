@@ -1,0 +1,139 @@
+package probe
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/belay-hooks/belay/internal/config"
+	"github.com/belay-hooks/belay/internal/hostconf"
+)
+
+func (v *view) entryFlaw(c check, e entry, format string, args ...any) *flaw {
+	return &flaw{c, fmt.Sprintf("the entry in %s ", e.File) + fmt.Sprintf(format, args...), v.reinstall()}
+}
+
+// checkEntry says why an entry would not decide every call, on any host.
+func (v *view) checkEntry(e entry) *flaw {
+	if missed := v.unmatched(e.Matcher); len(missed) > 0 {
+		return v.entryFlaw(checkConfig, e, "has the matcher %q, which misses %s", fmt.Sprint(e.Matcher), strings.Join(missed, ", "))
+	}
+	if e.Fields["async"] == true && v.dialect.async {
+		return v.entryFlaw(checkConfig, e, "is async, so the host does not wait for its verdict")
+	}
+	written, isNumber := e.Fields["timeout"].(float64)
+	switch {
+	case e.Fields["timeout"] == nil:
+	case !isNumber || written <= 0:
+		return v.entryFlaw(checkTimeout, e, "has the timeout %#v, which is not a positive number", e.Fields["timeout"])
+	case v.Host == hostconf.Gemini && written > math.MaxInt32:
+		return v.entryFlaw(checkTimeout, e, "has a timeout so long that it overflows and fires at once")
+	case v.timeout(e) < time.Second && !e.FailsClosed():
+		return v.entryFlaw(checkTimeout, e, "has a timeout of only %v, after which the call runs", v.timeout(e))
+	}
+	return nil
+}
+
+func (v *view) timeout(e entry) time.Duration {
+	written, ok := e.Fields["timeout"].(float64)
+	if !ok {
+		return v.Host.DefaultTimeout
+	}
+	return time.Duration(min(written, math.MaxInt32) * float64(v.Host.Unit))
+}
+
+// unmatched lists the tools that run commands or touch files, and that a matcher leaves out.
+func (v *view) unmatched(matcher any) []string {
+	if matcher == nil {
+		return nil
+	}
+	pattern, isText := matcher.(string)
+	return slices.DeleteFunc(slices.Clone(v.dialect.tools), func(tool string) bool {
+		return isText && (pattern == "" || v.dialect.matches(pattern, tool))
+	})
+}
+
+// searches reports whether a regular expression is valid and found in a tool's name.
+func searches(pattern, tool string) bool {
+	found, _ := regexp.MatchString(pattern, tool)
+	return found
+}
+
+// namesOrSearches takes a pattern of plain words for a list of exact names.
+func namesOrSearches(pattern, tool, separators string) bool {
+	if searches(`^[\w`+separators+`]+$`, pattern) {
+		return slices.Contains(strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune(separators, r) }), tool)
+	}
+	return pattern == "*" || searches(pattern, tool)
+}
+
+// checkLive looks at the program and the settings behind an entry that the host runs.
+func (v *view) checkLive(e entry) {
+	if _, err := exec.LookPath(e.program()); errors.Is(err, fs.ErrNotExist) || errors.Is(err, exec.ErrNotFound) {
+		v.fail(checkConfig, "the program "+e.program()+" is missing", v.reinstall()+" from a build or archive")
+	} else if err != nil {
+		v.fail(checkConfig, "the program "+e.program()+" is not executable", v.reinstall()+" from a build or archive")
+	} else if hostconf.Replaced(e.program()) {
+		v.alarms = append(v.alarms, "the program "+e.program()+" was replaced after it was installed; "+v.reinstall()+" from a build or archive")
+	}
+
+	flag := e.command.Flag
+	settings, err := config.Load(config.Sources{
+		Environ: slices.Concat(v.env, e.command.Env),
+		Flags:   config.Flags{Config: flag("config"), EnvFile: flag("env-file"), Mode: flag("mode"), Guard: flag("guard")},
+	})
+	v.settings = settings
+	if err != nil {
+		v.fail(checkHarmless, fmt.Sprintf("pretool refuses every call, since it cannot load its settings: %v", err), "repair the settings, then see belay config")
+		return
+	}
+	if project, _ := settings.ForProject(v.Machine.Project); project.Mode == config.Observe && len(v.live) == 1 {
+		v.blind = true
+		v.fail(checkSeam, fmt.Sprintf("the mode is observe (%s), so calls are recorded and never held", settings.Origin("mode")), "run install-hooks --global --governance --mode enforce")
+	}
+	v.checkWait(e)
+}
+
+// checkWait compares the host's patience with pretool's.
+func (v *view) checkWait(e entry) {
+	deadline, timeout := v.settings.Deadline(), v.timeout(e)
+	if limit, err := time.ParseDuration(e.command.Flag("deadline")); err == nil {
+		if limit < deadline && timeout != v.Host.MaxTimeout {
+			v.warn("the entry in %s gives up after %v, but the settings need %v; %s", e.File, limit, deadline, v.reinstall())
+		}
+		deadline = limit
+	}
+	switch {
+	case timeout <= deadline && !e.FailsClosed():
+		v.flaws = append(v.flaws, *v.entryFlaw(checkTimeout, e, "has a timeout of %v, but pretool may take %v, and a late verdict lets the call run", timeout, deadline))
+	case timeout < time.Second:
+		v.flaws = append(v.flaws, *v.entryFlaw(checkTimeout, e, "has a timeout of only %v, after which the call is refused", timeout))
+	case timeout <= deadline:
+		v.warn("the timeout of %v in %s is shorter than the %v that pretool may take; %s", timeout, e.File, deadline, v.reinstall())
+	case v.Host.MaxTimeout > 0 && timeout > v.Host.MaxTimeout, timeout > 7*24*time.Hour:
+		v.warn("the timeout of %v in %s is longer than %s may honour; %s", timeout, e.File, v.Host.Title, v.reinstall())
+	}
+	if v.Host.FailClosed.Key != "" && !e.FailsClosed() {
+		v.warn("the entry in %s lacks %s, so a crash of the hook lets the call run; %s", e.File, v.Host.FailClosed.Key, v.reinstall())
+	}
+}
+
+func (v *view) checkFolderTrust() {
+	if v.dialect.distrusts == nil || len(v.entries) == 0 {
+		return
+	}
+	if effect := v.dialect.distrusts(v); effect != "" {
+		v.warn("%s does not trust %s yet; %s", v.Host.Title, v.Machine.Project, effect)
+	}
+}
+
+// switchedOff is the flaw of a setting that keeps hooks from running.
+func switchedOff(setting, file string) *flaw {
+	return &flaw{checkConfig, fmt.Sprintf("%s in %s switches the hook off", setting, file), "remove that setting"}
+}
