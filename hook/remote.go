@@ -2,21 +2,128 @@ package hook
 
 import (
 	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
 
+	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/blocklist"
 	"github.com/belay-hooks/belay/internal/config"
+	"github.com/belay-hooks/belay/internal/detach"
+	"github.com/belay-hooks/belay/internal/hold"
+	"github.com/belay-hooks/belay/internal/journal"
+	"github.com/belay-hooks/belay/internal/judge"
+	link "github.com/belay-hooks/belay/internal/remote"
 )
 
 // remote is the engine's link to a remote guard.
-type remote struct{}
+type remote struct {
+	*link.Guard
+	stderr io.Writer
+}
 
-func newRemote(*config.Settings) (*remote, error) { return &remote{}, nil }
+func newRemote(s *config.Settings) (*remote, error) { return &remote{link.New(s), io.Discard}, nil }
+
+// ownProcess tells the link that it serves a hook program, which will be gone before a delivery is.
+func (r *remote) ownProcess(stderr io.Writer) {
+	r.stderr = stderr
+	r.Detach = func() error {
+		_, err := detach.Self(append([]string{"--deliver"}, os.Args[1:]...)...)
+		return err
+	}
+}
 
 // consult joins the local verdict with the remote guard's. It returns before ctx ends.
-func (e *Engine) consult(_ context.Context, q *inquiry) event.Verdict { return q.local }
+func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
+	local, observing := e.localVerdict(q), q.Settings.Mode == config.Observe
+	hearing := e.remote.Ask(ctx, q.Call, q.Report, local.Decision == event.Deny && !observing)
+	v := hearing.Verdict
+	if v.Decision > event.Allow {
+		v.Subject = journal.Masked(strings.TrimSpace(subject(q.Call.Tool)))
+	}
+	if observing && v.Decision > event.Allow {
+		fmt.Fprintln(e.remote.stderr, "[observe] "+hold.Text(v))
+	}
+	switch {
+	case v.Rewrite != nil && !observing:
+		v = e.rewritten(ctx, q, v)
+	case v.Approved && local.Decision == event.Ask:
+	case local.Decision > event.Allow && local.Decision >= v.Decision:
+		v = local
+	}
+	e.remote.Conclude(hearing, judge.Harden(q.Settings, v))
+	return e.cautioned(q.Call, v)
+}
+
+// localVerdict is that of the embedded rules, unless the tool is blocked outright. The host gets
+// the same list from scope-sync, but applies it late.
+func (e *Engine) localVerdict(q *inquiry) event.Verdict {
+	if q.Call.Type != event.PreAction || isProbe(q.Call.Session) {
+		return q.local
+	}
+	v := event.Verdict{Decision: event.Deny, Rule: "blocked-tool", Source: judge.Local, Instead: "do without this tool, or tell the user what you need it for"}
+	rule, blocked := blocklist.Match(slices.Concat(q.Settings.Remote.BlockedTools, e.remote.Role(q.Call.Host)), q.Call.Tool, q.Report.Commands)
+	if !blocked {
+		return q.local
+	}
+	v.Subject, v.Reason = q.Call.Tool.Name, rule+" is among the blocked_tools in the settings"
+	if !slices.Contains(q.Settings.Remote.BlockedTools, rule) {
+		v.Source, v.Reason = q.Settings.Guard, rule+" is among the blocked tools of this agent's role"
+	}
+	return v
+}
+
+func subject(tool event.Tool) string {
+	if tool.Command != "" {
+		return tool.Command
+	}
+	return tool.Name + " " + journal.Gist(tool)
+}
+
+// rewritten judges the input that the guard wants in place of the call's own.
+func (e *Engine) rewritten(ctx context.Context, q *inquiry, change event.Verdict) event.Verdict {
+	var next event.Call
+	host, ok := q.host.(adapter.Rewriter)
+	if ok {
+		next, ok = host.Rewrite(q.Call, *change.Rewrite)
+	}
+	if !ok {
+		change.Decision, change.Rewrite, change.Subject = event.Deny, nil, journal.Masked(subject(q.Call.Tool))
+		change.Reason = "the guard allows this call only with other input, which this host cannot put in its place: " + change.Reason
+		return change
+	}
+	q.examine(ctx, next)
+	v := e.localVerdict(q)
+	switch v.Decision {
+	case event.Allow:
+		return change
+	case event.Deny:
+	default:
+		v.Rewrite = change.Rewrite
+	}
+	v.Reason = "as the guard rewrote it, the call " + v.Reason
+	return v
+}
+
+// cautioned adds what is amiss in the guard's settings to a session's first call that passes.
+func (e *Engine) cautioned(call event.Call, v event.Verdict) event.Verdict {
+	if v.Decision == event.Allow && v.Rewrite == nil && !isProbe(call.Session) {
+		if warning := e.remote.Caution(call); warning != "" {
+			return event.Verdict{Decision: event.Warn, Reason: warning, Source: judge.Local, Approved: v.Approved}
+		}
+	}
+	return v
+}
 
 // audit tells the remote guard of an event that needs no verdict.
-func (e *Engine) audit(context.Context, event.Call) {}
+func (e *Engine) audit(_ context.Context, call event.Call) { e.remote.Record(call) }
 
 // deliver sends what waits in the spool. A detached process runs it, by the flag --deliver.
-func (e *Engine) deliver(context.Context) {}
+func (e *Engine) deliver(ctx context.Context) {
+	if err := e.remote.Deliver(ctx); err != nil {
+		fmt.Fprintln(e.remote.stderr, hold.Text(event.Verdict{Decision: event.Warn, Reason: "events still wait for the guard: " + err.Error()}))
+	}
+}

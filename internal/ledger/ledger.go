@@ -9,6 +9,7 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/files"
@@ -49,6 +50,9 @@ func For(call event.Call) Entry {
 	}
 	return e
 }
+
+// Anonymous reports whether the host gave the call no id.
+func (e Entry) Anonymous() bool { return e.Digest != "" && strings.HasPrefix(e.Ref, e.Digest+"-") }
 
 // Digest is the same for the events of one call, where they share no id.
 func Digest(call event.Call) string {

@@ -68,6 +68,8 @@ func (s Source) format() format {
 		return format{parseCodex, codexChildren}
 	case "gemini-cli":
 		return format{parseGemini, geminiChildren}
+	case "hermes":
+		return format{parseHermes, func(_, _ string) []string { return nil }}
 	}
 	return format{parseClaude, claudeChildren}
 }
