@@ -1,0 +1,90 @@
+// Bridge guards the agent hosts that keep a connection open instead of starting hook programs.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/belay-hooks/belay/hook"
+	"github.com/belay-hooks/belay/internal/bridge/a3s"
+	"github.com/belay-hooks/belay/internal/config"
+	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/suggest"
+	"github.com/belay-hooks/belay/internal/version"
+)
+
+const usage = `Usage: bridge HOST [flags]
+
+Guards an agent host that keeps a connection open.
+
+Hosts:
+  a3s-code   be its harness, on stdin and stdout
+  openclaw   answer its gateway's exec approvals, or receive its webhooks
+
+"bridge HOST --help" lists the flags.
+`
+
+func main() {
+	log.SetFlags(0)
+	log.SetPrefix("bridge: ")
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	if err := run(ctx, os.Args[1:]); err != nil && !errors.Is(err, flag.ErrHelp) {
+		log.Print(plain.Line(err.Error()))
+		os.Exit(2)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		return errors.New("name a host, a3s-code or openclaw; see bridge --help")
+	}
+	switch args[0] {
+	case "a3s-code":
+		return runA3S(ctx, args[1:])
+	case "openclaw":
+		return runOpenClaw(ctx, args[1:])
+	case "--help", "-help", "-h", "help":
+		fmt.Print(usage)
+	case "--version", "-version":
+		fmt.Println("bridge", version.Number)
+	default:
+		return fmt.Errorf("unknown host %q%s; see bridge --help", args[0], suggest.Hint(args[0], []string{"a3s-code", "openclaw"}))
+	}
+	return nil
+}
+
+func runA3S(ctx context.Context, args []string) error {
+	const about = "Answers a3s-code's JSON-RPC messages, one a line, on stdin and stdout."
+	engine, _, err := start(flag.NewFlagSet("bridge a3s-code", flag.ContinueOnError), about, args)
+	if err != nil {
+		return err
+	}
+	return a3s.Serve(ctx, engine, os.Stdin, os.Stdout)
+}
+
+// start reads the flags and the settings.
+func start(set *flag.FlagSet, about string, args []string) (*hook.Engine, *config.Settings, error) {
+	var flags config.Flags
+	if err := flags.Parse(set, about, args, os.Stdout); err != nil {
+		return nil, nil, err
+	}
+	if flags.Host != "" {
+		return nil, nil, errors.New("--host is for the hook programs; a bridge's host is its first argument")
+	}
+	settings, err := config.Load(config.Sources{Flags: flags})
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, notice := range settings.Notices {
+		log.Print(plain.Line(notice))
+	}
+	engine, err := hook.New(hook.Options(flags))
+	return engine, settings, err
+}
