@@ -70,7 +70,7 @@ func (d *dashClaw) judgedAlready(call event.Call) bool {
 
 func (d *dashClaw) conclude(h *Hearing, final event.Verdict) []message {
 	e := &h.entry
-	refused := final.Decision == event.Deny || final.Decision == event.Ask && !h.call.CanAsk
+	refused := final.Decision == event.Deny // the user may yet pass an ask, and stop closes it if not
 	switch {
 	case !e.Governed:
 	case h.away, e.Action == "" && !h.Verdict.Decision.Holds():
