@@ -73,6 +73,12 @@ func (d *Doc) Get(path ...any) any {
 	return value
 }
 
+// Has reports whether there is a value at a path, be it null.
+func (d *Doc) Has(path ...any) bool {
+	_, ok := lookup(d.data, path)
+	return ok
+}
+
 // Set gives a key a value, making the tables above it as needed. A value is a string, bool,
 // int, []string, []any or [Table].
 func (d *Doc) Set(path Path, value any) error {
@@ -95,7 +101,7 @@ func (d *Doc) Append(path Path, value any) error {
 
 // Delete removes a key or an element of a list, if it is there.
 func (d *Doc) Delete(path Path) error {
-	if _, ok := lookup(d.data, path); !ok {
+	if !d.Has(path...) {
 		return nil
 	}
 	src, err := d.format.remove(d.src, path)

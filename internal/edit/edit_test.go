@@ -89,6 +89,7 @@ func TestSet(t *testing.T) {
 		{TOML{}, "[a]\nb = false # why\n", "[a]\nb = true # why\n"},
 		{TOML{}, "[a]\n  x = 1\n\n[z]\n", "[a]\n  x = 1\n  b = true\n\n[z]\n"},
 		{TOML{}, "a.x = 1\n[z]\n", "a.x = 1\na.b = true\n[z]\n"},
+		{TOML{}, "# b = 1\n[a]\n# b = false\nx = 1\n", "# b = 1\n[a]\n# b = false\nb = true\nx = 1\n"},
 		{TOML{}, "[a.x]\n", "[a.x]\n\n[a]\nb = true\n"},
 		{JSON{}, `{"a": null, "z": 1}`, "{\"a\": {\n  \"b\": true\n}, \"z\": 1}"},
 		{YAML{}, "a:\n  b: no # why\n", "a:\n  b: true # why\n"},

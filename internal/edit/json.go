@@ -23,7 +23,10 @@ func jsonBlank(src string) bool {
 }
 
 func parseJSON(src string) (hujson.Value, error) {
-	tree, err := hujson.Parse([]byte(src + "\n")) // a comment may end the file
+	if strings.Contains(src[lineStart(src, len(src)):], "//") {
+		src += "\n" // which the parser wants after a comment
+	}
+	tree, err := hujson.Parse([]byte(src))
 	if err != nil {
 		return tree, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}

@@ -154,6 +154,9 @@ func addKey(src string, list []statement, path Path, value any) string {
 	line := func(table Path) string {
 		return dotted(path[len(table):]) + " = " + tomlFlow().format(value, "") + "\n"
 	}
+	if at := commentedOut(src, list, path); at > 0 {
+		return insertLines(src, at, line(parent))
+	}
 	for _, s := range slices.Backward(list) {
 		if s.path.under(parent) && parent.under(s.table) { // the table's own header, or a key in it
 			return insertLines(src, s.end, indentAt(src, s.start)+line(s.table))
@@ -166,6 +169,19 @@ func addKey(src string, list []statement, path Path, value any) string {
 		return insertLines(src, len(src), line(nil))
 	}
 	return insertLines(src, 0, line(nil))
+}
+
+// commentedOut gives the end of a line such as "# key = default" in the key's own table, or 0.
+func commentedOut(src string, list []statement, path Path) int {
+	parent, key := path[:len(path)-1], dotted(path[len(path)-1:])
+	var above statement
+	for _, below := range append(slices.Clip(list), statement{start: len(src)}) {
+		if i := strings.Index("\n"+src[above.end:below.start], "\n# "+key+" = "); i >= 0 && slices.Equal(above.table, parent) {
+			return nextLine(src, above.end+i)
+		}
+		above = below
+	}
+	return 0
 }
 
 func addSection(src string, path Path, value any) string {
