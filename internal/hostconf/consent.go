@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -13,17 +14,23 @@ import (
 	"github.com/belay-hooks/belay/internal/files"
 )
 
-// TrustPath is where the user's config.toml says whether Codex runs an entry. The key holds the
-// entry's position, so it changes when an entry ahead of it is removed.
-func TrustPath(m Machine, e Entry) edit.Path {
-	file := e.File
-	if dir := filepath.Dir(file); dir == Codex.Folder(m) && m.Getenv(Codex.folderVar) != "" {
-		file = filepath.Join(files.Resolve(dir), filepath.Base(file))
+// TrustPaths are where the user's config.toml says whether Codex runs an entry. The key holds the
+// entry's position, so it changes when an entry ahead of it is removed. Codex follows a link in its
+// folder's path only if CODEX_HOME is set, so there may be two; the first is the one in force.
+func TrustPaths(m Machine, e Entry) (paths []edit.Path) {
+	names := []string{e.File}
+	if dir := filepath.Dir(e.File); dir == Codex.Folder(m) && files.Resolve(dir) != dir {
+		if names = append(names, filepath.Join(files.Resolve(dir), filepath.Base(e.File))); m.Getenv(Codex.folderVar) != "" {
+			slices.Reverse(names)
+		}
 	}
-	return edit.Path{"hooks", "state", fmt.Sprintf("%s:%s:%d:%d", file, snakeCase(e.Event), e.Path[2], e.Path[4])}
+	for _, name := range names {
+		paths = append(paths, edit.Path{"hooks", "state", fmt.Sprintf("%s:%s:%d:%d", name, snakeCase(e.Event), e.Path[2], e.Path[4])})
+	}
+	return paths
 }
 
-// TrustHash is what Codex expects at [TrustPath] for an entry that its user has reviewed.
+// TrustHash is what Codex expects at [TrustPaths] for an entry that its user has reviewed.
 func TrustHash(e Entry) string {
 	handler := map[string]any{"async": false, "timeout": Codex.DefaultTimeout.Seconds()}
 	for _, key := range []string{"type", "command", "async", "timeout", "onFailure", "statusMessage", "additionalContextLimit"} {

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -41,45 +42,50 @@ func (d *draft) grant() (granted int, err error) {
 	return granted, nil
 }
 
-func (d *draft) trust(e hostconf.Entry) error {
-	state := hostconf.TrustPath(d.at, e)
-	if err := d.consent.Set(state.Join("trusted_hash"), hostconf.TrustHash(e)); err != nil {
-		return err
+func (d *draft) trust(e hostconf.Entry) (err error) {
+	for _, state := range hostconf.TrustPaths(d.at, e) {
+		err = cmp.Or(err, d.consent.Set(state.Join("trusted_hash"), hostconf.TrustHash(e)))
+		if d.consent.Get(state.Join("enabled")...) == false {
+			err = cmp.Or(err, d.consent.Delete(state.Join("enabled")))
+		}
 	}
-	if d.consent.Get(state.Join("enabled")...) == false {
-		return d.consent.Delete(state.Join("enabled"))
-	}
-	return nil
+	return err
 }
 
 // revoke takes back the consent to the entries that are gone from a file. Of the others, kept is
 // how they stood before, and now how they stand.
 func (d *draft) revoke(gone, kept, now []hostconf.Entry) error {
-	if d.consent == nil || len(gone) == 0 {
+	switch {
+	case d.consent == nil || len(gone) == 0:
 		return nil
+	case d.host == hostconf.Codex:
+		return d.revokeTrust(gone, kept, now)
 	}
-	list := edit.Path{"approvals"}
+	approvals := edit.Path{"approvals"}
 	for _, e := range gone {
-		var path edit.Path
-		if d.host == hostconf.Codex {
-			list, path = edit.Path{"hooks", "state"}, hostconf.TrustPath(d.at, e)
-		} else if i := hostconf.Approval(d.consent, e); i >= 0 && !slices.ContainsFunc(kept, func(k hostconf.Entry) bool {
-			return k.Event == e.Event && k.Command() == e.Command()
-		}) {
-			path = list.Join(i)
-		} else {
+		i := hostconf.Approval(d.consent, e)
+		if i < 0 || slices.ContainsFunc(kept, func(k hostconf.Entry) bool { return hostconf.Approval(d.consent, k) == i }) {
 			continue
 		}
-		if err := d.consent.Delete(path); err != nil {
+		if err := d.consent.Delete(approvals.Join(i)); err != nil {
 			return err
 		}
 	}
-	for i := 0; d.host == hostconf.Codex && i < len(kept); i++ {
-		if err := d.moveTrust(hostconf.TrustPath(d.at, kept[i]), hostconf.TrustPath(d.at, now[i])); err != nil {
-			return err
+	return d.consent.Prune(approvals, d.keep[d.consent.Path]...)
+}
+
+func (d *draft) revokeTrust(gone, kept, now []hostconf.Entry) (err error) {
+	for _, e := range gone {
+		for _, state := range hostconf.TrustPaths(d.at, e) {
+			err = cmp.Or(err, d.consent.Delete(state))
 		}
 	}
-	return d.consent.Prune(list, d.keep[d.consent.Path]...)
+	for i, e := range kept {
+		for j, from := range hostconf.TrustPaths(d.at, e) {
+			err = cmp.Or(err, d.moveTrust(from, hostconf.TrustPaths(d.at, now[i])[j]))
+		}
+	}
+	return cmp.Or(err, d.consent.Prune(edit.Path{"hooks", "state"}, d.keep[d.consent.Path]...))
 }
 
 // moveTrust follows an entry to its new position, trusted or not as it was.

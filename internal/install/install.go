@@ -129,10 +129,7 @@ func (in *installer) defaultHosts() (hosts []*hostconf.Host) {
 	}
 	settings, _ := config.Load(in.sources(os.Environ())) // a fault is reported when they are written
 	for _, name := range settings.EnabledHosts {
-		found, err := hostconf.Find(in.at, name)
-		if err != nil {
-			in.warn("enabled_hosts: skipping %q, which has no hook settings that Belay knows", name)
-		}
+		found, _ := hostconf.Find(in.at, name) // a bridge has no entries, and a misspelt name draws a notice
 		hosts = append(hosts, found...)
 	}
 	switch {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -77,6 +78,9 @@ func (in *installer) copyFrom(from, dir string) error {
 	}
 	if copied > 0 {
 		in.say("%s %d programs to %s", in.did("copied", "copy"), copied, dir)
+		if _, err := exec.LookPath("belay"); err != nil && in.Root == "" {
+			in.say("belay is not on your PATH; run it as %s", hostconf.Join([]string{hostconf.ProgramPath(dir, "belay")}))
+		}
 	}
 	if in.DryRun || copied == 0 && exists(hostconf.ManifestPath(dir)) {
 		return nil

@@ -139,6 +139,9 @@ func loadContent(content []byte, src config.Sources) (*config.Settings, error) {
 	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), src.Config, path))
 	}
+	for i, notice := range settings.Notices {
+		settings.Notices[i] = strings.ReplaceAll(notice, src.Config, path)
+	}
 	settings.File = path
 	return settings, nil
 }

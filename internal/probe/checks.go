@@ -73,8 +73,9 @@ func namesOrSearches(pattern, tool, separators string) bool {
 	return pattern == "*" || searches(pattern, tool)
 }
 
-// checkLive looks at the program and the settings behind an entry that the host runs.
-func (v *view) checkLive(e entry) {
+// checkLive looks at the program and the settings behind an entry that the host runs, and reports
+// whether it only observes.
+func (v *view) checkLive(e entry) (observes bool) {
 	if _, err := exec.LookPath(e.program()); errors.Is(err, fs.ErrNotExist) || errors.Is(err, exec.ErrNotFound) {
 		v.fail(checkConfig, "the program "+e.program()+" is missing", v.reinstall()+" from a build or archive")
 	} else if err != nil {
@@ -91,13 +92,11 @@ func (v *view) checkLive(e entry) {
 	v.settings = settings
 	if err != nil {
 		v.fail(checkHarmless, fmt.Sprintf("pretool refuses every call, since it cannot load its settings: %v", err), "repair the settings, then see belay config")
-		return
-	}
-	if project, _ := settings.ForProject(v.Machine.Project); project.Mode == config.Observe && len(v.live) == 1 {
-		v.blind = true
-		v.fail(checkSeam, fmt.Sprintf("the mode is observe (%s), so calls are recorded and never held", settings.Origin("mode")), "run install-hooks --global --governance --mode enforce")
+		return false
 	}
 	v.checkWait(e)
+	project, _ := settings.ForProject(v.Machine.Project)
+	return project.Mode == config.Observe
 }
 
 // checkWait compares the host's patience with pretool's.

@@ -47,7 +47,7 @@ func claudeDiscards(v *view, f *hostconf.File) string {
 		{"a list", []any{}, "permissions.allow permissions.ask permissions.deny permissions.additionalDirectories"},
 	} {
 		for key := range strings.FieldsSeq(kind.keys) {
-			if value := f.Get(edit.Keys(key)...); value != nil && reflect.TypeOf(value) != reflect.TypeOf(kind.sample) {
+			if path := edit.Keys(key); f.Has(path...) && reflect.TypeOf(f.Get(path...)) != reflect.TypeOf(kind.sample) {
 				return fmt.Sprintf("%s must be %s, or the host ignores the whole file", key, kind.name)
 			}
 		}

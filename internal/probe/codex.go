@@ -94,7 +94,7 @@ func codexSkips(v *view, e entry) *flaw {
 	if err != nil {
 		return &flaw{checkConfig, fmt.Sprintf("Codex cannot use %v", err), "repair that file"}
 	}
-	state, _ := user.Get(hostconf.TrustPath(v.Machine, e.Entry)...).(map[string]any)
+	state, _ := user.Get(hostconf.TrustPaths(v.Machine, e.Entry)[0]...).(map[string]any)
 	switch {
 	case state["enabled"] == false:
 		return v.entryFlaw(checkConfig, e, "is disabled under hooks.state")

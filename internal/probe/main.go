@@ -16,6 +16,7 @@ import (
 	"github.com/belay-hooks/belay/internal/config"
 	"github.com/belay-hooks/belay/internal/hostconf"
 	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/remote"
 )
 
 const about = `Prove that a host's hooks hold a call. The verdict is held (exit 0), or executed or
@@ -122,8 +123,22 @@ func (in *invocation) probe(hosts []*hostconf.Host) int {
 	} else {
 		PrintTable(in.stdout, rows)
 	}
+	in.file(worst)
 	if worst.Verdict != Held {
 		return 1
 	}
 	return 0
+}
+
+// file sends the verdict to DashClaw, if that is the guard of the entry or else of this run.
+func (in *invocation) file(r *Report) {
+	settings := r.settings
+	if settings.Guard != "dashclaw" {
+		settings = in.Settings
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	if err := remote.FileLiveness(ctx, settings, r); err != nil {
+		fmt.Fprintln(in.stderr, "liveness-probe: the verdict was not filed with DashClaw:", clean(err.Error()))
+	}
 }

@@ -155,8 +155,11 @@ func startProbe(args []string) {
 	if err != nil {
 		return
 	}
-	done := make(chan error, 1)
-	go func() { done <- cmd.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // its verdict is read from the state folder
+		close(done)
+	}()
 	select {
 	case <-done:
 	case <-time.After(patience):

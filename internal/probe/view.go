@@ -85,8 +85,13 @@ func inspect(opts Options) *view {
 			v.warn("%s", f.cause)
 		}
 	}
+	allObserve := len(v.live) > 0
 	for _, e := range slices.Backward(v.live) {
-		v.checkLive(e)
+		allObserve = v.checkLive(e) && allObserve
+	}
+	if allObserve {
+		v.blind = true
+		v.fail(checkSeam, fmt.Sprintf("the mode is observe (%s), so calls are recorded and never held", v.settings.Origin("mode")), v.reinstall()+" --mode enforce")
 	}
 	return v
 }
