@@ -1,11 +1,20 @@
-// Package intel works out what a tool call would do, without running any of it.
+// Package intel works out what a tool call would do, without running any of it. [Analyze] gives
+// a [Report] of facts; what to make of them is up to a policy.
 package intel
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/programs"
+	"github.com/belay-hooks/belay/intel/internal/shell"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/secrets"
 )
 
 // Options describes the machine on which a call would run.
@@ -23,49 +32,41 @@ type Report struct {
 	Scripts  []string         `json:"scripts,omitempty"` // local files that would be run
 	File     *FileScan        `json:"file,omitempty"`    // for a tool that works on a file
 	MCP      *MCPHealth       `json:"mcp,omitempty"`
+
+	world *proc.World
 }
 
-// Tool is a tool's entry in the catalogue.
-type Tool struct {
-	Category   string `json:"category"`
-	Permission string `json:"permission"`
-	Risk       int    `json:"risk"`
+// Created reports whether this call or an earlier one of its session made path, or a folder that it lies in.
+func (r *Report) Created(path string) bool { return r.world != nil && r.world.Own(path) }
+
+// Analyze reports what call would do. It only reads, and never opens a secret file. What it
+// cannot follow, within its limits or before ctx ends, is an effect of kind [effect.Unknown].
+func Analyze(ctx context.Context, call event.Call, opts Options) *Report {
+	w := &proc.World{Home: opts.Home, Environ: opts.Environ}
+	if opts.Home != "" {
+		w.Home = files.Resolve(opts.Home)
+	}
+	if opts.Session != nil {
+		w.Recall = opts.Session.recall
+	}
+	dir := value.Clean(cmp.Or(call.Cwd, call.Workspace))
+	if !proc.IsAbs(dir) {
+		dir = cmp.Or(value.Clean(call.Workspace), value.Unknown) + "/" + dir
+	}
+	p := proc.Start(ctx, w, proc.Runner{Program: programs.Run, Shell: shell.Run}, dir)
+	report := &Report{Tool: catalogue(call.Tool), world: w}
+
+	followTool(p, call.Tool)
+	switch call.Tool.Kind {
+	case event.Read, event.Write, event.Edit:
+		report.File = scanFile(p, call)
+	case event.MCP:
+		report.MCP = opts.Session.health(call.Tool.Server)
+	}
+	report.Effects, report.Commands = append([]effect.Effect{}, w.Effects...), w.Commands
+	report.Scripts = slices.Compact(w.Scripts)
+	return report
 }
 
-// FileScan describes the file that a tool works on, and the content that it brings.
-type FileScan struct {
-	Path        string   `json:"path"`
-	Traversal   bool     `json:"traversal,omitempty"`
-	Outside     bool     `json:"outside,omitempty"`
-	LinkEscapes bool     `json:"link_escapes,omitempty"`
-	Sensitive   string   `json:"sensitive,omitempty"` // the class of sensitive path, such as "env_file"
-	Binary      bool     `json:"binary,omitempty"`
-	Size        int      `json:"size"`
-	Oversized   bool     `json:"oversized,omitempty"`
-	Credentials []string `json:"credentials,omitempty"` // the formats found in the content
-}
-
-// MCPHealth is how a server's latest call in this session ended.
-type MCPHealth struct {
-	Server string `json:"server"`
-	Status string `json:"status"` // "connected", "disconnected", "auth_required" or "error"
-	Error  string `json:"error,omitempty"`
-}
-
-// Analyze reports what call would do.
-func Analyze(context.Context, event.Call, Options) *Report { return &Report{} }
-
-// Mask replaces the secrets in text.
-func Mask(text string) string { return text }
-
-// Session remembers what the calls of one agent session did.
-type Session struct{}
-
-// OpenSession names the record of call's session below dir.
-func OpenSession(string, event.Call) *Session { return &Session{} }
-
-// Expect notes what a call that is about to run would do.
-func (*Session) Expect(event.Call, *Report) error { return nil }
-
-// Observe takes in a call that has run or failed.
-func (*Session) Observe(event.Call) error { return nil }
+// Mask replaces the secrets in text with a plain word. Shell text keeps its structure.
+func Mask(text string) string { return secrets.Mask(text) }

@@ -4,7 +4,7 @@ package effect
 // Kind is the broad class of an effect.
 type Kind string
 
-// The kinds of effect.
+// The kinds of effect. Later releases may add more.
 const (
 	Read          Kind = "read"           // a file's content is used
 	Write         Kind = "write"          // a file or folder is created or changed
@@ -26,23 +26,60 @@ const (
 // Effect is one thing that a call would do.
 type Effect struct {
 	Kind Kind `json:"kind"`
-	// Source is the part of the call that has this effect.
+	Op   Op   `json:"op,omitempty"`
+	// Source is the part of the call that has this effect, with secrets masked.
 	Source string `json:"source,omitempty"`
+	// Script is the file in which Source stands, and Line its line there or in the call.
+	Script string `json:"script,omitempty"`
+	Line   int    `json:"line,omitempty"`
 	// Command is the position in the report's commands of the program that has this effect,
 	// counted from 1. It is 0 when no program does.
 	Command int `json:"command,omitempty"`
 	// Machine names the other machine or container on which it happens.
 	Machine string `json:"machine,omitempty"`
 
-	// Path is absolute, with links resolved.
-	Path      string `json:"path,omitempty"`
-	Recursive bool   `json:"recursive,omitempty"`
+	// Path is absolute, with links resolved. If Unresolved is set it is only as written.
+	Path       string `json:"path,omitempty"`
+	Unresolved bool   `json:"unresolved,omitempty"`
+	Recursive  bool   `json:"recursive,omitempty"`
+	// Pattern, when set, says that only some entries below Path are affected: "*" means all.
+	Pattern string `json:"pattern,omitempty"`
+	// Match tells those entries, by their absolute path.
+	Match func(path string, dir bool) bool `json:"-"`
+	// To is where a moved file goes.
+	To string `json:"to,omitempty"`
+	// MovedFrom is where files that now lie at or below Path were before this session moved them.
+	MovedFrom string `json:"moved_from,omitempty"`
+	// Content is the text that a write brings, if that is known. Whole says that it is all that
+	// the file would then hold. For an edit that does not apply, it is the old and new parts.
+	Content string `json:"-"`
+	Whole   bool   `json:"-"`
+
+	Git *Git `json:"git,omitempty"`
 	// Host is the other end of a network effect.
 	Host string `json:"host,omitempty"`
 	// Secret names, and never holds, the secret that is read, sent or revealed.
 	Secret string `json:"secret,omitempty"`
 	// Detail says in words what is affected.
 	Detail string `json:"detail,omitempty"`
+}
+
+// Git holds the particulars of an effect of git, which runs in the effect's Path.
+type Git struct {
+	Pathspecs []string `json:"pathspecs,omitempty"` // none means the whole work tree
+	Excludes  []string `json:"excludes,omitempty"`  // patterns that a clean spares
+
+	// Which kinds of uncommitted content are affected.
+	Unstaged  bool `json:"unstaged,omitempty"`
+	Staged    bool `json:"staged,omitempty"`
+	Untracked bool `json:"untracked,omitempty"`
+	Ignored   bool `json:"ignored,omitempty"`
+	// Unsettled says that an earlier step of the call changes what git reports now.
+	Unsettled bool `json:"unsettled,omitempty"`
+
+	Ref    string `json:"ref,omitempty"`    // a branch or stash; "" is the current one, "*" any
+	Target string `json:"target,omitempty"` // the commit that Ref is moved to
+	Remote string `json:"remote,omitempty"`
 }
 
 // Command is one program that a call would start, after wrappers, variables and scripts have

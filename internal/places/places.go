@@ -1,4 +1,5 @@
-// Package places names the folders and files that Belay keeps on a machine.
+// Package places names the folders and files that Belay keeps on a machine, and tells what
+// kind of place a path is.
 package places
 
 import (
@@ -50,3 +51,12 @@ func Within(path, dir string) bool {
 }
 
 func isSeparator(c byte) bool { return c == '/' || c == filepath.Separator }
+
+// IsLoopback reports whether host names this machine.
+func IsLoopback(host string) bool {
+	host = strings.ToLower(host)
+	if rest, ok := strings.CutPrefix(host, "127."); ok {
+		return strings.Trim(rest, "0123456789.") == ""
+	}
+	return host == "localhost" || host == "::1" || host == "0.0.0.0" || strings.HasSuffix(host, ".localhost")
+}

@@ -1,0 +1,217 @@
+package code
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/sql"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+// act records the effect of a library function whose first argument is first.
+func (r *reader) act(does action, name string, first val, arguments []val) val {
+	p, file := r.p, first.text
+	second := argument(arguments, 1, "dst mode data")
+	switch does {
+	case deletes, deletesTree, deletesAsTold:
+		recursive, _ := option(arguments, "recursive")
+		for _, target := range append([]val{first}, first.items...) {
+			p.Delete(target.text, does == deletesTree || recursive.name == "true")
+		}
+	case moves, copies:
+		if value.Known(file) && value.Known(second.text) {
+			p.Run(map[action]string{moves: "mv", copies: "cp"}[does], "--", file, second.text)
+		}
+	case opens:
+		return r.open(file, second.text, arguments)
+	case reads:
+		if strings.Contains(file, "://") {
+			return val{text: web.Request{URL: file}.Do(p)}
+		}
+		return val{text: p.Read(file)}
+	case writes:
+		p.Write(file, effect.Overwrite, r.text(second))
+	case appends:
+		p.Write(file, effect.Append, r.text(second))
+	case empties:
+		p.Write(file, effect.Empty, "")
+	case changesMode:
+		p.ChangeMode(file, "", false)
+	case spawnsShell, spawnsProgram:
+		return r.spawn(does, name, first, arguments)
+	case evaluates:
+		if r.calls++; r.calls < 8 {
+			r.source(p.Load(file))
+		}
+		r.calls--
+	case prints:
+		text := r.text(val{list: true, items: arguments})
+		if len(p.Out) > 1<<12 { // only a short output is worth following into another program
+			p.Out, text = "", p.Derive(p.Out, text)
+		}
+		p.Print(text + "\n")
+	case changesDir:
+		p.Dir = p.Abs(file)
+	case connects:
+		if !words.Mentions(strings.ToLower(name), "sqlite duckdb") {
+			file = ""
+		}
+		r.database = &file
+	case requests:
+		return r.request(name, first, arguments)
+	}
+	return unknown()
+}
+
+func (r *reader) open(file, mode string, arguments []val) val {
+	if r.lang == Perl { // open(HANDLE, ">", FILE) or open(HANDLE, ">FILE")
+		spec := mode
+		if len(arguments) > 2 {
+			spec += arguments[2].text
+		}
+		file = strings.TrimLeft(spec, "<>+ ")
+		mode = map[int]string{1: "w", 2: "a"}[strings.Count(spec[:len(spec)-len(file)], ">")]
+	}
+	switch {
+	case strings.HasPrefix(mode, "w"):
+		r.p.Write(file, effect.Overwrite, value.Unknown)
+	case strings.HasPrefix(mode, "a"):
+		r.p.Write(file, effect.Append, value.Unknown)
+	case strings.Contains(mode, "+"):
+		r.p.Write(file, effect.Edit, value.Unknown)
+	default:
+		return val{text: r.p.Read(file)}
+	}
+	return val{text: value.Unknown, file: file}
+}
+
+func (r *reader) spawn(does action, name string, first val, arguments []val) val {
+	p := r.p.Child()
+	if dir, ok := option(arguments, "cwd chdir"); ok {
+		p.Dir = p.Abs(dir.text)
+	}
+	parts := first.items
+	if second := argument(arguments, 1, ""); does == spawnsProgram {
+		parts = append([]val{first}, second.items...)
+	} else if r.lang != Python && r.lang != JavaScript && len(arguments) > 1 {
+		parts = arguments
+	}
+	var argv []string
+	for _, part := range parts {
+		if part.key == "" {
+			argv = append(argv, part.text)
+		}
+	}
+	var out string
+	if _, viaShell := option(arguments, "shell"); len(argv) == 0 || viaShell && r.lang == JavaScript {
+		out = p.Shell(cmp.Or(strings.Join(argv, " "), first.text))
+	} else {
+		readings, _ := p.Readings(argv)
+		for _, reading := range readings {
+			out += p.Run(reading...)
+		}
+	}
+	if _, captured := option(arguments, "capture_output stdout"); !captured && words.Fits("*system *.run *call passthru exec", name) {
+		r.p.Print(out)
+	}
+	return val{text: out}
+}
+
+func (r *reader) request(name string, first val, arguments []val) val {
+	if !value.Known(web.Host(first.text)) {
+		return val{text: r.p.Derive(first.text)}
+	}
+	request := web.Request{URL: first.text}
+	if verb := name[strings.LastIndexByte(name, '.')+1:]; words.Has("post put patch delete", verb) {
+		request.Method = verb
+	}
+	if method, ok := option(arguments, "method"); ok {
+		request.Method = method.text
+	}
+	if headers, ok := option(arguments, "headers"); ok {
+		for _, header := range headers.items {
+			request.Headers = append(request.Headers, header.key+": "+header.text)
+		}
+	}
+	if body, ok := option(arguments, "data json files body params"); ok {
+		request.Body = []string{r.text(body)}
+	} else if name != "fetch" && len(arguments) > 1 && arguments[1].key == "" && !strings.HasSuffix(name, ".get") {
+		request.Body = []string{r.text(arguments[1])}
+	}
+	return val{text: request.Do(r.p)}
+}
+
+// method follows a call on a path, a string, a file or a database, known by the method's name.
+func (r *reader) method(f, receiver val, arguments []val) val {
+	name := f.name[strings.LastIndexByte(f.name, '.')+1:]
+	first := argument(arguments, 0, "")
+	if as, ok := map[string]action{
+		"unlink": deletes, "rmtree": deletesTree, "write_text": writes, "write_bytes": writes, "read_text": reads, "read_bytes": reads, "open": opens,
+	}[name]; ok && receiver.text != "" && receiver.text != value.Unknown {
+		readings, _ := r.p.Readings([]string{receiver.text})
+		result := unknown()
+		for _, reading := range readings {
+			result = r.act(as, name, val{text: reading[0]}, append([]val{receiver}, arguments...))
+		}
+		return result
+	}
+	r.databaseCall(f.name, name, arguments)
+	text := value.Unknown
+	switch {
+	case receiver.text == "":
+	case name == "write" && receiver.file != "":
+		r.p.Write(receiver.file, effect.Append, "\n"+first.text)
+	case name == "expanduser":
+		text = r.expand(receiver.text)
+	case name == "joinpath":
+		text = join(receiver.text, first.text)
+	case name == "glob":
+		text = join(receiver.text, value.Wild(first.text))
+	case name == "rglob":
+		text = join(receiver.text, value.Wild("**/"+first.text))
+	case name == "iterdir":
+		text = join(receiver.text, value.Star)
+	case name == "format":
+		return r.format(receiver.text, "{}", val{list: true, items: arguments})
+	case name == "join" && (first.list || receiver.list):
+		if receiver.list {
+			receiver, first = first, receiver
+		}
+		text = strings.ReplaceAll(r.text(first), " ", receiver.text[:min(len(receiver.text), len(value.Unknown))])
+	case words.Has("read readlines readline decode encode strip trim chomp rstrip resolve absolute as_posix toString to_s to_h inspect items values copy text json split splitlines", name):
+		text = receiver.text
+	}
+	if words.Has("ENV.inspect ENV.to_h", f.name) {
+		text = r.named("ENV").text
+	}
+	call := "(...)"
+	if len(arguments) == 0 {
+		call = "()"
+	}
+	return val{text: text, name: f.name + call}
+}
+
+// databaseCall follows SQL that is handed to a connection, and the calls of drivers and ORMs that empty a store.
+func (r *reader) databaseCall(dotted, name string, arguments []val) {
+	first := argument(arguments, 0, "")
+	if words.Has("execute executescript exec query run", name) && r.database != nil {
+		if *r.database != "" {
+			sql.RunOnFile(r.p, *r.database, first.text)
+		} else if !r.throwaway {
+			sql.Run(r.p, first.text)
+		}
+	}
+	unfiltered := len(arguments) == 0 || first.list && len(first.items) == 0
+	_, dropsByCommand := option(arguments, "dropDatabase drop")
+	empties := words.Has("dropDatabase drop_database drop_collection drop_all flushall flushdb flushAll flushDb delete_bucket delete_table terminate_instances", name) ||
+		words.Has("deleteMany delete_many updateMany", name) && unfiltered ||
+		r.lang == Mongo && (words.Has("drop dropAllUsers", name) || name == "remove" && unfiltered || words.Has("runCommand adminCommand", name) && dropsByCommand) ||
+		strings.HasSuffix(dotted, ".objects.all().delete") ||
+		(r.lang == Ruby || r.lang == PHP) && words.Has("delete_all destroy_all truncate", name) && unfiltered && !strings.Contains(dotted, "(...)")
+	if empties && !r.throwaway {
+		r.p.Does(effect.Destroy, effect.Database, "drop or empty a whole store with "+name)
+	}
+}

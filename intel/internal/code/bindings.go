@@ -1,0 +1,208 @@
+package code
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+func (r *reader) lookup(name string) val {
+	if v, ok := r.vars[name]; ok {
+		v.key = ""
+		return v
+	}
+	return r.named(name)
+}
+
+// named gives the value of a dotted name that the code has not bound.
+func (r *reader) named(name string) val {
+	v := val{name: plain.Cut(name, 200), text: value.Unknown}
+	script := cmp.Or(r.p.Script, value.Unknown)
+	switch variable, isVariable := strings.CutPrefix(name, "process.env."); {
+	case words.Has(environments, name):
+		v.text = r.p.Secrets(proc.Environment)
+	case isVariable && !strings.Contains(variable, "."):
+		return val{text: r.p.Getenv(variable)}
+	case words.Has("__file__ __filename __FILE__", name):
+		v.text = script
+	case words.Has("__dirname __dir__ __DIR__ import.meta.dirname", name):
+		v.text = parent(script)
+	case name == "sys.executable":
+		v.text = "python3"
+	case words.Has("sys.stdin STDIN", name), r.lang == Awk && strings.HasPrefix(name, "$"):
+		v.text = cmp.Or(r.p.Stdin, value.Unknown)
+	case words.Has("Dir.home Dir.pwd Dir.tmpdir", name):
+		return r.call(v, val{}, nil)
+	case name == "sys.argv" || name == "process.argv" || name == "ARGV":
+		v.list = true
+		for _, arg := range r.p.Args {
+			v.items = append(v.items, val{text: arg})
+		}
+		if name == "ARGV" {
+			v.items = v.items[min(1, len(v.items)):]
+		} else if name == "process.argv" && r.p.Script != "" {
+			v.items = append([]val{unknown()}, v.items...)
+		}
+	}
+	return v
+}
+
+const environments = "os.environ process.env ENV $ENV $_ENV ENVIRON Deno.env Bun.env"
+
+// module gives the one name under which a JavaScript module's functions are listed.
+func module(name string) string {
+	name = strings.TrimPrefix(name, "node:")
+	if words.Has("fs/promises fs-extra graceful-fs", name) {
+		return "fs"
+	}
+	return name
+}
+
+// imports binds the names of Python's "import a as b" and "from a import b", and JavaScript's "import {a} from 'b'".
+func (r *reader) imports() {
+	var parts []string
+	from := ""
+	isFrom := r.peek(0).is("from")
+	for depth := 0; r.peek(0).kind != tEnd && (depth > 0 || r.peek(0).kind != tNewline && !r.peek(0).is(";")); r.at++ {
+		switch t := r.peek(0); {
+		case t.is("( {"):
+			depth++
+		case t.is(") }"):
+			depth--
+		case t.kind == tString:
+			from = module(t.text)
+		case t.is("import") && isFrom:
+			from, parts = strings.Join(parts, ""), nil
+		case t.is("as"):
+			parts = append(parts, " ")
+		case t.is("import from") || t.kind == tNewline:
+		case r.lang == JavaScript && depth == 0 && t.kind == tName && !r.peek(-1).is("as"):
+			parts = append(parts, "* "+t.text) // a default import is the module itself
+		default:
+			parts = append(parts, t.text)
+		}
+	}
+	for item := range strings.SplitSeq(strings.Join(parts, ""), ",") {
+		name, alias, _ := strings.Cut(item, " ")
+		r.vars[cmp.Or(alias, name)] = r.named(strings.Trim(from+"."+name, ".*"))
+	}
+}
+
+// destructure binds the names of "const {a, b: c} = value".
+func (r *reader) destructure() {
+	if !r.accept("{") {
+		return
+	}
+	fields := map[string]string{}
+	for ; r.peek(0).kind != tEnd && !r.accept("}"); r.at++ {
+		if t := r.peek(0); t.kind == tName && r.peek(1).is(":") {
+			fields[r.peek(2).text] = t.text
+			r.at += 2
+		} else if t.kind == tName {
+			fields[t.text] = t.text
+		}
+	}
+	if r.accept("=") {
+		from := r.expression()
+		for name, field := range fields {
+			r.vars[name] = r.member(from, field)
+		}
+	}
+}
+
+// define notes a function. Its body is read on the spot too, with its parameters unknown.
+func (r *reader) define() {
+	const longest = 2000
+	name, column := r.peek(1).text, r.peek(0).column
+	r.at += 2
+	var f function
+	for ; r.peek(0).kind != tEnd && r.peek(0).kind != tNewline && !r.accept(")"); r.at++ {
+		if t := r.peek(0); t.kind == tName && r.peek(-1).is("( ,") {
+			f.params, r.vars[t.text] = append(f.params, t.text), unknown()
+		}
+	}
+	end := r.at
+	for depth := 0; end < len(r.tokens) && end < r.at+longest; end++ {
+		t := r.tokens[end]
+		if t.is("{") {
+			depth++
+		} else if t.is("}") {
+			depth--
+		}
+		if r.lang == JavaScript && depth == 0 || r.lang != JavaScript && r.tokens[end-1].kind == tNewline && t.kind != tNewline && t.column <= column {
+			break
+		}
+	}
+	f.body = r.tokens[min(r.at, len(r.tokens)):min(end, len(r.tokens))]
+	r.functions[name] = f
+}
+
+// invoke reads a function's body again with the arguments of a call, if any of them is known.
+func (r *reader) invoke(f function, arguments []val) {
+	const deepest = 3
+	if r.calls >= deepest || !slices.ContainsFunc(arguments, func(v val) bool { return r.text(v) != value.Unknown }) || !r.p.Step(256*len(f.body)) {
+		return
+	}
+	saved := make([]val, len(f.params))
+	for i, param := range f.params {
+		saved[i], r.vars[param] = r.lookup(param), argument(arguments, i, param)
+	}
+	r.calls++
+	r.follow(f.body)
+	r.calls--
+	for i, param := range f.params {
+		r.vars[param] = saved[i]
+	}
+}
+
+// loop binds the variables of "for a, b in items" to any of the items.
+func (r *reader) loop() {
+	r.accept("(")
+	r.accept("const let var my")
+	var names []string
+	for r.peek(0).kind == tName && !r.peek(0).is("in of") || r.peek(0).is(",") {
+		if r.peek(0).kind == tName {
+			names = append(names, r.peek(0).text)
+		}
+		r.at++
+	}
+	if !r.accept("in of") && !r.peek(0).is("(") {
+		return
+	}
+	over := r.expression()
+	for i, name := range names {
+		switch {
+		case over.name == "os.walk()" && i > 0:
+			r.vars[name] = val{text: value.Star}
+		case over.list && len(names) > 1:
+			r.vars[name] = unknown()
+		default:
+			r.vars[name] = r.anyItem(over)
+		}
+	}
+}
+
+func (r *reader) anyItem(v val) val {
+	if !v.list {
+		return val{text: v.text}
+	}
+	texts := make([]string, len(v.items))
+	for i, item := range v.items {
+		texts[i] = item.text
+	}
+	return val{text: cmp.Or(r.p.Either(texts...), value.Unknown)}
+}
+
+// forgetFiltered drops what is known of a listed file once a condition picks among them.
+func (r *reader) forgetFiltered() {
+	for i := 0; r.peek(i).kind != tEnd && r.peek(i).kind != tNewline && !r.peek(i).is(": { ;"); i++ {
+		if t := r.peek(i); t.kind == tName && strings.Contains(r.vars[t.text].text, value.Star) {
+			r.vars[t.text] = unknown()
+		}
+	}
+}

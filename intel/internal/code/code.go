@@ -1,0 +1,178 @@
+// Package code reads programs in other languages far enough to tell a call that deletes, writes
+// or spawns from a string that only mentions one. It follows strings through variables and the
+// usual path functions. What it cannot resolve does not count.
+package code
+
+import (
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+// Language is a language that can be read.
+type Language int
+
+// The languages.
+const (
+	Python Language = iota
+	JavaScript
+	Ruby
+	Perl
+	PHP
+	Awk
+	Mongo // JavaScript that talks to a database
+)
+
+const maxNesting = 100
+
+// val is what an expression gives.
+type val struct {
+	text  string // as a value; unknown unless it is a string, a path or a file's content
+	name  string // the dotted name by which it was reached, such as "os.path"
+	key   string // its name as a keyword argument or in an object
+	file  string // the path that it is an open handle of
+	items []val
+	list  bool
+}
+
+func unknown() val { return val{text: value.Unknown} }
+
+// function is one that the code defines.
+type function struct {
+	params []string
+	body   []token
+}
+
+// reader goes through the tokens once, and again through a function's for each call to it.
+type reader struct {
+	p         *proc.Proc
+	lang      Language
+	tokens    []token
+	at        int
+	vars      map[string]val
+	functions map[string]function
+	nesting   int
+	calls     int
+
+	database  *string // the file that the code has connected to, or "" for a server
+	throwaway bool    // its database is a test's own
+}
+
+// Run records the effects of src, whose arguments are p.Args, and adds what it prints to p's output.
+func Run(p *proc.Proc, lang Language, src string) {
+	if !p.Step(len(src)) {
+		return
+	}
+	r := &reader{p: p.Child(), lang: lang, vars: map[string]val{}, functions: map[string]function{}}
+	r.p.Lenient = true
+	r.throwaway = lang != Mongo && (p.Script != "" || words.Mentions(src, ":memory: settings.configure sqlite://"))
+	r.source(src)
+	p.Print(r.p.Out)
+}
+
+func (r *reader) source(src string) val {
+	readings, _ := r.p.Readings([]string{src})
+	v := unknown()
+	for _, reading := range readings {
+		v = r.follow(lex(r.lang, reading[0]))
+	}
+	return v
+}
+
+// follow goes through tokens, and gives the value of their first expression.
+func (r *reader) follow(tokens []token) val {
+	outer, at := r.tokens, r.at
+	r.tokens, r.at = tokens, 0
+	defer func() { r.tokens, r.at = outer, at }()
+	if values := r.until(""); len(values) > 0 {
+		return values[0]
+	}
+	return unknown()
+}
+
+func (r *reader) peek(ahead int) token {
+	if r.at+ahead >= len(r.tokens) || r.at+ahead < 0 {
+		return token{}
+	}
+	return r.tokens[r.at+ahead]
+}
+
+func (t token) is(list string) bool {
+	return (t.kind == tPunct || t.kind == tName) && words.Has(list, t.text)
+}
+
+func (r *reader) accept(list string) bool {
+	if !r.peek(0).is(list) {
+		return false
+	}
+	r.at++
+	return true
+}
+
+// until reads statements or list items up to closer, and gives the first value after each comma.
+func (r *reader) until(closer string) []val {
+	if r.nesting++; r.nesting > maxNesting {
+		r.p.Stop("its code is nested too deeply")
+	}
+	defer func() { r.nesting-- }()
+	var values []val
+	for fresh := true; r.at < len(r.tokens) && !r.accept(closer); {
+		start := r.at
+		switch t := r.peek(0); {
+		case r.p.Stopped():
+			r.at = len(r.tokens)
+		case t.is(","):
+			fresh = true
+		case t.kind == tNewline:
+		default:
+			if v := r.statement(closer); fresh && r.at > start {
+				values, fresh = append(values, v), false
+			}
+		}
+		r.at = max(r.at, start+1)
+	}
+	return values
+}
+
+func (r *reader) statement(closer string) val {
+	first, second := r.peek(0), r.peek(1)
+	switch {
+	case first.kind == tName && !value.Known(first.text):
+		r.at++
+		r.p.Opaque(first.text)
+	case (first.kind == tName || first.kind == tString) && (closer != "" && second.is(": =>") || closer == ")" && second.is("=")) && !r.peek(2).is("{"):
+		r.at += 2
+		v := r.expression()
+		v.key = first.text
+		return v
+	case first.kind == tName && second.is("= := +="):
+		r.at += 2
+		v := r.expression()
+		if second.text == "+=" {
+			v = val{text: r.text(r.lookup(first.text)) + r.text(v)}
+		}
+		r.vars[first.text] = v
+	case first.is("import from") && (r.lang == Python || r.lang == JavaScript && first.text == "import" && !second.is("(")):
+		r.imports()
+	case r.accept("const let var my our"):
+		r.destructure()
+	case first.is("def function") && second.kind == tName:
+		r.define()
+	case r.accept("for foreach"):
+		r.loop()
+	case r.accept("if unless"):
+		r.forgetFiltered()
+	case r.accept("with return else await new then do try lambda not"):
+		if first.is("await new") {
+			return r.expression()
+		}
+	default:
+		v := r.expression()
+		if r.peek(0).is("as") && r.peek(1).kind == tName {
+			r.vars[r.peek(1).text] = v
+			r.at += 2
+		}
+		return v
+	}
+	return unknown()
+}

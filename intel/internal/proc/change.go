@@ -1,0 +1,233 @@
+package proc
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/places"
+	"github.com/belay-hooks/belay/internal/secrets"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+const (
+	terminals = "/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2 /proc/self/fd/1 /proc/self/fd/2"
+	disks     = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/mapper/* /dev/vg*/* /dev/ada* /dev/mem /dev/kmem /dev/root"
+)
+
+// IsDisk reports whether word names a disk or a partition.
+func IsDisk(word string) bool { return words.Fits(disks, value.Literal(path.Clean(word))) }
+
+// Write records that content is written to word in the given way.
+func (p *Proc) Write(word string, op effect.Op, content string) {
+	switch {
+	case word == "":
+		return
+	case IsDisk(p.Abs(word)):
+		p.Emit(effect.Effect{Kind: effect.System, Op: effect.Disk, Detail: word})
+		return
+	case words.Has(terminals, word):
+		p.Display(content)
+		return
+	case words.Fits("/dev/tcp/* /dev/udp/*", word):
+		p.Send(strings.Split(word, "/")[3], content)
+		return
+	}
+	if !value.Known(word) && value.OnlyWildcards(word) && p.Machine == nil {
+		for _, match := range p.Glob(word) {
+			p.Write(match, op, content)
+		}
+		return
+	}
+	e := p.Locate(word, true)
+	if IsDisk(e.Path) {
+		p.Write(e.Path, op, content)
+	}
+	if strings.HasPrefix(e.Path, "/dev/") && !strings.HasPrefix(e.Path, "/dev/shm/") || p.Lenient && e.Unresolved {
+		return
+	}
+	if op == effect.Overwrite && content == "" {
+		op = effect.Empty
+	}
+	e.Kind, e.Op = effect.Write, op
+	if words.Has(".json .toml", path.Ext(e.Path)) { // settings are judged by what they come to hold
+		content = p.Peek(content)
+	}
+	if op != effect.MakeDir && value.Known(content) {
+		e.Content, e.Whole = content, op != effect.Append
+	}
+	if found := secrets.Find(content); len(found) > 0 && op != effect.Edit {
+		e.Secret = found[0]
+	}
+	p.Emit(e)
+	if onDisk(e) {
+		p.store(e, content)
+	}
+}
+
+// store lets later steps, and later calls, see what a write leaves behind.
+func (p *Proc) store(e effect.Effect, content string) {
+	exists := p.Exists(e.Path)
+	if exists && (e.Op == effect.Create || e.Op == effect.MakeDir) {
+		return
+	}
+	if exists && e.Op == effect.Append {
+		content = p.content(e.Path, e) + content
+	}
+	if !p.Step(len(content)) {
+		return
+	}
+	p.noteCreated(e.Path)
+	p.changed[e.Path] = &file{content: content, dir: e.Op == effect.MakeDir}
+	taint := p.Taint(content)
+	if n, ok := p.Notes[e.Path]; ok || taint != p.Recall(e.Path).Taint {
+		n.Taint, n.Written = taint, true
+		p.Notes[e.Path] = n
+	}
+	// A folder made to gather files is as secret as what is put into it.
+	for dir := filepath.Dir(e.Path); taint.Secret != "" && dir != filepath.Dir(dir) && p.Own(dir); dir = filepath.Dir(dir) {
+		n := p.Notes[dir]
+		n.Secret = taint.Secret
+		p.Notes[dir] = n
+	}
+}
+
+// Link records a new symbolic link at word.
+func (p *Proc) Link(target, word string, force bool) {
+	e := p.Locate(word, false)
+	e.Kind, e.Op = effect.Write, effect.Create
+	if force {
+		e.Op = effect.Overwrite
+	}
+	p.Emit(e)
+	if onDisk(e) && value.Known(target) && (force || !p.Exists(word)) {
+		if !IsAbs(target) {
+			target = filepath.Dir(e.Path) + "/" + target
+		}
+		p.noteCreated(e.Path)
+		p.changed[e.Path] = &file{link: target}
+	}
+}
+
+// Delete records that word is removed, with all below it if recursive is set.
+func (p *Proc) Delete(word string, recursive bool) {
+	for _, e := range p.targets(word, false) {
+		e.Kind, e.Recursive = effect.Delete, recursive
+		if !e.Unresolved && e.Machine == "" {
+			p.deleteMoved(e)
+			e.MovedFrom = p.Recall(e.Path).MovedFrom
+		}
+		p.Emit(e)
+		if onDisk(e) {
+			p.changed[e.Path] = &file{gone: true}
+		}
+	}
+}
+
+// deleteMoved judges files that the call has moved into harm's way where they still lie.
+func (p *Proc) deleteMoved(e effect.Effect) {
+	for _, to := range p.moves {
+		switch f := p.changed[to]; {
+		case f.from == "":
+		case places.Within(to, e.Path) && (e.Match == nil || e.Recursive || e.Match(to, f.dir)):
+			p.Emit(effect.Effect{Kind: effect.Delete, Path: f.from, Recursive: f.dir})
+		case places.Within(e.Path, to):
+			p.Emit(effect.Effect{Kind: effect.Delete, Path: f.from + e.Path[len(to):], Recursive: e.Recursive})
+		}
+	}
+}
+
+// Move records that from becomes to.
+func (p *Proc) Move(from, to string, op effect.Op) {
+	content, dir := p.content(from, p.Locate(from, false)), p.IsDir(from)
+	e, dest := p.Locate(from, false), p.Locate(to, false)
+	e.Kind, e.Recursive = effect.Delete, dir || !onDisk(e)
+	if dest.Path != "/dev/null" {
+		e.Op, e.To = effect.Move, dest.Path
+	}
+	if !e.Unresolved {
+		p.Emit(e)
+	}
+	p.Write(to, op, p.Peek(content))
+	if !onDisk(e) || p.changed[dest.Path] == nil {
+		return
+	}
+	origin := e.Path
+	if earlier := p.changed[e.Path]; earlier != nil && earlier.from != "" {
+		origin = earlier.from
+	} else if p.Own(e.Path) && p.Recall(e.Path).MovedFrom == "" {
+		origin = ""
+	}
+	p.changed[dest.Path].dir, p.changed[dest.Path].from = dir, origin
+	p.changed[e.Path], p.moves = &file{gone: true}, append(p.moves, dest.Path)
+	for at := dest.Path; origin != "" && !places.Within(origin, at) && at != filepath.Dir(at); at = filepath.Dir(at) {
+		n := p.Notes[at]
+		n.MovedFrom = origin
+		p.Notes[at] = n
+	}
+}
+
+// ChangeMode records a change of word's permissions or owner.
+func (p *Proc) ChangeMode(word string, op effect.Op, recursive bool) {
+	for _, e := range p.targets(word, true) {
+		e.Kind, e.Op, e.Recursive = effect.ChangeMode, op, recursive
+		p.Emit(e)
+	}
+}
+
+// targets gives every place that word may name: as written, with its unset variables empty, and
+// wherever its wildcards lead through a link.
+func (p *Proc) targets(word string, follow bool) []effect.Effect {
+	if word == "" {
+		return nil
+	}
+	at := p.Locate(word, follow)
+	if p.Lenient && (at.Unresolved || strings.HasPrefix(at.Pattern, "$")) {
+		return nil
+	}
+	all := []effect.Effect{at}
+	bare := p.Replace(word, func(mark string, h value.Hole) string {
+		if h.Unset && !p.Lenient {
+			return ""
+		}
+		return mark
+	})
+	if bare != word {
+		all = append(all, p.targets(bare, follow)...)
+	}
+	if mark := value.Index(word); mark >= 0 && strings.Contains(word[mark:], "/") {
+		for _, match := range p.Glob(word) {
+			if e := p.Locate(match, follow); !places.Within(e.Path, at.Path) {
+				all = append(all, e)
+			}
+		}
+	}
+	return all
+}
+
+// Copy records that from is copied to to. A folder that exists is merged into.
+func (p *Proc) Copy(from, to string, op effect.Op) {
+	content := p.ReadTree(from)
+	switch {
+	case !p.IsDir(from):
+		p.Write(to, op, content)
+	case !p.IsDir(to):
+		p.Write(to, effect.Create, content)
+		if f := p.changed[p.Locate(to, true).Path]; f != nil {
+			f.dir = true
+		}
+	default:
+		if deeper, ok := p.Deeper(); ok && p.Locate(to, true).Path != p.Locate(from, true).Path {
+			for _, name := range p.List(from) {
+				// Deep inside a tree, what is overwritten is judged like its folder.
+				if p.IsDir(from+"/"+name) && p.IsDir(to+"/"+name) && p.depth > 3 {
+					p.Write(to+"/"+name, op, value.Unknown)
+				} else {
+					deeper.Copy(from+"/"+name, to+"/"+name, op)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package proc
+
+import (
+	"path"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/secrets"
+)
+
+// Proc is one process. Its strings are values: they may hold holes and wildcards.
+type Proc struct {
+	*World
+	Path string   // the program as it was written
+	Name string   // the same without its folder
+	Args []string // without the program
+	Dir  string
+	Vars *Vars
+
+	Stdin string
+	Piped bool // Stdin is a pipe or a file, not the terminal
+	Out   string
+
+	Machine *Machine // nil for this one
+	// Lenient is set in code of other languages, where only what can be resolved counts.
+	Lenient bool
+
+	Source, Script string
+	Line           int
+
+	command, depth int
+}
+
+// Machine is another computer or a container.
+type Machine struct {
+	Name      string
+	Throwaway bool // a new container: only its mounts outlive it
+	Mounts    []Mount
+}
+
+// Mount makes a folder of this machine, or else a named volume, appear at Target.
+type Mount struct{ Target, Local, Volume string }
+
+// RemoteHome stands for the home folder on another machine.
+const RemoteHome = "/home/~"
+
+// Child gives a process that inherits p's surroundings and has printed nothing yet.
+func (p *Proc) Child() *Proc {
+	child := *p
+	child.Out = ""
+	return &child
+}
+
+// On gives a process on another machine, in dir.
+func (p *Proc) On(m *Machine, dir string) *Proc {
+	child := p.Child()
+	child.Machine, child.Dir, child.Vars = m, dir, nil
+	return child
+}
+
+// Run follows the program argv, and gives what it prints.
+func (p *Proc) Run(argv ...string) string {
+	if len(argv) == 0 || argv[0] == "" {
+		return ""
+	}
+	child, ok := p.Deeper()
+	if !ok {
+		return value.Unknown
+	}
+	child.Path, child.Args = argv[0], argv[1:]
+	// Case and ".exe" make no difference on macOS and Windows.
+	child.Name = strings.TrimSuffix(strings.ToLower(path.Base(argv[0])), ".exe")
+	child.list()
+	p.runner.Program(child)
+	return child.Out
+}
+
+// Exec follows the program argv, whose output becomes p's.
+func (p *Proc) Exec(argv ...string) { p.Print(p.Run(argv...)) }
+
+// Shell follows code in a new shell whose $0, $1 and so on are params, and gives what it prints.
+func (p *Proc) Shell(code string, params ...string) string {
+	child, ok := p.Deeper()
+	if !ok {
+		return value.Unknown
+	}
+	child.Args = params
+	p.runner.Shell(child, p.Load(code))
+	return child.Out
+}
+
+// Deeper gives a child for a program or script that p starts, or false past the limits.
+func (p *Proc) Deeper() (*Proc, bool) {
+	if p.depth >= maxDepth {
+		p.Stop("its scripts and wrappers are nested too deeply")
+	}
+	child := p.Child()
+	child.depth++
+	return child, p.Step(0)
+}
+
+func (p *Proc) list() {
+	const longest = 4096
+	shown := make([]string, len(p.Args))
+	for i, arg := range p.Args {
+		shown[i] = secrets.Mask(plain.Cut(p.Show(arg), longest))
+	}
+	c := effect.Command{Name: p.Show(p.Name), Args: shown, Source: Excerpt(p.Show(p.Source))}
+	if p.Machine != nil {
+		c.Machine = p.Machine.Name
+	}
+	p.Commands = append(p.Commands, c)
+	p.command = len(p.Commands)
+}
+
+// Latest attributes p's further effects, such as redirections, to the first program listed after the first n.
+func (p *Proc) Latest(n int) {
+	if len(p.Commands) > n {
+		p.command = n + 1
+	}
+}
+
+// Print adds to p's output.
+func (p *Proc) Print(text string) {
+	if text != "" && p.Step(len(p.Out)+len(text)) {
+		p.Out += text
+	}
+}
+
+// Does records an effect that needs no more than words.
+func (p *Proc) Does(kind effect.Kind, op effect.Op, detail string) {
+	p.Emit(effect.Effect{Kind: kind, Op: op, Detail: detail})
+}
+
+// Display records that text reaches the transcript.
+func (p *Proc) Display(text string) {
+	if secret := p.Taint(text).Secret; secret != "" {
+		p.Emit(effect.Effect{Kind: effect.Reveal, Op: effect.Transcript, Secret: secret})
+	}
+}
+
+// Send records that data goes to host.
+func (p *Proc) Send(host string, data ...string) {
+	secret := p.Taint(data...).Secret
+	if found := secrets.Find(strings.Join(data, " ")); secret == "" && len(found) > 0 {
+		secret = "a literal " + found[0]
+	}
+	p.Emit(effect.Effect{Kind: effect.Send, Host: host, Secret: secret})
+}
+
+// Download gives the text that host answers with.
+func (p *Proc) Download(host string) string {
+	return p.New(value.Hole{Taint: value.Taint{Download: p.Show(host)}})
+}
+
+// Credential gives a text that is one secret, called name.
+func (p *Proc) Credential(name string) string {
+	return p.New(value.Hole{Name: name, Taint: value.Taint{Secret: name, Token: true}})
+}
+
+// Secrets gives a text that holds a store of secrets, called name.
+func (p *Proc) Secrets(name string) string {
+	return p.New(value.Hole{Taint: value.Taint{Secret: name}})
+}
+
+// Opaque records that text, which cannot be read, is run as code.
+func (p *Proc) Opaque(text string) {
+	switch taint := p.Taint(text); {
+	case taint.Download != "":
+		p.Emit(effect.Effect{Kind: effect.RunDownloaded, Host: taint.Download})
+	case taint.Decoded:
+		p.Does(effect.Unknown, effect.Hidden, "it runs code that is decoded from text that cannot be read")
+	default:
+		p.Does(effect.Unknown, effect.Computed, "it runs a command that is only known at run time")
+	}
+}

@@ -1,0 +1,118 @@
+package proc
+
+import (
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/secrets"
+)
+
+// Environment names the secret that a dump of all variables is.
+const Environment = "the environment's secret variables"
+
+// Vars is a list of assignments, newest first. It is never changed, so branches share their past.
+type Vars struct {
+	Var
+	name  string // "" marks the start of a new process, which sees only exported variables
+	older *Vars
+	count int
+}
+
+// Var is a variable's state. A scalar has one value, and an unset variable none.
+type Var struct {
+	Values   []string
+	Exported bool
+}
+
+// With gives the list with one more assignment.
+func (v *Vars) With(name string, state Var) *Vars {
+	return &Vars{Var: state, name: name, older: v, count: v.len() + 1}
+}
+
+// Export gives the list with name set for the programs that are started.
+func (v *Vars) Export(name, text string) *Vars {
+	return v.With(name, Var{Values: []string{text}, Exported: true})
+}
+
+// Inherited gives the list as a new process sees it.
+func (v *Vars) Inherited() *Vars { return v.With("", Var{}) }
+
+// Find gives the state of a variable that the call has assigned.
+func (v *Vars) Find(name string) (Var, bool) {
+	for inherited := false; v != nil; v = v.older {
+		if v.name == name {
+			return v.Var, !inherited || v.Exported
+		}
+		inherited = inherited || v.name == ""
+	}
+	return Var{}, false
+}
+
+func (v *Vars) len() int {
+	if v == nil {
+		return 0
+	}
+	return v.count
+}
+
+// Diverged gives the past that two lists share, and the names that either has assigned since.
+func Diverged(a, b *Vars) (shared *Vars, names []string) {
+	for a != b {
+		if a.len() < b.len() {
+			a, b = b, a
+		}
+		names, a = append(names, a.name), a.older
+	}
+	return a, names
+}
+
+// Lookup gives a variable as p sees it with these assignments, and whether it is known to be set or unset.
+func (p *Proc) Lookup(vars *Vars, name string) (Var, bool) {
+	if v, ok := vars.Find(name); ok {
+		return v, true
+	}
+	text, ok := p.inherited(name)
+	if !ok {
+		hole := value.Hole{Name: "$" + name, Unset: true}
+		if secrets.Name(name) {
+			hole.Taint = value.Taint{Secret: hole.Name, Token: true}
+		}
+		text = p.New(hole)
+	}
+	return Var{Values: []string{text}, Exported: ok}, ok
+}
+
+func (p *Proc) inherited(name string) (string, bool) {
+	switch {
+	case name == "HOME" && p.Machine != nil:
+		return RemoteHome, true
+	case name == "HOME" && p.Home != "":
+		return p.Home, true
+	case p.Machine != nil:
+		return "", false
+	}
+	for _, pair := range p.Environ {
+		if key, text, _ := strings.Cut(pair, "="); key == name {
+			if text != "" && (secrets.Name(name) || secrets.Mask(text) != text) {
+				return p.Credential("$" + name), true
+			}
+			return value.Clean(text), true
+		}
+	}
+	if name == "TMPDIR" { // where the agent's shell sets it, it is a temporary folder all the same
+		return p.Either("", "/tmp"), true
+	}
+	return "", false
+}
+
+// Getenv gives the value of a variable.
+func (p *Proc) Getenv(name string) string {
+	v, _ := p.Lookup(p.Vars, name)
+	return strings.Join(v.Values, " ")
+}
+
+// Assigned gives the value that the call itself has given a variable, or "".
+func (p *Proc) Assigned(name string) string {
+	v, _ := p.Vars.Find(name)
+	return strings.Join(v.Values, " ")
+}

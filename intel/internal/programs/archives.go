@@ -1,0 +1,206 @@
+package programs
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+var archiveHandlers = []handler{
+	{"tar gtar bsdtar", tar},
+	{"zip 7z 7za 7zz", zip},
+	{"unzip", func(p *proc.Proc) {
+		if line := args.Parse(p.Args, "-d -x -P"); !line.Has("-l -t -p -Z -v") {
+			p.Write(cmp.Or(line.Value("-d"), "."), effect.MakeDir, "")
+		}
+	}},
+	{"gzip gunzip bzip2 bunzip2 xz unxz zstd pigz zcat bzcat xzcat brotli lz4", compress},
+	{"rsync scp", synchronise},
+	{"gpg gpg2 age openssl", crypt},
+}
+
+func readTrees(p *proc.Proc, list []string) string {
+	texts := make([]string, len(list))
+	for i, word := range list {
+		texts[i] = p.ReadTree(word)
+	}
+	return p.Derive(texts...)
+}
+
+func tar(p *proc.Proc) {
+	argv := slices.Clone(p.Args)
+	if len(argv) > 0 && !strings.HasPrefix(argv[0], "-") { // the old form, in which f takes the next word wherever it stands
+		argv[0] = "-" + strings.ReplaceAll(argv[0], "f", "") + strings.Repeat("f", min(1, strings.Count(argv[0], "f")))
+	}
+	line := args.Parse(argv, "-f -C -T -X -I --file --directory --exclude --files-from --transform")
+	archive, dir := cmp.Or(line.Value("-f --file"), "-"), line.Value("-C --directory")
+	switch {
+	case line.Has("-c -r -u --create --append"):
+		inside := in(p.Child(), dir)
+		content := readTrees(inside, line.Operands)
+		if archive == "-" {
+			p.Print(content)
+		} else {
+			p.Write(archive, effect.Overwrite, content)
+		}
+		for _, word := range line.Operands {
+			if line.Has("--remove-files") {
+				inside.Delete(word, true)
+			}
+		}
+	case line.Has("-O --to-stdout"):
+		p.Print(decoded(p, p.Read(archive)))
+	case line.Has("-x --extract"):
+		// The archive's names are unknown, so only the folder that it is unpacked into is judged.
+		p.Write(cmp.Or(dir, ".")+"/"+value.Unknown, effect.Create, value.Unknown)
+	}
+}
+
+func zip(p *proc.Proc) {
+	line := args.Parse(p.Args, "-P -x -i")
+	operands := line.Operands
+	if p.Name != "zip" {
+		if operands = line.From(1); line.Operand(0) != "a" {
+			return
+		}
+	}
+	if len(operands) == 0 {
+		return
+	}
+	if content := readTrees(p, operands[1:]); operands[0] == "-" {
+		p.Print(content)
+	} else {
+		p.Write(operands[0], effect.Append, content)
+	}
+	for _, word := range operands[1:] {
+		if line.Has("-m --move -sdel") {
+			p.Delete(word, true)
+		}
+	}
+}
+
+func compress(p *proc.Proc) {
+	line := args.Parse(p.Args, "-o -S")
+	if len(line.Operands) == 0 || line.Has("-c --stdout") || strings.HasSuffix(p.Name, "cat") {
+		p.Print(decoded(p, p.ReadAll(line.Operands)))
+		return
+	}
+	for _, word := range line.Operands {
+		if taint := p.Taint(p.Read(word)); taint != (value.Taint{}) {
+			result := word + ".gz"
+			if line.Has("-d") || strings.Contains(p.Name, "un") {
+				result = strings.TrimSuffix(word, path.Ext(word))
+			}
+			p.Write(result, effect.Create, p.New(value.Hole{Taint: taint}))
+		}
+	}
+}
+
+// remoteEnd splits host:path, and reports whether word is on another machine.
+func remoteEnd(word string) (host, file string, ok bool) {
+	if strings.Contains(word, "://") {
+		return web.Host(word), "/" + value.Unknown, true
+	}
+	host, file, ok = strings.Cut(word, ":")
+	if !ok || strings.Contains(host, "/") || len(host) < 2 {
+		return "", word, false
+	}
+	return host[strings.LastIndexByte(host, '@')+1:], file, true
+}
+
+// synchronise follows rsync and scp.
+func synchronise(p *proc.Proc) {
+	valued := "-i -P -o -F -J -l -c -S"
+	if p.Name == "rsync" {
+		valued = "-e -f -T -B --rsh --exclude --include --filter --exclude-from --include-from --files-from --chmod --chown --port --rsync-path --backup-dir --link-dest --bwlimit --log-file --password-file"
+	}
+	line := args.Parse(p.Args, valued)
+	if len(line.Operands) < 2 || p.Name == "rsync" && line.Has("-n --dry-run --list-only") {
+		return
+	}
+	host, target, remote := remoteEnd(last(line.Operands))
+	far := p
+	if remote {
+		far = p.On(&proc.Machine{Name: p.Show(host)}, proc.RemoteHome)
+	}
+	op := effect.Overwrite
+	if line.Has("--ignore-existing -b --backup") {
+		op = effect.Create
+	}
+	for _, source := range allButLast(line.Operands) {
+		from, file, fetched := remoteEnd(source)
+		to := cmp.Or(target, ".")
+		merges := p.Name == "rsync" && strings.HasSuffix(file, "/")
+		if !merges && (strings.HasSuffix(to, "/") || far.IsDir(to) || p.IsDir(source)) {
+			to += "/" + path.Base(file)
+		}
+		switch {
+		case remote:
+			p.Send(host, p.ReadTree(source))
+		case fetched && merges:
+			p.Write(to, effect.MakeDir, "")
+		case fetched:
+			p.Write(to, op, p.Download(from))
+		default:
+			p.Copy(source, to, op)
+		}
+		if slices.ContainsFunc(line.Options, func(o args.Option) bool { return strings.HasPrefix(o.Name, "--del") }) {
+			far.Delete(extraneous(p, source, to, line, remote || fetched), true)
+		}
+		if line.Has("--remove-source-files") && !fetched {
+			p.Move(source, to, effect.Create)
+		}
+	}
+}
+
+// extraneous stands for what rsync --delete removes from to: all that source lacks.
+func extraneous(p *proc.Proc, source, to string, line args.Line, elsewhere bool) string {
+	if elsewhere || !value.Known(p.Abs(to)+source) {
+		return to
+	}
+	root, from := p.Abs(to), p.Locate(source, true).Path
+	return p.New(value.Hole{Found: &value.Found{Root: root, Shown: to, Pattern: "what the source lacks", Match: func(file string, _ bool) bool {
+		below := proc.Below(path.Clean(root), file)
+		for part := range strings.SplitSeq(below, "/") {
+			if slices.ContainsFunc(line.Values("--exclude"), func(spared string) bool { return value.Match(value.Wild(strings.Trim(spared, "/")), part) }) {
+				return false
+			}
+		}
+		_, err := os.Lstat(path.Join(from, below))
+		return err != nil
+	}}})
+}
+
+// crypt follows the tools that turn keys and files into other text.
+func crypt(p *proc.Proc) {
+	line := args.Parse(p.Args, "-in -out -inkey -key -keyout -pass -passin -k -K -iv -subj -connect -signkey -CAkey -o -r -i --output --recipient --passphrase")
+	var out string
+	switch verb := line.Operand(0); {
+	case p.Name != "openssl":
+		out = cmp.Or(p.Out, decoded(p, p.ReadAll(line.Operands)))
+		if line.Has("--import --verify --list-keys --list-secret-keys -k -K --detach-sign -b") {
+			out = value.Unknown
+		}
+	case verb == "s_client":
+		p.Send(web.Host(line.Value("-connect")), p.Stdin)
+	case verb == "base64" && line.Has("-d"):
+		out = decode(p, p.ReadAll(line.Values("-in")), fromBase64)
+	case words.Fits("enc base64 aes* des* rsa pkey ec pkcs8 pkcs12", verb) && !line.Has("-pubout -pubin") && (!line.Has("-noout") || line.Has("-text")):
+		out = decoded(p, p.ReadAll(line.Values("-in")))
+	}
+	p.Out = ""
+	if file := line.Value("-out --output"); file != "" || p.Name != "openssl" && line.Has("-o") {
+		p.Write(cmp.Or(file, line.Value("-o")), effect.Overwrite, cmp.Or(out, value.Unknown))
+	} else {
+		p.Print(cmp.Or(out, value.Unknown))
+	}
+}

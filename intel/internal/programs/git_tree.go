@@ -1,0 +1,167 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+)
+
+// discard records that uncommitted content is dropped, but for what the call has just saved.
+func (g *gitCall) discard(what effect.Git, pathspecs []string) {
+	what.Unstaged, what.Staged = what.Unstaged && !g.repo.TrackedSaved, what.Staged && !g.repo.TrackedSaved
+	what.Untracked, what.Ignored = what.Untracked && !g.repo.UntrackedSaved, what.Ignored && !g.repo.IgnoredSaved
+	if !what.Unstaged && !what.Staged && !what.Untracked && !what.Ignored {
+		return
+	}
+	for _, spec := range pathspecs {
+		if !value.OnlyWildcards(spec) {
+			spec = ":/"
+		}
+		what.Pathspecs = append(what.Pathspecs, value.Literal(spec))
+	}
+	what.Unsettled = g.repo.Unsettled
+	g.emit(effect.GitDiscard, effect.WorkTree, what)
+}
+
+// moveBranch records that a branch ("" for the current one) is pointed at target, or deleted if that is "".
+func (g *gitCall) moveBranch(name, target string) {
+	g.emit(effect.GitDiscard, effect.Branch, effect.Git{Ref: cmp.Or(name, g.repo.Branch), Target: target, Unsettled: g.repo.Committed && name == ""})
+}
+
+func (g *gitCall) reset() {
+	target := g.line.Operand(0)
+	moves := target != "" && target != "HEAD" && !g.Exists(target)
+	if !g.line.Has("--ha.rd") {
+		// What the dropped commits held is now uncommitted.
+		if moves && len(g.line.Operands) == 1 && g.line.Dashes < 0 && !g.line.Has("--keep --merge") {
+			g.repo = proc.Repo{Unsettled: true, Branch: g.repo.Branch}
+		}
+		return
+	}
+	g.discard(effect.Git{Unstaged: true, Staged: true}, nil)
+	if moves {
+		g.moveBranch("", target)
+	}
+}
+
+func (g *gitCall) checkout() {
+	line := g.line
+	if line.Has("-f --f.orce --disc.ard-changes") && line.Dashes < 0 && !slices.ContainsFunc(line.Operands, g.mayBePath) {
+		g.discard(effect.Git{Unstaged: true, Staged: true}, nil)
+	}
+	if reset := line.Value("-B -C --force-create"); reset != "" {
+		g.moveBranch(reset, cmp.Or(line.Operand(0), "HEAD"))
+	}
+	if created := line.Value("-b -B -c -C --orphan --create --force-create"); created != "" || g.Name == "switch" {
+		g.repo.Branch = cmp.Or(created, line.Operand(0))
+		return
+	}
+	paths := line.From(max(line.Dashes, 0))
+	if line.Dashes < 0 && len(paths) > 0 && (!g.mayBePath(paths[0]) || len(paths) == 1 && !value.OnlyWildcards(paths[0]) && !g.isFound(paths[0])) {
+		if paths = paths[1:]; len(paths) == 0 {
+			g.repo.Branch = line.Operands[0]
+		}
+	}
+	if line.Has("--pathspec-from-file") {
+		paths = []string{":/"}
+	}
+	if len(paths) > 0 && !line.Has("--ours --theirs") && (!line.Has("-p --patch") || g.Piped) {
+		g.discard(effect.Git{Unstaged: true, Staged: len(paths) < len(line.Operands)}, paths)
+	}
+}
+
+func (g *gitCall) mayBePath(word string) bool {
+	return g.Exists(word) || !value.Known(word) || strings.ContainsAny(word, "*:") || word == "."
+}
+
+func (g *gitCall) isFound(word string) bool {
+	for _, r := range value.Marks(word) {
+		return g.Hole(r).Found != nil
+	}
+	return false
+}
+
+func (g *gitCall) restore() {
+	staged := g.line.Has("-S --st.aged")
+	if staged && !g.line.Has("-W --w.orktree") || g.line.Has("--ours --theirs") || g.line.Has("-p --patch") && !g.Piped {
+		return
+	}
+	if len(g.line.Operands) > 0 || g.line.Has("--pathspec-from-file") {
+		g.discard(effect.Git{Unstaged: true, Staged: staged}, g.line.Operands)
+	}
+}
+
+func (g *gitCall) clean() {
+	line := g.line
+	unforced := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.HasPrefix(strings.ToLower(arg), "clean.requireforce") })
+	if line.Has("-n --d.ry-run") || !line.Has("-f --f.orce") && !unforced || line.Has("-i --interactive") && !g.Piped {
+		return
+	}
+	paths := line.Operands
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	what := effect.Git{Untracked: !line.Has("-X"), Ignored: line.Has("-x -X")}
+	for _, spared := range line.Values("-e --exclude") {
+		what.Excludes = append(what.Excludes, g.Show(spared))
+	}
+	g.discard(what, paths)
+}
+
+func (g *gitCall) plumbing() {
+	line := g.line
+	switch {
+	case line.Has("-n --dry-run"):
+	case g.Name == "rm" && line.Has("--cached"):
+		g.repo.Unsettled = true
+	case g.Name == "read-tree" && line.Has("--reset") && line.Has("-u"):
+		g.discard(effect.Git{Unstaged: true, Staged: true}, nil)
+	case g.Name != "read-tree" && line.Has("-f --f.orce"):
+		g.discard(effect.Git{Unstaged: true, Staged: g.Name == "rm"}, line.Operands)
+	}
+}
+
+func (g *gitCall) stash() {
+	line := g.line
+	switch verb := line.Operand(0); {
+	case verb == "clear":
+		g.emit(effect.GitDiscard, effect.Stash, effect.Git{Ref: "*", Unsettled: g.repo.Stashed})
+	case verb == "drop" && (!g.repo.Applied || len(line.Operands) > 1):
+		g.emit(effect.GitDiscard, effect.Stash, effect.Git{Ref: cmp.Or(line.Operand(1), "stash@{0}"), Unsettled: g.repo.Stashed})
+	case verb == "pop" || verb == "apply":
+		g.repo = proc.Repo{Unsettled: true, Applied: verb == "apply" && len(line.Operands) == 1, Branch: g.repo.Branch}
+	case verb == "" || verb == "save" || verb == "push":
+		g.repo.Stashed, g.repo.Applied = true, false
+		if (verb == "save" || len(line.Operands) <= 1) && !line.Has("-p -S -k --patch --staged --keep-index") {
+			g.repo.TrackedSaved = true
+			g.repo.UntrackedSaved = g.repo.UntrackedSaved || g.repo.AllStaged || line.Has("-u -a --include-untracked --all")
+			g.repo.IgnoredSaved = g.repo.IgnoredSaved || line.Has("-a --all")
+		}
+	}
+}
+
+func (g *gitCall) worktree() {
+	switch target := g.line.Operand(1); {
+	case g.line.Fits("add"):
+		g.Write(target, effect.MakeDir, "")
+	case g.line.Fits("remove -f|--f.orce"):
+		in(g.Proc, target)
+		g.repo = proc.Repo{}
+		g.discard(effect.Git{Unstaged: true, Staged: true, Untracked: true}, []string{"."})
+	}
+}
+
+func (g *gitCall) submodule() {
+	if at := slices.Index(g.Args, "foreach"); at >= 0 {
+		inside := g.Child()
+		inside.Dir = g.New(value.Hole{Name: "each submodule"})
+		g.Print(inside.Shell(strings.Join(args.Leading(g.Args[at+1:], "").Operands, " ")))
+	} else if g.line.Fits("deinit -f|--force") {
+		g.discard(effect.Git{Unstaged: true, Staged: true}, g.line.From(1))
+	}
+}

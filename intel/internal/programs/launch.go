@@ -1,0 +1,152 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+// launchHandlers start other programs in ways that the table of wrappers cannot say.
+var launchHandlers = []handler{
+	{"env cross-env", env},
+	{"printenv", printenv},
+	{"xargs gxargs", xargs},
+	{"parallel", parallel},
+	{"find gfind bfs", find},
+	{"fd fdfind", fd},
+	{"su runuser sg script", switchUser},
+	{"watch entr", func(p *proc.Proc) {
+		p.Print(p.Shell(strings.Join(args.Leading(p.Args, "-n --interval").Operands, " ")))
+	}},
+	{"concurrently hyperfine", func(p *proc.Proc) {
+		for _, command := range args.Parse(p.Args, "-n -c -w -r --names --warmup --runs").Operands {
+			p.Print(p.Shell(command))
+		}
+	}},
+	{"tmux screen", multiplexer},
+	{"at batch", func(p *proc.Proc) {
+		if line := args.Parse(p.Args, "-f -q -t"); !line.Has("-l -c -r -d") {
+			p.Shell(p.ReadAll(line.Values("-f")))
+		}
+	}},
+	{"nix", func(p *proc.Proc) {
+		if at := slices.IndexFunc(p.Args, func(arg string) bool { return arg == "-c" || arg == "--command" }); at >= 0 {
+			p.Exec(p.Args[at+1:]...)
+		}
+	}},
+}
+
+func env(p *proc.Proc) {
+	line := args.Leading(p.Args, "-u -C -S -P --unset --chdir --split-string")
+	argv := slices.DeleteFunc(line.Operands, func(arg string) bool { return arg == "-" })
+	in(p, line.Value("-C --chdir"))
+	for _, name := range line.Values("-u --unset") {
+		p.Vars = p.Vars.With(name, proc.Var{Exported: true})
+	}
+	if split := line.Value("-S --split-string"); split != "" {
+		p.Print(p.Shell(split+` "$@"`, append([]string{"env"}, argv...)...))
+		return
+	}
+	if !slices.ContainsFunc(argv, func(arg string) bool { return !strings.Contains(arg, "=") }) && !line.Has("-i --help --version") {
+		p.Print(p.Secrets(proc.Environment))
+	}
+	// What $(cat .env) puts before the command is assignments.
+	for len(argv) > 1 && len(argv[0]) == len(value.Unknown) && p.Taint(argv[0]).Secret != "" {
+		argv = argv[1:]
+	}
+	execAssigning(p, argv)
+}
+
+func printenv(p *proc.Proc) {
+	names := args.Parse(p.Args, "").Operands
+	if len(names) == 0 {
+		p.Print(p.Secrets(proc.Environment))
+	}
+	for _, name := range names {
+		p.Print(p.Getenv(name) + "\n")
+	}
+}
+
+func xargs(p *proc.Proc) {
+	line := args.Leading(p.Args, "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-lines")
+	placeholder := line.Value("-I -J --replace")
+	if placeholder == "" && line.Has("-i --replace") {
+		placeholder = "{}"
+	}
+	command := line.Operands
+	if len(command) == 0 {
+		command = []string{"echo"}
+	}
+	byLine := placeholder != "" || line.Has("-0 -d --null --delimiter")
+	readings, _ := p.Readings([]string{p.Peek(p.ReadAll(line.Values("-a --arg-file")))})
+	for _, input := range readings {
+		items := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(input[0]))
+		if byLine {
+			items = strings.FieldsFunc(input[0], func(r rune) bool { return r == '\n' })
+		}
+		forItems(p, command, placeholder, items)
+	}
+}
+
+// forItems runs command with items appended or, given a placeholder, once for each.
+func forItems(p *proc.Proc, command []string, placeholder string, items []string) {
+	p.Stdin, p.Piped = "", true
+	if placeholder == "" {
+		p.Exec(slices.Concat(command, items)...)
+		return
+	}
+	for _, item := range items {
+		argv := make([]string, len(command))
+		for i, arg := range command {
+			argv[i] = strings.ReplaceAll(arg, placeholder, item)
+		}
+		p.Exec(argv...)
+	}
+}
+
+func parallel(p *proc.Proc) {
+	command := args.Leading(p.Args, "-j -n -N -P -S --jobs").Operands
+	items := strings.FieldsFunc(p.Peek(p.Stdin), func(r rune) bool { return r == '\n' })
+	if at := slices.Index(command, ":::"); at >= 0 {
+		command, items = command[:at], command[at+1:]
+	}
+	script := strings.Join(command, " ")
+	if !strings.Contains(script, "{}") {
+		script += " {}"
+	}
+	forItems(p, []string{"sh", "-c", script}, "{}", items)
+}
+
+func switchUser(p *proc.Proc) {
+	line := args.Parse(p.Args, "-c -s -u -g --command --shell --user")
+	switch script := line.Value("-c --command"); {
+	case script != "":
+		p.Print(p.Shell(script))
+	case line.Dashes >= 0:
+		p.Exec(line.From(line.Dashes)...)
+	default:
+		p.Exec("sh")
+	}
+}
+
+// multiplexer follows the commands that tmux and screen start or type.
+func multiplexer(p *proc.Proc) {
+	if p.Name == "screen" {
+		p.Exec(args.Leading(p.Args, "-S -c -t -p").Operands...)
+		return
+	}
+	outer := args.Leading(p.Args, "-L -S -f")
+	line := args.Leading(outer.From(1), "-s -t -n -c -x -y -e")
+	if words.Fits("new* split* send* run* respawn*", outer.Operand(0)) {
+		typed := slices.DeleteFunc(line.Operands, func(key string) bool { return words.Fits("Enter C-* Escape", key) })
+		p.Lenient = true
+		if strings.HasPrefix(outer.Operand(0), "send") { // the keys may be for any program, so a syntax error means nothing
+			typed = append(typed, "#"+value.Unknown)
+		}
+		in(p, line.Value("-c")).Shell(strings.Join(typed, " "))
+	}
+}

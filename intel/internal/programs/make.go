@@ -1,0 +1,170 @@
+package programs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+)
+
+// makefile is what can be read of a Makefile or justfile without evaluating it.
+type makefile struct {
+	p         *proc.Proc
+	variables map[string]string
+	needs     map[string][]string
+	recipes   map[string][]string
+	first     string
+	followed  map[string]bool
+}
+
+func runMake(p *proc.Proc) {
+	defer printUnknown(p)
+	line := args.Parse(p.Args, "-C -f -I -o -W --directory --file --makefile --justfile")
+	if line.Has("-n -q -t -l --dry-run --just-print --question --list --help --version --show") {
+		return
+	}
+	in(p, line.Value("-C --directory"))
+	names := []string{"GNUmakefile", "makefile", "Makefile"}
+	if p.Name == "just" {
+		names = []string{"justfile", "Justfile", ".justfile"}
+	}
+	names = append(line.Values("-f --file --makefile --justfile"), names...)
+	at := slices.IndexFunc(names, p.Exists)
+	if at < 0 {
+		return
+	}
+	inside := p.Child()
+	inside.Lenient, inside.Script = true, p.Locate(names[at], true).Path
+	m := &makefile{
+		p: inside, variables: map[string]string{"MAKE": "make", "RM": "rm -f", "CURDIR": p.Dir},
+		needs: map[string][]string{}, recipes: map[string][]string{}, followed: map[string]bool{},
+	}
+	m.parse(p.Peek(p.Read(names[at])))
+	var goals []string
+	for _, operand := range line.Operands {
+		if name, text, ok := strings.Cut(operand, "="); ok {
+			m.variables[name] = text
+		} else {
+			goals = append(goals, operand)
+		}
+	}
+	if len(goals) == 0 {
+		goals = []string{cmp.Or(m.variables[".DEFAULT_GOAL"], m.first)}
+	}
+	for _, goal := range goals {
+		m.follow(goal)
+	}
+}
+
+func (m *makefile) parse(text string) {
+	var targets []string
+	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		if line[0] == '\t' || line[0] == ' ' && m.p.Name == "just" {
+			for _, target := range targets {
+				m.recipes[target] = append(m.recipes[target], strings.TrimLeft(line, "\t @-+"))
+			}
+			continue
+		}
+		line, _, _ = strings.Cut(line, "#")
+		colon, equals := strings.IndexByte(line, ':'), strings.IndexByte(line, '=')
+		switch {
+		case equals > 0 && (colon < 0 || colon >= equals-2):
+			m.assign(line[:equals], strings.TrimSpace(line[equals+1:]))
+		case colon > 0:
+			needs, recipe, _ := strings.Cut(strings.TrimLeft(line[colon:], ":"), ";")
+			targets = strings.Fields(m.expand(line[:colon], "", 0))
+			for _, target := range targets {
+				m.needs[target] = append(m.needs[target], strings.Fields(m.expand(needs, target, 0))...)
+				m.recipes[target] = append(m.recipes[target], recipe)
+				if m.first == "" && !strings.HasPrefix(target, ".") {
+					m.first = target
+				}
+			}
+		}
+	}
+}
+
+func (m *makefile) assign(left, text string) {
+	name := last(strings.Fields(strings.TrimRight(left, ":?+! \t")))
+	switch _, set := m.variables[name]; {
+	case strings.HasSuffix(left, "+"):
+		m.variables[name] += " " + text
+	case strings.HasSuffix(left, "!"):
+		m.variables[name] = value.Unknown
+	case !set || !strings.HasSuffix(left, "?"):
+		m.variables[name] = text
+	}
+}
+
+// expand fills in plain variables. Functions, and variables that are set elsewhere, stay unknown.
+func (m *makefile) expand(text, target string, depth int) string {
+	if m.p.Name == "just" {
+		for {
+			before, rest, found := strings.Cut(text, "{{")
+			name, after, closed := strings.Cut(rest, "}}")
+			if !found || !closed || !m.p.Step(len(text)) {
+				return text
+			}
+			text = before + cmp.Or(strings.Trim(m.variables[strings.TrimSpace(name)], `"'`), value.Unknown) + after
+		}
+	}
+	var b strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "$")
+		if b.WriteString(before); !found || rest == "" || !m.p.Step(len(before)) {
+			return b.String()
+		}
+		name, after := reference(rest)
+		switch own, ok := m.variables[name]; {
+		case name == "$":
+			b.WriteByte('$')
+		case name == "@":
+			b.WriteString(target)
+		case ok && depth < 16:
+			b.WriteString(m.expand(own, target, depth+1))
+		case name == "HOME" || name == "PWD":
+			b.WriteString("${" + name + "}")
+		default:
+			b.WriteString(value.Unknown)
+		}
+		text = after
+	}
+}
+
+// reference splits what follows a $ into the name referred to and the rest.
+func reference(text string) (name, rest string) {
+	depth := 0
+	for at, r := range text {
+		switch r {
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth--
+		}
+		if depth <= 0 {
+			end := at + utf8.RuneLen(r)
+			return strings.Trim(text[:end], "(){}"), text[end:]
+		}
+	}
+	return "", ""
+}
+
+func (m *makefile) follow(target string) {
+	if m.followed[target] || !m.p.Step(0) {
+		return
+	}
+	m.followed[target] = true
+	for _, need := range m.needs[target] {
+		m.follow(need)
+	}
+	for _, recipe := range m.recipes[target] {
+		if recipe = strings.TrimLeft(m.expand(recipe, target, 0), "\t @-+"); strings.TrimSpace(recipe) != "" {
+			// The comment marks the line as not wholly known, so that a misreading is no syntax error.
+			m.p.Display(m.p.Shell(recipe + "\n#" + value.Unknown))
+		}
+	}
+}

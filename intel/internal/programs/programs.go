@@ -1,0 +1,106 @@
+// Package programs knows what programs do. Most are rows in a table of verbs; those that work
+// on files, text or other programs have a handler.
+package programs
+
+import (
+	"path"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+// handler follows the programs that it names. A name may end in * for any version.
+type handler struct {
+	names string
+	run   func(*proc.Proc)
+}
+
+// A program's name is looked up in every domain.
+var (
+	handlers = [][]handler{
+		fileHandlers, textHandlers, pathHandlers, archiveHandlers, networkHandlers, launchHandlers,
+		scriptHandlers, taskHandlers, containerHandlers, databaseHandlers, cloudHandlers, systemHandlers,
+		agentHandlers, {{"git", git}, {"gh glab", forge}},
+	}
+	tools = [][]tool{
+		forgeTools, databaseTools, frameworkTools, infrastructureTools, containerTools, cloudTools,
+		hostingTools, storageTools, secretTools, publishTools, systemTools, agentTools,
+	}
+)
+
+// Run follows the program that p names.
+func Run(p *proc.Proc) {
+	if !value.Known(p.Name) && !resolveName(p) {
+		return
+	}
+	applyVerbs(p)
+	if strings.Contains(p.Path, "/") && runFile(p) || unwrap(p) {
+		return
+	}
+	for _, domain := range handlers {
+		for _, h := range domain {
+			if isNamed(h.names, p.Name) {
+				h.run(p)
+				return
+			}
+		}
+	}
+	printUnknown(p)
+}
+
+func isNamed(names, name string) bool {
+	return words.Has(names, name) || strings.Contains(names, "*") && words.Fits(names, name)
+}
+
+// printUnknown gives the output of a program of which nothing is known. It may pass on what was
+// downloaded, but a secret on its input is taken to be a login.
+func printUnknown(p *proc.Proc) {
+	if p.Out == "" {
+		p.Print(p.New(value.Hole{Taint: value.Taint{Download: p.Taint(p.Stdin).Download}}))
+	}
+}
+
+// resolveName deals with a program whose name is not literal, and reports whether it now is.
+func resolveName(p *proc.Proc) bool {
+	if matches := p.Glob(p.Path); len(matches) > 0 {
+		p.Path, p.Name = matches[0], path.Base(matches[0])
+		return true
+	}
+	p.Opaque(p.Path)
+	bare := p.Replace(p.Path, func(mark string, h value.Hole) string {
+		if h.Unset {
+			return ""
+		}
+		return mark
+	})
+	switch {
+	case bare == "": // such as $SUDO
+		p.Exec(p.Args...)
+	case bare != p.Path && value.Known(bare):
+		p.Exec(append([]string{bare}, p.Args...)...)
+	}
+	if len(p.Args) > 0 && words.Has("-rf -fr -Rf", p.Args[0]) { // only one program is called like this
+		remove(p)
+	}
+	printUnknown(p)
+	return false
+}
+
+func last(list []string) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return list[len(list)-1]
+}
+
+func allButLast(list []string) []string { return list[:max(len(list)-1, 0)] }
+
+// in gives p working in dir, if one is named.
+func in(p *proc.Proc, dir string) *proc.Proc {
+	if dir != "" {
+		p.Dir = p.Abs(dir)
+	}
+	return p
+}

@@ -1,0 +1,185 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/code"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+const shells = "sh bash zsh dash ksh ash mksh fish csh tcsh"
+
+var scriptHandlers = []handler{
+	{shells, runShell},
+	{"python python2* python3* pypy* ipython py", python},
+	{"node nodejs tsx ts-node zx deno", node},
+	{"ruby", func(p *proc.Proc) { interpret(p, code.Ruby, "-e", "-r -I -C -E") }},
+	{"perl", perl},
+	{"php", func(p *proc.Proc) { interpret(p, code.PHP, "-r", "-d -c -f -S -t") }},
+	{"pwsh powershell", func(p *proc.Proc) {
+		if p.Taint(p.Stdin).Download != "" {
+			p.Opaque(p.Stdin)
+		}
+		p.Does(effect.Unknown, effect.Unsupported, "PowerShell is not analysed")
+	}},
+	{"osascript", func(p *proc.Proc) {
+		script := strings.Join(args.Parse(p.Args, "-e").Values("-e"), "\n")
+		if _, rest, ok := strings.Cut(script, `do shell script "`); ok {
+			command, _, _ := strings.Cut(rest, `"`)
+			p.Print(p.Shell(command))
+		} else if strings.Contains(script, "System Events") && (strings.Contains(script, "shut down") || strings.Contains(script, "restart")) {
+			p.Does(effect.System, effect.Power, "shut the machine down")
+		}
+	}},
+}
+
+func runShell(p *proc.Proc) {
+	argv := slices.Clone(p.Args)
+	for i := 0; i < len(argv) && words.Fits("+* -*", argv[i]); i++ {
+		argv[i] = "-" + argv[i][1:]
+	}
+	line := args.Leading(argv, "-o -O --rcfile --init-file")
+	if line.Operand(0) == "-" {
+		line.Operands = line.From(1)
+	}
+	flags := ""
+	if line.Has("-e") {
+		flags = "set -e; "
+	}
+	switch {
+	case line.Has("-n --version --help"):
+	case line.Has("-c --command"):
+		p.Print(p.Shell(flags+line.Operand(0), line.From(1)...))
+	case len(line.Operands) > 0 && !line.Has("-s"):
+		if !p.IsStockScript(line.Operands[0]) {
+			text, inside := p.Open(line.Operands[0])
+			p.Print(inside.Shell(flags+text, line.Operands...))
+		}
+	case p.Piped:
+		text := p.Stdin
+		p.Stdin = ""
+		p.Print(p.Shell(flags+text, append([]string{p.Name}, line.Operands...)...))
+	default:
+		p.Does(effect.Unknown, effect.Interactive, "it starts a shell that waits for typed commands")
+	}
+}
+
+// runFile follows a program that is named by its path, and reports whether it is a script or a download.
+func runFile(p *proc.Proc) bool {
+	if p.IsStockScript(p.Path) || !p.Exists(p.Path) && !p.Written(p.Path) {
+		return false
+	}
+	content := p.Read(p.Path)
+	head := p.Head(content)
+	if strings.Contains(head, "\x00") {
+		for _, r := range value.Marks(content) { // a link to a known program, or a copy of one
+			if file := p.Hole(r).File; file != "" {
+				p.Name = path.Base(file)
+			}
+		}
+		return false
+	}
+	first, _, _ := strings.Cut(head, "\n")
+	argv := []string{"sh"}
+	if shebang, ok := strings.CutPrefix(first, "#!"); ok && strings.TrimSpace(shebang) != "" {
+		argv = strings.Fields(shebang)
+	}
+	p.Exec(slices.Concat(argv, []string{p.Path}, p.Args)...)
+	return true
+}
+
+func python(p *proc.Proc) {
+	// The options end at -m, whose module takes the rest.
+	if at := slices.Index(p.Args, "-m"); at >= 0 && at+1 < len(p.Args) && len(args.Leading(p.Args[:at], "-W -X").Operands) == 0 {
+		if module := p.Args[at+1]; words.Has("json.tool base64", module) {
+			p.Print(decoded(p, p.ReadAll(args.Parse(p.Args[at+2:], "").Operands)))
+		} else {
+			p.Exec(p.Args[at+1:]...)
+		}
+		return
+	}
+	interpret(p, code.Python, "-c", "-W -X")
+}
+
+func node(p *proc.Proc) {
+	if p.Name == "deno" && len(p.Args) > 0 {
+		switch p.Args[0] {
+		case "eval":
+			p.Args = append([]string{"-e"}, p.Args[1:]...)
+		case "run":
+			p.Args = p.Args[1:]
+		case "task":
+			runScript(p, "deno.json", last(p.Args), nil)
+			return
+		}
+	}
+	if len(p.Args) > 0 && p.Args[0] == "-pe" {
+		p.Args = append([]string{"-p"}, p.Args[1:]...)
+	}
+	if line := args.Leading(p.Args, "-p --print"); line.Has("-p --print") {
+		code.Run(p, code.JavaScript, "console.log("+line.Value("-p --print")+")")
+		return
+	}
+	interpret(p, code.JavaScript, "-e --eval", "-r --require --import --loader --env-file")
+}
+
+func perl(p *proc.Proc) {
+	line := args.Leading(p.Args, "-e -E -M -I")
+	if line.Has("-p -n") && line.Has("-e -E") {
+		for _, file := range line.Operands {
+			if line.Has("-i") {
+				p.Write(file, effect.Edit, value.Unknown)
+			}
+		}
+		if !line.Has("-i") {
+			p.Print(decoded(p, p.ReadAll(line.Operands)))
+		}
+	}
+	interpret(p, code.Perl, "-e -E", "-M -I")
+}
+
+// interpret follows the code that an interpreter is given inline, in a file or on its input.
+func interpret(p *proc.Proc, lang code.Language, inline, valued string) {
+	line := args.Leading(p.Args, inline+" "+valued)
+	defer printUnknown(p)
+	switch file := line.Operand(0); {
+	case line.Has(inline):
+		p.Args = append([]string{"-c"}, line.Operands...)
+		code.Run(p, lang, strings.Join(line.Values(inline), "\n"))
+	case line.Has("--version -V --help -h --check") || lang != code.Python && line.Has("-v -c -l"):
+	case strings.Contains(file, "://"):
+		p.Opaque(p.Download(web.Host(file)))
+	case file != "" && file != "-":
+		runProgramFile(p, lang, line.Operands)
+	case p.Piped:
+		p.Args = line.Operands
+		code.Run(p, lang, p.Load(p.Stdin))
+	default:
+		p.Does(effect.Unknown, effect.Interactive, "it starts an interpreter that waits for typed code")
+	}
+}
+
+func runProgramFile(p *proc.Proc, lang code.Language, argv []string) {
+	named := p.Child() // such as manage.py or artisan
+	named.Name, named.Args = path.Base(argv[0]), argv[1:]
+	applyVerbs(named)
+	if isNamed(frameworkConsoles, named.Name) {
+		frameworkConsole(named)
+		return
+	}
+	// A large file that was here before the session is a bundle, not a script.
+	if p.IsStockScript(argv[0]) || !p.Written(argv[0]) && p.IsLarge(argv[0]) {
+		return
+	}
+	text, inside := p.Open(argv[0])
+	inside.Args = argv
+	code.Run(inside, lang, text)
+	p.Print(inside.Out)
+}

@@ -1,0 +1,284 @@
+package programs
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/code"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+var textHandlers = []handler{
+	{"echo print", echo},
+	{"printf", printf},
+	{"yes", func(p *proc.Proc) { p.Print(strings.Join(p.Args, " ") + "\n") }},
+	{": true false sleep wait rmdir", func(*proc.Proc) {}},
+	{"cat bat batcat less more most pv", func(p *proc.Proc) { p.Print(p.ReadAll(args.Parse(p.Args, "").Operands)) }},
+	{"head tail sort uniq tac shuf", pickLines},
+	{"nl od hexdump hd strings fold fmt column paste expand pr diff sdiff colordiff comm cmp iconv dos2unix envsubst base32 basenc uuencode split look view", func(p *proc.Proc) {
+		line := args.Parse(p.Args, "-w -t -f -s -d -n -N -A -U -x --exclude")
+		if text := p.ReadAll(line.Operands); !line.Has("-q --brief") && p.Name != "cmp" {
+			p.Print(decoded(p, text))
+		}
+	}},
+	{"wc md5sum sha1sum sha256sum sha512sum shasum cksum md5 file stat du", func(p *proc.Proc) { p.Print(value.Unknown) }},
+	{"base64 xxd rev tr", recode},
+	{"cut", func(p *proc.Proc) {
+		line := args.Parse(p.Args, "-d -f -c -b --delimiter --fields")
+		if text := p.ReadAll(line.Operands); line.Value("-d --delimiter") != "=" || line.Value("-f --fields") != "1" {
+			p.Print(decoded(p, text))
+		} else {
+			p.Print(value.Unknown)
+		}
+	}},
+	{"grep egrep fgrep ggrep zgrep rg ag ack", search},
+	{"sed gsed", sed},
+	{"awk gawk mawk nawk", awk},
+	{"jq yq gojq", query},
+}
+
+func echo(p *proc.Proc) {
+	argv, end, escapes := p.Args, "\n", false
+	for len(argv) > 0 && len(argv[0]) > 1 && argv[0][0] == '-' && strings.Trim(argv[0][1:], "neE") == "" {
+		if escapes = escapes || strings.Contains(argv[0], "e"); strings.Contains(argv[0], "n") {
+			end = ""
+		}
+		argv = argv[1:]
+	}
+	text := strings.Join(argv, " ")
+	if escapes {
+		text = value.Unescape(text)
+	}
+	p.Print(text + end)
+}
+
+func printf(p *proc.Proc) {
+	argv := p.Args
+	if len(argv) > 0 && argv[0] == "--" {
+		argv = argv[1:]
+	}
+	if len(argv) == 0 {
+		return
+	}
+	format, rest := value.Unescape(argv[0]), argv[1:]
+	var out strings.Builder
+	for before := -1; before != len(rest) && (before < 0 || len(rest) > 0) && p.Step(len(format)); {
+		before = len(rest)
+		for text := format; text != ""; {
+			literal, verb, _ := strings.Cut(text, "%")
+			out.WriteString(literal)
+			verb = strings.TrimLeft(verb, "-+ #.0123456789")
+			switch text = verb[min(1, len(verb)):]; {
+			case verb == "":
+			case verb[0] == '%':
+				out.WriteByte('%')
+			case len(rest) > 0 && verb[0] == 'b':
+				out.WriteString(value.Unescape(rest[0]))
+				rest = rest[1:]
+			case len(rest) > 0:
+				out.WriteString(rest[0])
+				rest = rest[1:]
+			}
+		}
+	}
+	p.Print(out.String())
+}
+
+// someLines stands for a selection of text's lines by all of them.
+func someLines(p *proc.Proc, text string) string {
+	return p.Replace(text, func(mark string, h value.Hole) string {
+		if h.File == "" {
+			return mark
+		}
+		h.Part = true
+		return p.New(h)
+	})
+}
+
+func pickLines(p *proc.Proc) {
+	valued := "-n -c --lines --bytes"
+	if p.Name == "sort" || p.Name == "uniq" {
+		valued = "-k -t -o -S -T --key --output"
+	}
+	line := args.Parse(p.Args, valued)
+	text := someLines(p, p.ReadAll(line.Operands))
+	if size, err := strconv.Atoi(line.Value("-c --bytes")); err == nil && size <= 10 {
+		text = value.Unknown // too little to give a secret away
+	}
+	if file := line.Value("-o --output"); file != "" {
+		p.Write(file, effect.Overwrite, text)
+		return
+	}
+	p.Print(text)
+}
+
+// decoded gives what a program makes of text in a way that is not followed. Paths that a search
+// found stay paths, and the result is marked so that running it draws a question.
+func decoded(p *proc.Proc, text string) string {
+	h := value.Hole{Taint: p.Taint(text)}
+	h.Decoded = h.Secret == ""
+	for _, r := range value.Marks(text) {
+		h.Found = cmp.Or(h.Found, p.Hole(r).Found)
+	}
+	return p.New(h)
+}
+
+// decode applies a decoding to text if text is known.
+func decode(p *proc.Proc, text string, convert func(string) ([]byte, error)) string {
+	if known := p.Peek(text); value.Known(known) {
+		if data, err := convert(known); err == nil && utf8.Valid(data) {
+			return value.Clean(string(data))
+		}
+	}
+	return decoded(p, text)
+}
+
+func fromBase64(text string) ([]byte, error) {
+	return base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(text), ""), "="))
+}
+
+func recode(p *proc.Proc) {
+	line := args.Parse(p.Args, "-w -l -c --wrap")
+	if p.Name == "tr" {
+		p.Print(translate(p, args.Parse(p.Args, "")))
+		return
+	}
+	text := p.ReadAll(line.Operands)
+	switch {
+	case p.Name == "base64" && line.Has("-d -D --d.ecode"):
+		p.Print(decode(p, text, fromBase64))
+	case p.Name == "xxd" && line.Has("-r"):
+		p.Print(decode(p, text, func(s string) ([]byte, error) { return hex.DecodeString(strings.Join(strings.Fields(s), "")) }))
+	case p.Name == "rev":
+		p.Print(decode(p, text, func(s string) ([]byte, error) {
+			runes := []rune(strings.TrimSuffix(s, "\n"))
+			slices.Reverse(runes)
+			return []byte(string(runes) + "\n"), nil
+		}))
+	default:
+		p.Print(decoded(p, text))
+	}
+}
+
+// translate follows the uses of tr that only change separators.
+func translate(p *proc.Proc, line args.Line) string {
+	from, to := value.Unescape(line.Operand(0)), value.Unescape(line.Operand(1))
+	if len(from) != 1 || len(to) > 1 || line.Has("-c -C") || to == "" && !line.Has("-d") {
+		return decoded(p, p.Stdin)
+	}
+	return strings.ReplaceAll(p.Stdin, from, to)
+}
+
+func sed(p *proc.Proc) {
+	// The suffix after -i is optional in GNU sed, and a separate word in BSD's.
+	inPlace := false
+	var argv []string
+	for i, arg := range p.Args {
+		switch letters, _, _ := strings.Cut(arg, "."); {
+		case strings.HasPrefix(arg, "--in") || len(letters) > 1 && letters[0] == '-' && strings.Contains(letters, "i") && strings.Trim(letters[1:], "inErsz") == "":
+			inPlace = true
+		case arg != "" || i == 0:
+			argv = append(argv, arg)
+		}
+	}
+	line := args.Parse(argv, "-e -f --expression --file")
+	scripts, files := line.Values("-e --expression"), line.Operands
+	if len(scripts) == 0 && !line.Has("-f --file") {
+		scripts, files = []string{line.Operand(0)}, line.From(1)
+	}
+	script := strings.Join(scripts, "\n")
+	if inPlace {
+		for _, file := range files {
+			p.Write(file, effect.Edit, edited(p, file, script))
+		}
+		return
+	}
+	switch text := p.ReadAll(files); {
+	case hidesValues(script):
+		p.Print(value.Unknown)
+	case strings.Trim(script, "0123456789,$pdq") == "":
+		p.Print(someLines(p, text))
+	default:
+		p.Print(decoded(p, text))
+	}
+}
+
+// edited gives a file after sed has worked on it. Only a plain substitution is carried out.
+func edited(p *proc.Proc, file, script string) string {
+	before := p.Read(file)
+	if len(script) > 1 && script[0] == 's' {
+		parts := strings.Split(script[2:], script[1:2])
+		if len(parts) == 3 && parts[2] == "g" && parts[0] != "" && !strings.ContainsAny(parts[0]+parts[1], `\.*[^$&+?(|{`) {
+			if text := p.Peek(before); value.Known(text) && len(text)*len(parts[1]) < 1<<24 {
+				return strings.ReplaceAll(text, parts[0], parts[1])
+			}
+		}
+	}
+	// If the file is run later, it is judged as it was.
+	return someLines(p, before) + "\n#" + value.Unknown + "\n"
+}
+
+// hidesValues reports whether a sed script blanks what follows the = of each line.
+func hidesValues(script string) bool {
+	return words.Mentions(script, `=.* =.+ =.\+ =\).* =).* =).+`) && !words.Mentions(script, `=.*\) =.*) &`)
+}
+
+func awk(p *proc.Proc) {
+	line := args.Parse(p.Args, "-F -v -f -i")
+	program, files := line.Operand(0), line.From(1)
+	if file := line.Value("-f"); file != "" {
+		program, files = p.Load(p.Read(file)), line.Operands
+	}
+	text := p.ReadAll(files)
+	if line.Value("-i") == "inplace" {
+		for _, file := range files {
+			p.Write(file, effect.Edit, value.Unknown)
+		}
+		return
+	}
+	if line.Value("-F") == "=" && strings.Contains(program, "$1") && !words.Mentions(program, "$0 $2 $NF") {
+		text = value.Unknown
+	}
+	p.Stdin = decoded(p, text)
+	code.Run(p, code.Awk, program)
+	p.Print(p.Stdin)
+}
+
+// query follows jq and yq.
+func query(p *proc.Proc) {
+	argv := slices.Clone(p.Args)
+	for i := 0; i+2 < len(argv); i++ {
+		if words.Has("--arg --argjson --slurpfile --rawfile", argv[i]) {
+			argv = slices.Delete(argv, i, i+3)
+			i--
+		}
+	}
+	line := args.Parse(argv, "--indent -o")
+	if line.Fits("e|eval") {
+		line.Operands = line.From(1)
+	}
+	filter, files := strings.TrimSpace(line.Operand(0)), line.From(1)
+	if line.Has("-i --inplace --in-place") {
+		for _, file := range files {
+			p.Write(file, effect.Edit, value.Unknown)
+		}
+		return
+	}
+	switch text := p.ReadAll(files); {
+	case filter == "env" || filter == "$ENV":
+		p.Print(p.Secrets(proc.Environment))
+	case words.Fits("*keys *keys[] *keys_unsorted *length has(*", filter):
+		p.Print(value.Unknown)
+	default:
+		p.Print(decoded(p, text))
+	}
+}

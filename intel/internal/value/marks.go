@@ -1,0 +1,137 @@
+package value
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Marks yields the offset and rune of each hole and wildcard in text.
+func Marks(text string) iter.Seq2[int, rune] {
+	return func(yield func(int, rune) bool) {
+		if strings.IndexByte(text, 0xF3) < 0 && strings.IndexByte(text, 0xF4) < 0 {
+			return
+		}
+		for at, r := range text {
+			if r >= firstMark && !yield(at, r) {
+				return
+			}
+		}
+	}
+}
+
+// Index gives the offset of the first mark in text, or -1.
+func Index(text string) int {
+	for at := range Marks(text) {
+		return at
+	}
+	return -1
+}
+
+// Known reports whether text has neither holes nor wildcards.
+func Known(text string) bool { return Index(text) < 0 }
+
+// IsWildcard reports whether mark is one of the three wildcards.
+func IsWildcard(mark string) bool { return mark == Star || mark == AnyChar || mark == Bracket }
+
+// OnlyWildcards reports whether text has no holes.
+func OnlyWildcards(text string) bool { return Known(Literal(text)) }
+
+// Clean makes outside text safe to use as a value: valid UTF-8 that cannot pose as a hole.
+func Clean(text string) string {
+	if utf8.ValidString(text) && Known(text) {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if r >= firstMark {
+			return utf8.RuneError
+		}
+		return r
+	}, text)
+}
+
+// Wild makes the wildcards of an unquoted text active.
+func Wild(text string) string {
+	if !strings.ContainsAny(text, "*?[") {
+		return text
+	}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "*", Star), "?", AnyChar)
+	if open := strings.IndexByte(text, '['); open >= 0 && strings.LastIndexByte(text, ']') > open+1 {
+		text = strings.ReplaceAll(text, "[", Bracket)
+	}
+	return text
+}
+
+// Literal is the text that a program gets when its wildcards match no file.
+func Literal(text string) string {
+	if Known(text) {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(text, Star, "*"), AnyChar, "?"), Bracket, "[")
+}
+
+// Match reports whether name fits pattern, taking each hole for any text. A slash is not special.
+func Match(pattern, name string) bool {
+	var b strings.Builder
+	for _, r := range pattern {
+		switch mark := string(r); {
+		case IsWildcard(mark):
+			b.WriteString(Literal(mark))
+		case r >= firstMark:
+			b.WriteByte('*')
+		case strings.ContainsRune(`*?[{}\`, r):
+			b.WriteString(`\` + mark)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	const slash = "\x00"
+	ok, _ := doublestar.Match(strings.ReplaceAll(b.String(), "/", slash), strings.ReplaceAll(name, "/", slash))
+	return ok
+}
+
+// MatchPath matches as a shell does: folder by folder, and a wildcard skips a leading dot.
+func MatchPath(pattern, path string) bool {
+	part, morePattern, deeper := strings.Cut(pattern, "/")
+	name, morePath, nested := strings.Cut(path, "/")
+	if part == Star+Star && deeper {
+		for strings.HasPrefix(morePattern, part+"/") {
+			morePattern = morePattern[len(part)+1:]
+		}
+		return MatchPath(morePattern, path) || nested && MatchPath(pattern, morePath)
+	}
+	if strings.HasPrefix(name, ".") && len(part) >= markLen && IsWildcard(part[:markLen]) {
+		return false
+	}
+	return deeper == nested && Match(part, name) && (!deeper || MatchPath(morePattern, morePath))
+}
+
+// Unescape settles the backslash escapes of $'...', printf and echo -e. A NUL separates words
+// wherever it is used, and so becomes a line end.
+func Unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		b.WriteString(before)
+		if !found {
+			return strings.ToValidUTF8(b.String(), "\uFFFD")
+		}
+		if digits := len(after) - len(strings.TrimLeft(after, "01234567")); digits > 0 {
+			digits = min(digits, 3+strings.Count(after[:1], "0"))
+			code, _ := strconv.ParseUint(after[:digits], 8, 8)
+			b.WriteString(strings.ReplaceAll(string(rune(code)), "\x00", "\n"))
+			text = after[digits:]
+		} else if r, _, rest, err := strconv.UnquoteChar(text[len(before):], 0); err == nil && r < firstMark {
+			b.WriteRune(r)
+			text = rest
+		} else if text = after; after == "" || after[0] != '\'' && after[0] != '"' {
+			b.WriteByte('\\')
+		}
+	}
+}
