@@ -33,7 +33,7 @@ type Effect struct {
 	Script string `json:"script,omitempty"`
 	Line   int    `json:"line,omitempty"`
 	// Command is the position in the report's commands of the program that has this effect,
-	// counted from 1. It is 0 when no program does.
+	// counted from 1. A redirection belongs to the shell around it, which is 0 for the call's own.
 	Command int `json:"command,omitempty"`
 	// Machine names the other machine or container on which it happens.
 	Machine string `json:"machine,omitempty"`
@@ -85,8 +85,12 @@ type Git struct {
 // Command is one program that a call would start, after wrappers, variables and scripts have
 // been seen through. A wrapper is listed too, before the program that it starts.
 type Command struct {
-	Name    string   `json:"name"` // without its folder
-	Args    []string `json:"args,omitempty"`
-	Source  string   `json:"source,omitempty"`
-	Machine string   `json:"machine,omitempty"`
+	Name string `json:"name"` // without its folder
+	// Args have secrets masked. A part that is unknown stands as written, and sets Unresolved.
+	Args       []string `json:"args,omitempty"`
+	Unresolved bool     `json:"unresolved,omitempty"`
+	// Parent is the position of the wrapper, shell or script that starts it, counted from 1, or 0.
+	Parent  int    `json:"parent,omitempty"`
+	Source  string `json:"source,omitempty"`
+	Machine string `json:"machine,omitempty"`
 }

@@ -108,6 +108,7 @@ func (p *Proc) list() {
 		shown[i] = secrets.Mask(plain.Cut(p.Show(arg), longest))
 	}
 	c := effect.Command{Name: p.Show(p.Name), Args: shown, Source: Excerpt(p.Show(p.Source))}
+	c.Parent, c.Unresolved = p.command, !value.OnlyWildcards(p.Name+strings.Join(p.Args, ""))
 	if p.Machine != nil {
 		c.Machine = p.Machine.Name
 	}
@@ -115,7 +116,7 @@ func (p *Proc) list() {
 	p.command = len(p.Commands)
 }
 
-// Latest attributes p's further effects, such as redirections, to the first program listed after the first n.
+// Latest attributes p's further effects to the first program listed after the first n.
 func (p *Proc) Latest(n int) {
 	if len(p.Commands) > n {
 		p.command = n + 1

@@ -4,7 +4,7 @@ package proc
 
 import (
 	"context"
-	"strings"
+	"fmt"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -70,7 +70,7 @@ type Note struct {
 // Repo records steps that make git's present answers too gloomy, or too rosy.
 type Repo struct {
 	AllStaged, TrackedSaved, UntrackedSaved, IgnoredSaved bool
-	Unsettled, Stashed, Applied, Committed bool
+	Unsettled, Stashed, Applied, Committed                bool
 	Branch                                                string // switched to
 }
 
@@ -78,6 +78,7 @@ type effectKey struct {
 	kind                                                         effect.Kind
 	op                                                           effect.Op
 	source, machine, path, pattern, secret, host, detail, pieces string
+	parent                                                       int
 	recursive                                                    bool
 }
 
@@ -137,9 +138,12 @@ func (p *Proc) Emit(e effect.Effect) {
 		return
 	}
 	e.Detail, e.Host = Excerpt(p.Show(e.Detail)), p.Show(e.Host)
-	key := effectKey{e.Kind, e.Op, p.Source, e.Machine, e.Path, e.Pattern, e.Secret, e.Host, e.Detail, e.Content, e.Recursive}
+	key := effectKey{e.Kind, e.Op, p.Source, e.Machine, e.Path, e.Pattern, e.Secret, e.Host, e.Detail, e.Content, 0, e.Recursive}
+	if p.command > 0 {
+		key.parent = p.Commands[p.command-1].Parent
+	}
 	if e.Git != nil {
-		key.pieces = e.Git.Ref + "\x00" + strings.Join(e.Git.Pathspecs, "\x00")
+		key.pieces = fmt.Sprint(*e.Git)
 	}
 	if !p.seen[key] {
 		p.seen[key] = true

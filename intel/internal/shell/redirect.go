@@ -35,7 +35,6 @@ func (sh *shell) redirected(stmt *syntax.Stmt, in *state) result {
 	if diverted {
 		st.out, sh.displayed = "", false
 	}
-	listed := len(sh.p.Commands)
 	r := sh.command(stmt.Cmd, &st)
 	if !isBareExec(stmt) { // which redirects the shell itself
 		sh.p.Stdin, sh.p.Piped = stdin, piped
@@ -48,7 +47,7 @@ func (sh *shell) redirected(stmt *syntax.Stmt, in *state) result {
 		r = result{withOutput(r.ok, in.out), withOutput(r.fail, in.out), r.guarded}
 	}
 	for _, o := range outlets {
-		sh.write(o, out, &st, listed)
+		sh.write(o, out, &st)
 	}
 	return r
 }
@@ -67,7 +66,7 @@ func withOutput(st *state, out string) *state {
 	return &changed
 }
 
-func (sh *shell) write(o outlet, out string, st *state, listed int) {
+func (sh *shell) write(o outlet, out string, st *state) {
 	if !o.stdout {
 		out = value.Unknown
 	}
@@ -79,7 +78,6 @@ func (sh *shell) write(o outlet, out string, st *state, listed int) {
 		return
 	}
 	sh.each(st, []string{o.word}, func(p *proc.Proc, words []string) {
-		p.Latest(listed)
 		p.Write(words[0], o.op, out)
 	})
 }
