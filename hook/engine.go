@@ -103,7 +103,7 @@ func (e *Engine) Record(ctx context.Context, call event.Call) {
 	_, _ = guarded(ctx, func() error {
 		var err error
 		if session := e.session(call); session != nil && call.Type == event.PostAction {
-			err = session.Observe(call)
+			err = intel.Observe(ctx, call, intel.Options{Home: e.settings.Home, Environ: e.settings.Environ, Session: session})
 		}
 		e.note(journal.About(journal.Event, call))
 		e.audit(ctx, call)

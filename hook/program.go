@@ -101,7 +101,9 @@ func (p *process) answer(args []string) (reply adapter.Reply) {
 		return adapter.Reply{}
 	case err != nil:
 		return p.failure(err)
-	case p.deliver:
+	}
+	engine.remote.ownProcess(p.err)
+	if p.deliver {
 		engine.deliver(context.Background())
 		return adapter.Reply{}
 	}

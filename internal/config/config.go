@@ -44,7 +44,9 @@ type Settings struct {
 	// Notices tell the user, at session start, what was ignored or looks wrong.
 	Notices []string
 
-	origins map[string]Origin
+	origins     map[string]Origin
+	protections []Rule
+	envFile     map[string]given
 }
 
 // The values of Settings.Mode.

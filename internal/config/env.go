@@ -11,7 +11,7 @@ import (
 
 // readEnvironment gives one value for each key that the environment or the env file sets.
 func (l *loader) readEnvironment(envFile string) []given {
-	fromFile := l.readEnvFile(cmp.Or(envFile, l.Getenv("CLAWSENTRY_ENV_FILE")))
+	l.envFile = l.readEnvFile(cmp.Or(envFile, l.Getenv("CLAWSENTRY_ENV_FILE")))
 	fromProcess := map[string]given{}
 	for _, pair := range l.Environ {
 		if name, value, _ := strings.Cut(pair, "="); strings.Contains(name, "_") && strings.TrimSpace(value) != "" {
@@ -20,12 +20,18 @@ func (l *loader) readEnvironment(envFile string) []given {
 	}
 	var values []given
 	for _, k := range l.table {
-		if v, ok := firstSet(k.variables(), fromProcess, fromFile); ok {
+		if v, ok := firstSet(k.variables(), fromProcess, l.envFile); ok {
 			v.name = k.name
 			values = append(values, v)
 		}
 	}
 	return values
+}
+
+// Variable looks up a variable that is no setting, in the environment and then in the env file.
+func (s *Settings) Variable(name string) string {
+	fromFile, _ := s.envFile[name].raw.(word)
+	return cmp.Or(s.Getenv(name), string(fromFile))
 }
 
 func firstSet(names []string, layers ...map[string]given) (given, bool) {

@@ -76,10 +76,10 @@ func (f field[T]) tighten(raw any) (outcome, error) {
 	switch {
 	case err != nil:
 		return refused, err
-	case fmt.Sprint(v) == fmt.Sprint(*f.value):
-		return unchanged, nil
 	case f.merge != nil, f.stricter != nil && f.stricter(v, *f.value):
 		return tightened, f.set(raw)
+	case fmt.Sprint(v) == fmt.Sprint(*f.value):
+		return unchanged, nil
 	}
 	return refused, nil
 }
@@ -232,7 +232,7 @@ func globs(patterns []string) error {
 // anchored accepts paths that mean the same in every project.
 func anchored(paths []string) error {
 	for _, p := range paths {
-		if !filepath.IsAbs(p) && !strings.HasPrefix(p, "~/") && !strings.HasPrefix(p, "**") {
+		if !filepath.IsAbs(p) && !strings.HasPrefix(p, "~/") {
 			return fmt.Errorf("has the relative path %q: start it with / or ~/", p)
 		}
 	}

@@ -47,8 +47,11 @@ func Load(src Sources) (*Settings, error) {
 	s.locate(src)
 	l := &loader{Settings: s, table: s.keys()}
 
-	userFile, haveUser := l.readFile(s.File, User)
 	managedFile, haveManaged := l.readFile(s.ManagedFile, Managed)
+	userFile, haveUser := []given(nil), haveManaged
+	if s.File != s.ManagedFile {
+		userFile, haveUser = l.readFile(s.File, User)
+	}
 	if !haveUser && src.Config != "" && !src.Creating {
 		l.fail(fmt.Errorf("the settings file %s does not exist: restore it, or run install-hooks again", s.File))
 	}
@@ -132,8 +135,13 @@ func (l *loader) set(values []given) {
 			l.fail(v.origin.Errorf("%s %v", v.name, err))
 			continue
 		}
-		l.origins[v.name] = v.origin
+		l.accept(v)
 	}
+}
+
+func (l *loader) accept(v given) {
+	l.origins[v.name] = v.origin
+	l.protect(v)
 }
 
 // tighten applies a value if it is stricter than the one in force, and that one was not fixed by
@@ -149,7 +157,7 @@ func (l *loader) tighten(v given) (outcome, error) {
 	}
 	result, err := k.field.tighten(v.raw)
 	if result == tightened {
-		l.origins[v.name] = v.origin
+		l.accept(v)
 	}
 	return result, err
 }

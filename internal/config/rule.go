@@ -1,12 +1,15 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/policy"
 	"github.com/belay-hooks/belay/internal/suggest"
 )
 
@@ -22,6 +25,7 @@ type Rule struct {
 	Tool     string   `toml:"tool,omitempty" json:"tool,omitempty"`
 	Paths    []string `toml:"paths,omitempty" json:"paths,omitempty"`
 	Hosts    []string `toml:"hosts,omitempty" json:"hosts,omitempty"`
+	Effects  []string `toml:"effects,omitempty" json:"effects,omitempty"`
 	Projects []string `toml:"projects,omitempty" json:"projects,omitempty"`
 
 	Message string   `toml:"message,omitempty" json:"message,omitempty"`
@@ -34,6 +38,23 @@ type Rule struct {
 
 // OriginOf gives the place of one of the rule's keys.
 func (r Rule) OriginOf(key string) Origin { return r.Origin.at(key) }
+
+const protectedPathRule = "protected-path"
+
+// AllRules gives the own rules, and one for each file's protected_paths.
+func (s *Settings) AllRules() []Rule { return slices.Concat(s.protections, s.Rules) }
+
+// protect notes a layer's protected_paths as a rule of that layer, which a lower one cannot undo.
+func (s *Settings) protect(v given) {
+	r := Rule{ID: protectedPathRule, Verdict: event.Ask, Instead: "leave it as it is, or ask your user", Origin: v.origin}
+	if v.name != "protected_paths" || list(&r.Paths).set(v.raw) != nil || len(r.Paths) == 0 {
+		return
+	}
+	if r.Origin.Layer != Project && r.Origin.Layer != Managed {
+		r.Origin.Layer = User
+	}
+	s.protections = append(slices.Clip(s.protections), r)
+}
 
 func (l *loader) takeRules(raw any, origin Origin) {
 	tables, ok := raw.([]map[string]any)
@@ -63,6 +84,40 @@ func (l *loader) takeRules(raw any, origin Origin) {
 			l.Rules = append(l.Rules, rule)
 		}
 	}
+	for _, r := range l.Rules {
+		if r.Origin.Layer == origin.Layer && r.Overrides != "" {
+			l.fail(l.checkOverride(r))
+		}
+	}
+}
+
+func (s *Settings) checkOverride(r Rule) error {
+	ids := []string{protectedPathRule}
+	for _, builtIn := range policy.Rules() {
+		ids = append(ids, builtIn.ID)
+	}
+	for _, own := range s.Rules {
+		if own.Overrides == "" {
+			ids = append(ids, own.ID)
+		}
+	}
+	if slices.ContainsFunc(ids, func(id string) bool { matched, _ := path.Match(r.Overrides, id); return matched }) {
+		return nil
+	}
+	return r.OriginOf("overrides").Errorf("no rule has the id %q%s", r.Overrides, cmp.Or(suggest.Hint(r.Overrides, ids), ": see `belay rules`"))
+}
+
+func effectKinds(names []string) error {
+	var kind string
+	known := choice(&kind, "read", "write", "delete", "change-mode", "git-discard", "git-rewrite", "destroy", "publish",
+		"spend", "send", "reveal", "run-downloaded", "system", "unguard", "unknown")
+	for i, name := range names {
+		if err := known.set(name); err != nil {
+			return err
+		}
+		names[i] = kind
+	}
+	return nil
 }
 
 func parseRule(table map[string]any, origin Origin) (Rule, error) {
@@ -72,6 +127,7 @@ func parseRule(table map[string]any, origin Origin) (Rule, error) {
 		"id": text(&r.ID), "verdict": choice(&verdict, "allow", "warn", "ask", "deny"), "overrides": text(&r.Overrides),
 		"program": text(&r.Program), "args": list(&r.Args), "tool": text(&r.Tool),
 		"paths": list(&r.Paths).checked(globs), "hosts": list(&r.Hosts), "projects": list(&r.Projects).checked(anchored),
+		"effects": list(&r.Effects).checked(effectKinds),
 		"message": text(&r.Message), "instead": text(&r.Instead), "holds": list(&r.Holds), "passes": list(&r.Passes),
 	}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
@@ -92,8 +148,8 @@ func parseRule(table map[string]any, origin Origin) (Rule, error) {
 		return r, origin.Errorf(`this rule has no verdict: add one, such as verdict = "ask"`)
 	case r.Args != nil && r.Program == "":
 		return r, origin.at("args").Errorf("args needs a program: add one, or \"*\" for any")
-	case r.Overrides+r.Program+r.Tool == "" && len(r.Paths)+len(r.Hosts) == 0:
-		return r, origin.Errorf("this rule matches nothing: add overrides, program, tool, paths or hosts")
+	case r.Overrides+r.Program+r.Tool == "" && len(r.Paths)+len(r.Hosts)+len(r.Effects) == 0:
+		return r, origin.Errorf("this rule matches nothing: add overrides, program, tool, paths, hosts or effects")
 	}
 	return r, nil
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/config"
@@ -44,20 +46,25 @@ type Case struct {
 	Call     event.Call
 	Report   *intel.Report
 	Settings *config.Settings
+
+	builtIn []policy.Finding // as they were before the own rules
 }
 
-// Examine analyses a call and applies the built-in rules. The session may be nil.
+// Examine analyses a call and applies the built-in rules, then the own ones. The session may be nil.
 func (j Judge) Examine(ctx context.Context, call event.Call, session *intel.Session) *Case {
 	s := j.Settings
 	c := &Case{Call: call, Settings: s}
 	c.Report = intel.Analyze(ctx, call, intel.Options{Home: s.Home, Environ: s.Environ, Session: session})
 	if s.LocalRules && call.Type == event.PreAction {
-		c.Ruling = policy.Judge(ctx, call, c.Report, j.options(call))
+		c.Ruling = policy.Judge(ctx, call, c.Report, j.options())
+		c.builtIn = slices.Clone(c.Findings)
+		j.applyOwn(c, s.AllRules())
+		j.holdForProjectFile(c)
 	}
 	return c
 }
 
-func (j Judge) options(call event.Call) policy.Options {
+func (j Judge) options() policy.Options {
 	s := j.Settings
 	own := []string{s.File, s.ManagedFile, s.StateDir}
 	if filepath.Ext(s.Host) != "" {
@@ -68,11 +75,56 @@ func (j Judge) options(call event.Call) policy.Options {
 		Home: s.Home, Environ: s.Environ, Preset: s.Preset,
 		OwnPaths:          slices.DeleteFunc(own, func(path string) bool { return path == "" }),
 		ProtectedBranches: s.ProtectedBranches, TrustedHosts: s.TrustedHosts,
+		ScratchPaths: j.paths(s.ScratchPaths, j.project),
+	}
+	for _, pattern := range j.paths(s.Workspaces, j.project) {
+		found, _ := doublestar.FilepathGlob(pattern) // the pattern was checked when it was read
+		o.Workspaces = append(o.Workspaces, found...)
 	}
 	if s.Strict() {
 		o.Preset = "strict"
 	}
 	return o
+}
+
+// WantsSnapshot reports whether the call may run, and would then destroy what can be saved.
+func (c *Case) WantsSnapshot() bool {
+	return len(c.Files)+len(c.Refs) > 0 && (c.Settings.Mode == config.Observe || c.Excused().Verdict().Decision != event.Deny)
+}
+
+// Excused gives the case as it stands once a snapshot holds its files.
+func (c *Case) Excused() *Case {
+	excused := *c
+	excused.Findings = slices.DeleteFunc(slices.Clone(c.Findings), func(f policy.Finding) bool { return f.Undoable })
+	return &excused
+}
+
+// Unsaved gives the case as it stands when no snapshot could be made, for this cause.
+func (c *Case) Unsaved(cause error) *Case {
+	unsaved := *c
+	unsaved.Findings = slices.Clone(c.Findings)
+	for i, f := range unsaved.Findings {
+		if f.Undoable || f.Verdict.Decision == event.Ask && changesFiles(f.Effect) {
+			unsaved.Findings[i].Verdict.Reason += "; no snapshot was made: " + cause.Error()
+		}
+	}
+	return &unsaved
+}
+
+// Holds gives the verdict of each finding that holds the call, with secrets masked.
+func (c *Case) Holds() []event.Verdict {
+	var holds []event.Verdict
+	for _, f := range c.Findings {
+		if v := f.Verdict; v.Decision.Holds() {
+			holds = append(holds, masked(v))
+		}
+	}
+	return slices.Compact(holds)
+}
+
+func masked(v event.Verdict) event.Verdict {
+	v.Source, v.Subject, v.Reason = Local, journal.Masked(v.Subject), journal.Masked(v.Reason)
+	return v
 }
 
 // Verdict is the strictest finding, under the preset and the posture, with secrets masked.
@@ -84,8 +136,7 @@ func (c *Case) Verdict() event.Verdict {
 	if v.Decision == event.Ask && c.Settings.Posture == "permissive" && !c.Settings.Strict() {
 		v.Decision = event.Warn
 	}
-	v.Source, v.Subject, v.Reason = Local, journal.Masked(v.Subject), journal.Masked(v.Reason)
-	return Harden(c.Settings, v)
+	return Harden(c.Settings, masked(v))
 }
 
 // Harden turns an ask into a denial where the settings leave nothing to a person.

@@ -1,0 +1,68 @@
+package hook
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/journal"
+	"github.com/belay-hooks/belay/internal/judge"
+	"github.com/belay-hooks/belay/internal/permit"
+	"github.com/belay-hooks/belay/internal/plain"
+)
+
+// redeem turns an ask into an allow if a person has granted this very call.
+func (q *inquiry) redeem(v event.Verdict) event.Verdict {
+	if v.Decision != event.Ask {
+		return v
+	}
+	if q.granted == "" {
+		code, ok := permit.Open(q.Settings.StateDir).Redeem(permit.Fingerprint(q.Call, q.Holds()))
+		if !ok {
+			return v
+		}
+		q.granted = code
+	}
+	return event.Verdict{Rewrite: v.Rewrite}
+}
+
+// offerCode gives an ask the code with which a person can grant it. Where no request can be
+// stored, the hold stands without one.
+func (q *inquiry) offerCode(v event.Verdict) event.Verdict {
+	if v.Decision != event.Ask {
+		return v
+	}
+	const mostHolds = 50
+	call, holds := q.Call, q.Holds()
+	request := permit.Request{
+		Fingerprint: permit.Fingerprint(call, holds), Host: call.Host, Project: judge.Project(call), Cwd: call.Cwd,
+		Tool: call.Tool.Name, Input: shown(call.Tool), Holds: holds[:min(len(holds), mostHolds)],
+	}
+	if v.Source == judge.Local && len(holds) > 0 {
+		request.Exceptions = q.judge.Exceptions(q.Case)
+	} else {
+		request.Holds = append(request.Holds, v)
+	}
+	if code, err := permit.Open(q.Settings.StateDir).File(request); err == nil {
+		v.Code = code
+	}
+	return v
+}
+
+// shown is the input that a person reads before granting a call. It says so if it is not whole.
+func shown(tool event.Tool) string {
+	const limit = 64 << 10
+	parts := []string{journal.Gist(tool)}
+	if tool.Kind != event.Code {
+		parts = append(parts, tool.Content)
+	}
+	for _, e := range tool.Edits {
+		parts = append(parts, "- "+e.Old, "+ "+e.New)
+	}
+	text := strings.TrimSpace(strings.Join(parts, "\n"))
+	if len(text) > limit {
+		return fmt.Sprintf("%s\n(only the start of %d bytes is shown)", plain.Cut(intel.Mask(text[:limit]), limit/2), len(text))
+	}
+	return intel.Mask(text)
+}
