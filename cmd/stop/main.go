@@ -1,6 +1,17 @@
-// Stop is the hook that a host runs at the end of a turn.
+// Stop is the hook that a host runs at the end of a turn. It also makes pretool's HTTP requests.
 package main
 
-import "github.com/belay-hooks/belay/hook"
+import (
+	"os"
 
-func main() { hook.Stop(nil) }
+	"github.com/belay-hooks/belay/hook"
+	"github.com/belay-hooks/belay/internal/wire"
+)
+
+func main() {
+	if len(os.Args) == 2 && os.Args[1] == wire.RelayFlag {
+		wire.Relay(os.Stdin, os.Stdout)
+		return
+	}
+	hook.Stop(nil)
+}

@@ -4,10 +4,10 @@ package ahp
 
 import (
 	"cmp"
-	"crypto/rand"
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/belay-hooks/belay/event"
@@ -128,7 +128,7 @@ func traceID(call event.Call) string {
 
 // NewRequestID names one decision. The gateway caches verdicts by this id alone, so only a retry
 // may use one again.
-func NewRequestID() string { return "belay-" + strings.ToLower(rand.Text()) }
+func NewRequestID() string { return fmt.Sprintf("belay-%016x%016x", rand.Uint64(), rand.Uint64()) }
 
 func normalization(call event.Call) Normalization {
 	n := Normalization{

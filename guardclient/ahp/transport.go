@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"net/http"
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/wire"
@@ -19,12 +18,12 @@ func (c Client) exchange(ctx context.Context, body []byte) ([]byte, error) {
 	if c.Socket != "" {
 		return c.overSocket(ctx, body)
 	}
-	r := wire.Request{Method: http.MethodPost, URL: strings.TrimRight(c.URL, "/") + "/ahp", Body: body}
+	r := wire.Request{Method: wire.Post, URL: strings.TrimRight(c.URL, "/") + "/ahp", Body: body}
 	if c.Token != "" {
 		r.Header, r.Credential = "Authorization", "Bearer "+c.Token
 	}
 	reply, err := wire.HTTP(ctx, r)
-	if err == nil && reply.Status != http.StatusOK {
+	if err == nil && reply.Status != wire.OK {
 		err = &wire.StatusError{Status: reply.Status}
 	}
 	return reply.Body, err

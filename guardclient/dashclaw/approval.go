@@ -3,7 +3,6 @@ package dashclaw
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -29,7 +28,7 @@ func (c Client) fetch(ctx context.Context, action string, retries int) (row, err
 		row
 		Action *row `json:"action"`
 	}
-	err := c.retry(ctx, Message{Method: http.MethodGet, Path: actionPath(action)}, retries, &reply)
+	err := c.retry(ctx, Message{Method: wire.Get, Path: actionPath(action)}, retries, &reply)
 	if err != nil {
 		return row{}, err
 	}

@@ -3,11 +3,10 @@ package dashclaw
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"net/http"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -77,7 +76,7 @@ func (x *exchange) patchClaim(ctx context.Context, action string) (err error) {
 			Act     *act   `json:"act,omitempty"`
 		}{true, x.newAttempt(), x.request.AgentID, x.request.Act}
 		var echo reply
-		err = x.send(ctx, Message{http.MethodPatch, actionPath(action), wire.JSON(body)}, &echo)
+		err = x.send(ctx, Message{wire.Patch, actionPath(action), wire.JSON(body)}, &echo)
 		if err == nil && (echo.Claimed == nil || !*echo.Claimed || echo.Action != action || echo.Attempt != body.Attempt) {
 			return errGarbage
 		}
@@ -92,10 +91,7 @@ func (x *exchange) patchClaim(ctx context.Context, action string) (err error) {
 // call. Where Belay is installed twice both hooks get the same action, and by that checksum the
 // second knows the first one's claim for its own.
 func (x *exchange) newAttempt() string {
-	var b [10]byte
-	_, _ = rand.Read(b[:])
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	id := x.sealed(fmt.Sprintf("%x-%x-%x-%x-", b[:4], b[4:6], b[6:8], b[8:]))
+	id := x.sealed(fmt.Sprintf("%08x-%04x-4%03x-%04x-", rand.Uint32(), rand.N(1<<16), rand.N(1<<12), 0x8000|rand.N(1<<14)))
 	x.tried = append(x.tried, id)
 	return id
 }

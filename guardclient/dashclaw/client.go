@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -51,7 +50,7 @@ type Message struct {
 	Body   json.RawMessage `json:"body,omitempty"`
 }
 
-func post(path string, body any) Message { return Message{http.MethodPost, path, wire.JSON(body)} }
+func post(path string, body any) Message { return Message{wire.Post, path, wire.JSON(body)} }
 
 // For addresses a change, such as an [Outcome], to an action.
 func (m Message) For(action string) Message {
@@ -75,13 +74,13 @@ func (c Client) Deliver(ctx context.Context, m Message) (action string, _ error)
 // is no use.
 func Final(err error) bool {
 	status := wire.Status(err)
-	return status/100 == 4 && status != http.StatusUnauthorized && !transient(err)
+	return status/100 == 4 && status != wire.Unauthorized && !transient(err)
 }
 
 func transient(err error) bool {
 	status := wire.Status(err)
-	return err != nil && (status == 0 || status >= http.StatusInternalServerError ||
-		status == http.StatusRequestTimeout || status == http.StatusTooManyRequests)
+	return err != nil && (status == 0 || status >= wire.ServerError ||
+		status == wire.RequestTimeout || status == wire.TooManyRequests)
 }
 
 var errGarbage = errors.New("the reply is not DashClaw's")
@@ -139,7 +138,7 @@ func (c Client) quote(text string, limit int) string {
 func (c Client) Health(ctx context.Context) (demo bool, _ error) {
 	var health struct{ Status, Mode string }
 	c.Key = ""
-	err := c.send(ctx, Message{Method: http.MethodGet, Path: "/api/health"}, &health)
+	err := c.send(ctx, Message{Method: wire.Get, Path: "/api/health"}, &health)
 	if err == nil && health.Status == "" {
 		err = errGarbage
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -135,7 +134,7 @@ func (x *exchange) open(ctx context.Context) (Ruling, error) {
 // agent could bring it about.
 func rejected(err error) bool {
 	failure, ok := errors.AsType[*wire.StatusError](err)
-	return ok && Final(err) && failure.Status != http.StatusForbidden && failure.Detail != ""
+	return ok && Final(err) && failure.Status != wire.Forbidden && failure.Detail != ""
 }
 
 // settled reduces the decision to allow, warn, block or require_approval.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -35,7 +34,7 @@ type metadata struct {
 	Spawned   string `json:"spawned_agent_uuid,omitempty"`
 }
 
-func (c change) message() Message { return Message{Method: http.MethodPatch, Body: wire.JSON(c)} }
+func (c change) message() Message { return Message{Method: wire.Patch, Body: wire.JSON(c)} }
 
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
@@ -131,7 +130,7 @@ func (c Client) Coverage(call event.Call, expected, recorded int) Message {
 // An answer that cannot be read whole is an error, never a shorter list.
 func (c Client) BlockedTools(ctx context.Context, host string) ([]string, error) {
 	var raw json.RawMessage
-	get := Message{Method: http.MethodGet, Path: "/api/policies?agent_id=" + url.QueryEscape(c.agent(host))}
+	get := Message{Method: wire.Get, Path: "/api/policies?agent_id=" + url.QueryEscape(c.agent(host))}
 	if err := c.retry(ctx, get, 1, &raw); err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func TestGuardVariables(t *testing.T) {
 		dashClaw + "DASHCLAW_BASE_URL=https://u:oc_live_2@d":   "no user name",
 		dashClaw + "DASHCLAW_GUARD_RETRIES=-3":                 "<nil>",
 		dashClaw + "DASHCLAW_GUARD_TIMEOUT=soon":               "DASHCLAW_GUARD_TIMEOUT: dashclaw.timeout must",
-		dashClaw + "DASHCLAW_GOVERNED_CATEGORIES=mcp,exection": `"execution"`,
+		dashClaw + "DASHCLAW_GOVERNED_CATEGORIES=mcp,executio": `"execution"`,
 	} {
 		home := t.TempDir()
 		s, err := Load(Sources{Environ: append(strings.Fields(variables), "HOME="+home), Managed: filepath.Join(home, "none")})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"strings"
 	"time"
@@ -61,7 +60,7 @@ func (g *Guard) standIn(call event.Call, cause error) event.Verdict {
 	// DashClaw is up when it says this. Passing the call would undo the revoking of a key, and let
 	// an agent switch its guard off by flooding it.
 	switch wire.Status(cause) {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests:
+	case wire.Unauthorized, wire.Forbidden, wire.TooManyRequests:
 		if g.settings.Guard == "dashclaw" && policy != guardclient.Fallback {
 			policy = guardclient.Block
 		}
@@ -73,7 +72,7 @@ func (g *Guard) standIn(call event.Call, cause error) event.Verdict {
 func (g *Guard) Conclude(h *Hearing, final event.Verdict) {
 	var rest []message
 	h.entry.Held = final.Decision.Holds()
-	if g.server != nil && !(h.away && isProbe(h.call)) {
+	if g.server != nil && (!h.away || !isProbe(h.call)) {
 		rest = g.server.conclude(h, final)
 	}
 	// Only stop, which needs a transcript, and DashClaw's outcomes read the ledger.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
@@ -50,7 +49,7 @@ func (d *dashClaw) ask(ctx context.Context, h *Hearing) error {
 	}
 	h.entry.Governed, h.entry.Digest = true, ledger.Digest(h.call)
 	ruling, err := judge(ctx, h.call, h.report)
-	if wire.Status(err) == http.StatusUnauthorized {
+	if wire.Status(err) == wire.Unauthorized {
 		return fmt.Errorf("%w (check dashclaw.api_key, or DASHCLAW_API_KEY)", err)
 	}
 	h.Verdict, h.entry.Heard = ruling.Verdict, err == nil
@@ -129,13 +128,13 @@ func (d *dashClaw) send(ctx context.Context, m message) error {
 		request = request.For(e.Action)
 	}
 	action, err := d.client("").Deliver(ctx, request)
-	if m.Ref != "" && action != "" && request.Method == http.MethodPost {
+	if m.Ref != "" && action != "" && request.Method == wire.Post {
 		e, _ := book.Get(m.Ref)
 		_ = book.Add(ledger.Entry{Ref: m.Ref, Digest: e.Digest, Action: action})
 		return nil // a policy may have blocked it, and it is on record all the same
 	}
 	switch {
-	case wire.Status(err) == http.StatusConflict: // the action was closed already
+	case wire.Status(err) == wire.Conflict: // the action was closed already
 		return nil
 	case dashclaw.Final(err):
 		return errors.Join(err, spool.ErrUndeliverable)
@@ -163,6 +162,6 @@ func FileLiveness(ctx context.Context, s *config.Settings, report any) error {
 	if !ok {
 		return nil
 	}
-	_, err := d.client("").Deliver(ctx, dashclaw.Message{Method: http.MethodPost, Path: "/api/enforcement-liveness", Body: wire.JSON(report)})
+	_, err := d.client("").Deliver(ctx, dashclaw.Message{Method: wire.Post, Path: "/api/enforcement-liveness", Body: wire.JSON(report)})
 	return err
 }

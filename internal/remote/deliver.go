@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"os"
 	"path/filepath"
 	"time"
@@ -93,7 +92,7 @@ func (g *Guard) Deliver(ctx context.Context) error {
 		}
 		err := g.server.send(ctx, m)
 		g.debug("delivery: error %v", err)
-		if status := wire.Status(err); status == http.StatusUnauthorized || status/100 == 3 {
+		if status := wire.Status(err); status == wire.Unauthorized || status/100 == 3 {
 			return errors.Join(err, spool.ErrLater) // only other settings can help
 		}
 		return err

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"strconv"
 	"time"
 
@@ -70,7 +69,7 @@ func (g *gateway) explain(err error) error {
 	if g.client.Socket != "" && g.settings.Remote.AHP.Socket == "" {
 		return fmt.Errorf("%w (ahp.socket, or CS_UDS_PATH, is not set)", err)
 	}
-	if wire.Status(err) == http.StatusUnauthorized {
+	if wire.Status(err) == wire.Unauthorized {
 		return fmt.Errorf("%w (check ahp.token, or CS_AUTH_TOKEN)", err)
 	}
 	return err
@@ -112,7 +111,7 @@ func (g *gateway) send(ctx context.Context, m message) error {
 	d, err := c.Send(ctx, *m.AHP)
 	e := m.AHP.Event
 	switch mayBeHeld := e.EventType == event.PreAction || e.EventSubtype == "compat:confirmation"; {
-	case errors.Is(err, ahp.ErrInvalid), wire.Status(err) == http.StatusRequestEntityTooLarge:
+	case errors.Is(err, ahp.ErrInvalid), wire.Status(err) == wire.TooLarge:
 		return errors.Join(err, spool.ErrUndeliverable)
 	case err == nil && d.FailureClass == "approval_timeout" && !mayBeHeld:
 		return wire.ErrSilent

@@ -157,8 +157,10 @@ func BenchmarkPastCalls(b *testing.B) {
 		b.Run(host, func(b *testing.B) {
 			calls := 0.0
 			for b.Loop() {
-				for range Calls(path) {
-					calls++
+				for _, err := range Calls(path) {
+					if calls++; err != nil {
+						b.Fatal(err)
+					}
 				}
 			}
 			b.ReportMetric(calls/b.Elapsed().Seconds(), "calls/s")

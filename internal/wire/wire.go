@@ -1,30 +1,35 @@
 // Package wire carries one request to a remote guard and its reply back.
 //
-// It speaks HTTP over a connection of its own in place of an [http.Client]. That keeps the
-// client's machinery out of the hooks, and leaves no way to follow a redirect or to obey a proxy
-// that a repository named in the environment: a key goes to the configured server alone.
+// HTTP and TLS are a third of a hook's size, and slow every start. So pretool is built with the tag
+// "slim", which leaves them out: its [HTTP] has the program stop, from the same folder, make the
+// request. No other package that pretool links may import net/http.
 package wire
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
-	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
-	"net/url"
+	"strings"
 	"time"
-
-	"github.com/belay-hooks/belay/internal/version"
 )
 
-// MaxReply is the size of the largest reply that is read.
-const MaxReply = 10 << 20
+// The HTTP methods and statuses that the clients tell apart.
+const (
+	Get, Post, Patch = "GET", "POST", "PATCH"
+
+	OK              = 200
+	Unauthorized    = 401
+	Forbidden       = 403
+	RequestTimeout  = 408
+	Conflict        = 409
+	TooLarge        = 413
+	TooManyRequests = 429
+	ServerError     = 500
+)
 
 // Why an exchange gave no reply.
 var (
@@ -46,69 +51,6 @@ type Request struct {
 type Reply struct {
 	Status int
 	Body   []byte
-}
-
-// HTTP sends r and reads the reply.
-func HTTP(ctx context.Context, r Request) (Reply, error) {
-	req, err := http.NewRequest(r.Method, r.URL, bytes.NewReader(r.Body))
-	if err != nil {
-		return Reply{}, errors.New("the guard's URL is not valid")
-	}
-	req.Close = true
-	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set("User-Agent", "belay/"+version.Number)
-	if r.Credential != "" {
-		req.Header.Set(r.Header, r.Credential)
-	}
-	conn, err := dial(ctx, req.URL, r.ConnectTimeout)
-	if err != nil {
-		return Reply{}, err
-	}
-	var reply Reply
-	err = Converse(ctx, conn, func() error {
-		// A server may refuse a request before it has read it all, so its answer comes first.
-		sent := req.Write(conn)
-		if reply, err = readReply(conn, req); err != nil {
-			return cmp.Or(sent, err)
-		}
-		return nil
-	})
-	return reply, err
-}
-
-func dial(ctx context.Context, u *url.URL, timeout time.Duration) (net.Conn, error) {
-	port := "80"
-	if u.Scheme == "https" {
-		port = "443"
-	}
-	conn, err := Dial(ctx, "tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)), timeout)
-	if err == nil && u.Scheme == "https" {
-		conn = tls.Client(conn, &tls.Config{ServerName: u.Hostname()})
-	}
-	return conn, err
-}
-
-func readReply(conn net.Conn, req *http.Request) (Reply, error) {
-	const maxHeaders = 1 << 20
-	in := bufio.NewReader(io.LimitReader(conn, MaxReply+maxHeaders))
-	for {
-		resp, err := http.ReadResponse(in, req)
-		if err != nil {
-			return Reply{}, err
-		}
-		if resp.StatusCode < http.StatusOK {
-			continue
-		}
-		defer resp.Body.Close()
-		if resp.ContentLength > MaxReply {
-			return Reply{}, errors.Join(ErrTooLarge, conn.Close())
-		}
-		body, err := io.ReadAll(io.LimitReader(resp.Body, MaxReply+1))
-		if len(body) > MaxReply {
-			return Reply{}, errors.Join(ErrTooLarge, conn.Close())
-		}
-		return Reply{resp.StatusCode, body}, err
-	}
 }
 
 // Dial connects. A timeout of 0 leaves the limit to ctx.
@@ -141,14 +83,11 @@ type StatusError struct {
 }
 
 func (e *StatusError) Error() string {
-	text := fmt.Sprintf("HTTP %d %s", e.Status, http.StatusText(e.Status))
+	detail := e.Detail
 	if e.Status/100 == 3 {
-		return text + ": redirects are not followed, so set the final URL"
+		detail = "redirects are not followed, so set the final URL"
 	}
-	if e.Detail != "" {
-		text += ": " + e.Detail
-	}
-	return text
+	return strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", e.Status, detail), ": ")
 }
 
 // Status gives the HTTP status behind err, or 0.
