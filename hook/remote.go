@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
@@ -42,7 +41,7 @@ func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
 	hearing := e.remote.Ask(ctx, q.Call, q.Report, local.Decision == event.Deny && !observing)
 	v := hearing.Verdict
 	if v.Decision > event.Allow {
-		v.Subject = journal.Masked(strings.TrimSpace(subject(q.Call.Tool)))
+		v.Subject = journal.Masked(q.Subject())
 	}
 	if observing && v.Decision > event.Allow {
 		fmt.Fprintln(e.remote.stderr, "[observe] "+hold.Text(v))
@@ -76,13 +75,6 @@ func (e *Engine) localVerdict(q *inquiry) event.Verdict {
 	return v
 }
 
-func subject(tool event.Tool) string {
-	if tool.Command != "" {
-		return tool.Command
-	}
-	return tool.Name + " " + journal.Gist(tool)
-}
-
 // rewritten judges the input that the guard wants in place of the call's own.
 func (e *Engine) rewritten(ctx context.Context, q *inquiry, change event.Verdict) event.Verdict {
 	var next event.Call
@@ -91,7 +83,7 @@ func (e *Engine) rewritten(ctx context.Context, q *inquiry, change event.Verdict
 		next, ok = host.Rewrite(q.Call, *change.Rewrite)
 	}
 	if !ok {
-		change.Decision, change.Rewrite, change.Subject = event.Deny, nil, journal.Masked(subject(q.Call.Tool))
+		change.Decision, change.Rewrite, change.Subject = event.Deny, nil, journal.Masked(q.Subject())
 		change.Reason = "the guard allows this call only with other input, which this host cannot put in its place: " + change.Reason
 		return change
 	}

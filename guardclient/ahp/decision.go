@@ -9,6 +9,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/plain"
 	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // Name is this guard's name in settings and verdicts.
@@ -79,11 +80,10 @@ func (d Decision) swapsTool(e CanonicalEvent) bool {
 		(e.FrameworkMeta == nil || !strings.EqualFold(change.Tool, e.FrameworkMeta.NativeToolName))
 }
 
-// dangerousTools have a space on either side, for a search by whole word.
-const dangerousTools = " at bash chgrp chmod chown cipher cmd codesign cron crontab dash diskpart diskutil doas dscl" +
+const dangerousTools = "at bash chgrp chmod chown cipher cmd codesign cron crontab dash diskpart diskutil doas dscl" +
 	" eval exec ftp icacls kill killall ksh launchctl mount msiexec nc ncat netcat netsh pkexec pkill pmset popen" +
 	" powershell reg regedit runas rundll32 sc schtasks security sh shell socat spawn ssh su sudo system systemctl" +
-	" takeown taskkill telnet umount wmic zsh "
+	" takeown taskkill telnet umount wmic zsh"
 
 // Fallback is the decision on an event when the gateway gives none: a dangerous tool call is
 // blocked, any other is deferred to a person, and every other event is allowed.
@@ -94,7 +94,7 @@ func Fallback(e CanonicalEvent) Decision {
 		d.Decision, d.PolicyID, d.RiskLevel = "allow", "fallback-fail-open", "low"
 		d.Reason = "the guard is away, and this event does not wait for it"
 	case slices.Contains(e.RiskHints, hintShell) || slices.Contains(e.RiskHints, hintDestructive) ||
-		strings.Contains(dangerousTools, " "+strings.ToLower(e.ToolName)+" "):
+		words.Has(dangerousTools, strings.ToLower(e.ToolName)):
 		d.Decision, d.PolicyID, d.RiskLevel = "block", "fallback-fail-closed", "high"
 		d.Reason = "the guard is away, and this call is too risky to run without it"
 	default:

@@ -13,7 +13,9 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/places"
+	"github.com/belay-hooks/belay/internal/secrets"
 	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 const maxGoal, maxPath, maxContent = 2000, 1024, 50000
@@ -65,7 +67,7 @@ func (c Client) describe(r *request, call event.Call, report *intel.Report) {
 	case event.Write, event.Edit, event.Patch:
 		c.describeFile(r, call, report)
 	case event.MCP:
-		describeMCP(r, call.Tool, report)
+		describeMCP(r, call, report)
 	default:
 		r.Goal = abridge(r.Tool.Name+": "+arguments(call.Tool), maxGoal)
 	}
@@ -75,7 +77,7 @@ func (c Client) describe(r *request, call event.Call, report *intel.Report) {
 
 func (c Client) describeShell(r *request, call event.Call, report *intel.Report) {
 	command, label := intel.Mask(call.Tool.Command), "Bash: "
-	grade := c.gradeShell(report)
+	grade := c.gradeShell(call, report)
 	if call.Tool.Kind == event.PowerShell {
 		label, grade = "PowerShell: ", gradePowerShell(command)
 	}
@@ -100,16 +102,10 @@ func readScript(path string) *actScript {
 		return nil
 	}
 	script := &actScript{Path: cut(path, maxPath)}
-	if !sensitiveName(path) {
+	if secrets.File(path, "") == "" && !words.Mentions(strings.ToLower(filepath.Base(path)), ".env secret credential") {
 		script.Excerpt = clip(string(data), 6144)
 	}
 	return script
-}
-
-func sensitiveName(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	return slices.ContainsFunc([]string{".env", "secret", "credential", "private_key", ".pem", "id_rsa", ".key"},
-		func(sign string) bool { return strings.Contains(name, sign) })
 }
 
 func (c Client) describeFile(r *request, call event.Call, report *intel.Report) {
@@ -148,7 +144,8 @@ func fileLabel(tool event.Tool) string {
 
 // describeMCP puts the arguments into the act, where an operator sees them and an approval is
 // bound to them.
-func describeMCP(r *request, tool event.Tool, report *intel.Report) {
+func describeMCP(r *request, call event.Call, report *intel.Report) {
+	tool := call.Tool
 	health := *cmp.Or(report.MCP, &intel.MCPHealth{Server: tool.Server, Status: "connected"})
 	r.Intel.MCP = &mcpFacts{Server: cut(health.Server, 256), Status: health.Status, Healthy: health.Status == "connected"}
 	if health.Status == "error" {
@@ -159,7 +156,7 @@ func describeMCP(r *request, tool event.Tool, report *intel.Report) {
 	}
 	r.ActionType, r.Goal = "api", cut("MCP: "+tool.Name, maxGoal)
 	for _, e := range report.Effects {
-		if g := gradeEffect(e, report); g.risk > r.Risk && g.risk >= riskSystem {
+		if g := gradeEffect(e, call, report); g.risk > r.Risk && g.risk >= riskSystem {
 			r.Risk, r.Reversible = g.risk, g.reversible()
 		}
 	}

@@ -1,13 +1,18 @@
 package dashclaw
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/places"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // grade places something on the scale that DashClaw's policies are written against.
@@ -29,13 +34,14 @@ var (
 	gradeWrite       = grade{"write", "apply", 35}
 	gradeRebuildable = grade{destructive, "cleanup", 35}
 	gradeNetwork     = grade{"network", "api", 40}
+	gradeInline      = grade{"interpreter", "build", 45}
 	gradeProcess     = grade{"process_management", "other", 50}
 	gradeBounded     = grade{destructive, "cleanup", 55}
 	gradeUnknown     = grade{"unknown", "other", 70}
 	gradeSystem      = grade{"system_admin", "deploy", riskSystem}
 	gradePublish     = grade{"package_management", "deploy", riskSystem}
 	gradeSpend       = grade{"spend", "spend", riskSystem}
-	gradeLeak        = grade{"network", "security", 90}
+	gradeLeak        = grade{"network", "security", 100}
 	gradeDestructive = grade{destructive, "security", 100}
 )
 
@@ -76,13 +82,16 @@ func (f *shellFacts) check(name, result, reason string) {
 }
 
 // gradeShell takes the gravest of a command's programs and effects, wherever in it they stand.
-func (c Client) gradeShell(report *intel.Report) shellFacts {
+func (c Client) gradeShell(call event.Call, report *intel.Report) shellFacts {
 	worst, reversible, deletes := gradeRead, true, 0
+	if len(report.Scripts) > 0 {
+		worst = gradeInterpreter
+	}
 	for _, command := range report.Commands {
 		worst = worst.or(gradeProgram(command, report.Scripts))
 	}
 	for _, e := range report.Effects {
-		g := gradeEffect(e, report)
+		g := gradeEffect(e, call, report)
 		if g == gradeBounded {
 			if deletes++; deletes > 3 {
 				g = gradeDestructive
@@ -91,10 +100,12 @@ func (c Client) gradeShell(report *intel.Report) shellFacts {
 		worst, reversible = worst.or(g), reversible && g.reversible()
 	}
 	f := worst.facts()
-	f.Reversible = reversible
+	f.Reversible = f.Reversible && reversible
 	switch worst {
 	case gradeDestructive:
 		f.check("destructive_command", "warn", "destroys data, or runs code that cannot be seen")
+	case gradeInline:
+		f.check("interpreter_validation", "warn", "runs code that is given inline")
 	case gradeBounded, gradeRebuildable:
 		f.check("destructive_command", "allow", "deletes a few named files, or what can be rebuilt")
 	}
@@ -112,7 +123,7 @@ func (c Client) weighPaths(f *shellFacts, effects []effect.Effect) {
 	if slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Secret != "" || e.Kind == effect.Reveal }) {
 		f.Risk = max(f.Risk+15, 35)
 	}
-	if slices.ContainsFunc(effects, func(e effect.Effect) bool { return changesFile(e) && inSystemTree(e.Path) }) {
+	if slices.ContainsFunc(effects, func(e effect.Effect) bool { return changesFile(e) && places.IsSystem(e.Path) }) {
 		if f.Risk = max(f.Risk, riskSystem); c.PermissionMode == "workspace_write" {
 			f.check("mode_validation", "warn", "changes a system folder")
 			f.Risk += 10
@@ -129,62 +140,65 @@ func (c Client) weighPaths(f *shellFacts, effects []effect.Effect) {
 	}
 }
 
-func gradeEffect(e effect.Effect, report *intel.Report) grade {
+func gradeEffect(e effect.Effect, call event.Call, report *intel.Report) grade {
+	var program string
+	if e.Command > 0 && e.Command <= len(report.Commands) {
+		program = report.Commands[e.Command-1].Name
+	}
+	switch e.Op {
+	case effect.Move, effect.History:
+		return gradeWrite
+	case effect.Processes:
+		return gradeProcess
+	case effect.Disk, effect.Fork, effect.Hidden:
+		return gradeDestructive
+	}
 	switch e.Kind {
 	case effect.Delete:
-		switch {
-		case rebuildable(e.Path):
-			return gradeRebuildable
-		case madeBy(e, report).Name == "mv":
-			return gradeWrite
-		case !e.Recursive && e.Path != "" && !strings.ContainsAny(e.Source, "*?["):
-			return gradeBounded
-		}
+		return gradeDelete(e, call)
+	case effect.GitDiscard, effect.GitRewrite, effect.Destroy, effect.RunDownloaded, effect.Unguard:
 		return gradeDestructive
-	case effect.GitRewrite:
-		if !slices.Contains(madeBy(e, report).Args, "push") {
-			return gradeWrite
-		}
-		return gradeDestructive
-	case effect.GitDiscard, effect.Destroy, effect.RunDownloaded, effect.Unguard:
-		return gradeDestructive
-	case effect.Write:
-		if places.Within(e.Path, "/dev") && listed(madeBy(e, report).Name, " dd shred ") && e.Path != "/dev/null" {
-			return gradeDestructive
-		}
 	case effect.Publish:
 		return gradePublish
 	case effect.Spend:
 		return gradeSpend
+	case effect.System:
+		return gradeSystem
 	case effect.Send:
 		if e.Secret != "" {
 			return gradeLeak
-		}
-		if name := madeBy(e, report).Name; name != "git" && !listed(name, packagePrograms) {
+		} else if program != "git" && !words.Has(packagePrograms, program) {
 			return gradeNetwork
 		}
-	case effect.System:
-		return gradeSystem
 	case effect.Unknown:
-		return gradeUnknown
+		if !isInterpreter(program) || e.Op == effect.Limit {
+			return gradeUnknown
+		}
 	}
 	return gradeRead
 }
 
-func madeBy(e effect.Effect, report *intel.Report) effect.Command {
-	if e.Command < 1 || e.Command > len(report.Commands) {
-		return effect.Command{}
+func gradeDelete(e effect.Effect, call event.Call) grade {
+	switch {
+	case e.Unresolved || e.Path == "":
+	case e.Machine == "" && rebuildable(e.Path, files.Resolve(cmp.Or(call.Workspace, call.Cwd))):
+		return gradeRebuildable
+	case !e.Recursive && e.Pattern == "" && !strings.ContainsAny(e.Source, "*?["):
+		return gradeBounded
 	}
-	return report.Commands[e.Command-1]
+	return gradeDestructive
 }
 
-func rebuildable(path string) bool {
-	const folders = " .next .turbo .cache .parcel-cache dist coverage node_modules __pycache__ .pytest_cache .nuxt .svelte-kit "
-	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(name string) bool { return listed(name, folders) })
-}
-
-func inSystemTree(path string) bool {
-	top, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
-	scratch := places.Within(path, "/var/tmp") || places.Within(path, "/var/folders")
-	return !scratch && listed(top, " etc usr bin sbin lib lib64 boot sys proc var opt dev ")
+// rebuildable knows build output in the workspace, and scratch files outside it.
+func rebuildable(path, workspace string) bool {
+	const output = ".next .turbo .cache .parcel-cache dist coverage node_modules __pycache__ .pytest_cache .nuxt .svelte-kit"
+	if places.Within(path, workspace) {
+		names := strings.Split(filepath.ToSlash(path[len(workspace):]), "/")
+		return slices.ContainsFunc(names, func(name string) bool { return words.Has(output, name) })
+	}
+	home, _ := os.UserHomeDir()
+	if places.Within(workspace, path) || places.Within(home, path) || places.Within(path, home) {
+		return false
+	}
+	return words.Fits("/tmp/* /var/tmp/* /private/tmp/* /private/var/folders/*", path)
 }

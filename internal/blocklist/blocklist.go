@@ -3,19 +3,19 @@
 package blocklist
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // Match gives the first rule that forbids a tool's call, which starts these commands.
 func Match(rules []string, tool event.Tool, commands []effect.Command) (string, bool) {
 	for _, rule := range rules {
-		if words, exact, ok := Command(rule); ok {
-			if slices.ContainsFunc(commands, func(c effect.Command) bool { return starts(c, words, exact) }) {
+		if start, exact, ok := Command(rule); ok {
+			if slices.ContainsFunc(commands, func(c effect.Command) bool { return starts(c, start, exact) }) {
 				return rule, true
 			}
 		} else if names(rule, tool) {
@@ -27,29 +27,29 @@ func Match(rules []string, tool event.Tool, commands []effect.Command) (string, 
 
 // Command reads a rule on shell commands: Bash(git push) is exact, while Bash(git push *) and
 // Bash(git push:*) let more words follow.
-func Command(rule string) (words []string, exact, ok bool) {
+func Command(rule string) (start []string, exact, ok bool) {
 	inner, opens := strings.CutPrefix(rule, "Bash(")
 	inner, closes := strings.CutSuffix(inner, ")")
 	prefix := strings.TrimSuffix(strings.TrimSuffix(inner, ":*"), " *")
-	words = strings.Fields(prefix)
-	return words, prefix == inner, opens && closes && len(words) > 0
+	start = strings.Fields(prefix)
+	return start, prefix == inner, opens && closes && len(start) > 0
 }
 
-func starts(c effect.Command, words []string, exact bool) bool {
+func starts(c effect.Command, start []string, exact bool) bool {
 	have := append([]string{c.Name}, c.Args...)
-	if len(have) < len(words) || exact && len(have) > len(words) && !strings.HasSuffix(words[len(words)-1], "*") {
+	if len(have) < len(start) || exact && len(have) > len(start) && !strings.HasSuffix(start[len(start)-1], "*") {
 		return false
 	}
-	return slices.EqualFunc(words, have[:len(words)], glob)
+	return slices.EqualFunc(start, have[:len(start)], words.Glob)
 }
 
 func names(rule string, tool event.Tool) bool {
-	if glob(rule, tool.Name) {
+	if words.Glob(rule, tool.Name) {
 		return true
 	}
 	if tool.Kind == event.MCP {
 		rule, server := MCPSpelling(rule), MCPSpelling("mcp__"+tool.Server)
-		return rule == server || glob(rule, server+"__"+MCPSpelling(tool.Method))
+		return rule == server || words.Glob(rule, server+"__"+MCPSpelling(tool.Method))
 	}
 	return slices.Contains(kinds(rule), tool.Kind)
 }
@@ -76,10 +76,4 @@ func kinds(name string) []event.ToolKind {
 		return []event.ToolKind{event.WebSearch}
 	}
 	return nil
-}
-
-// glob lets a star match a slash too.
-func glob(pattern, name string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(name, "/", "\x00"))
-	return matched || pattern == name
 }

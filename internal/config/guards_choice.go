@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
+	"github.com/belay-hooks/belay/internal/places"
 	"github.com/belay-hooks/belay/internal/plain"
 	"github.com/belay-hooks/belay/internal/suggest"
 )
@@ -118,7 +119,7 @@ func (s *Settings) PlainHTTP() string {
 		_, address = s.Remote.AHP.Address()
 	}
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "http" || strings.EqualFold(u.Hostname(), "localhost") || net.ParseIP(u.Hostname()).IsLoopback() {
+	if err != nil || u.Scheme != "http" || places.IsLoopback(u.Hostname()) {
 		return ""
 	}
 	return fmt.Sprintf("the guard at %s is reached over plain HTTP, so its key and every call cross the network unencrypted: use https", u.Host)

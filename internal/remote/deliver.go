@@ -10,6 +10,7 @@ import (
 
 	"github.com/belay-hooks/belay/guardclient/ahp"
 	"github.com/belay-hooks/belay/guardclient/dashclaw"
+	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/spool"
 	"github.com/belay-hooks/belay/internal/wire"
 )
@@ -99,17 +100,11 @@ func (g *Guard) Deliver(ctx context.Context) error {
 	}, linger)
 }
 
-// forgetOldSessions clears their files, once a day, and any that has grown past all use.
+// forgetOldSessions clears their files, once a day.
 func (g *Guard) forgetOldSessions() {
-	const keep, largest = 14 * 24 * time.Hour, 64 << 20
+	const day = 24 * time.Hour
 	stamp := g.path("sessions", "swept")
-	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < 24*time.Hour || os.WriteFile(stamp, nil, 0o600) != nil {
-		return
-	}
-	entries, _ := os.ReadDir(g.path("sessions"))
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil && (time.Since(info.ModTime()) > keep || info.Size() > largest) {
-			_ = os.Remove(g.path("sessions", e.Name()))
-		}
+	if info, err := os.Stat(stamp); (err != nil || time.Since(info.ModTime()).Abs() > day) && os.WriteFile(stamp, nil, 0o600) == nil {
+		files.Sweep(g.path("sessions"), "*", 14*day)
 	}
 }

@@ -45,7 +45,7 @@ func (s Spool) Deliver(ctx context.Context, send Sender, linger time.Duration) e
 			return err
 		}
 		s.trim()
-		s.sweep()
+		files.Sweep(s.Dir, ".*.tmp", time.Minute) // what writers that were killed left behind
 		if err = errors.Join(s.drain(ctx, send, linger), held.Close()); err != nil {
 			return err
 		}
@@ -94,17 +94,4 @@ func (s Spool) deliverOne(ctx context.Context, send Sender, name string) error {
 		return errors.Join(ErrLater, err)
 	}
 	return nil
-}
-
-// sweep removes what writers that were killed left behind.
-func (s Spool) sweep() {
-	entries, _ := os.ReadDir(s.Dir)
-	for _, e := range entries {
-		if filepath.Ext(e.Name()) != ".tmp" {
-			continue
-		}
-		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
-			_ = os.Remove(filepath.Join(s.Dir, e.Name()))
-		}
-	}
 }
