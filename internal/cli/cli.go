@@ -27,6 +27,7 @@ type commands struct {
 	Undo       undoCmd       `cmd:"" help:"Bring back what a call destroyed."`
 	Replay     replayCmd     `cmd:"" help:"Show which of your past tool calls would have been held. Nothing is run."`
 	Rules      rulesCmd      `cmd:"" help:"List the rules, or check the examples of your own."`
+	Doctor     doctorCmd     `cmd:"" help:"Probe every host, and check the guard."`
 	Settings   configCmd     `cmd:"" name:"config" help:"Show each setting and where it came from."`
 	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
 }

@@ -124,14 +124,7 @@ func (in *installer) makeFolder(dir string) error {
 }
 
 // sweep deletes the half-written files that a killed run left in a folder.
-func sweep(dir string) {
-	names, _ := fs.Glob(os.DirFS(dir), ".belay-*.tmp")
-	for _, name := range names {
-		if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && time.Since(info.ModTime()) > time.Minute {
-			_ = os.Remove(filepath.Join(dir, name))
-		}
-	}
-}
+func sweep(dir string) { files.Sweep(dir, ".belay-*.tmp", time.Minute) }
 
 func (in *installer) showDiff(r rewrite) {
 	for line := range strings.Lines(intel.Mask(string(diff.Diff(r.path, r.before, r.path, r.after)))) {

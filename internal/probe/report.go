@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -136,16 +135,24 @@ func (r *Report) Row(host *hostconf.Host) Row {
 	return Row{host.Name, r.Verdict, r.Detail, r.Remedy, r.Warnings}
 }
 
+// Notes are the lines that go under a row.
+func (r Row) Notes() (notes []string) {
+	if r.Remedy != "" {
+		notes = append(notes, "remedy: "+r.Remedy)
+	}
+	for _, warning := range r.Warnings {
+		notes = append(notes, "warning: "+warning)
+	}
+	return notes
+}
+
 // PrintTable writes rows for a person.
 func PrintTable(w io.Writer, rows []Row) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", row.Host, row.Result, cmp.Or(plain.Line(row.Detail), "-"))
-		if row.Remedy != "" {
-			fmt.Fprintf(table, "\t\tremedy: %s\n", plain.Line(row.Remedy))
-		}
-		for _, warning := range row.Warnings {
-			fmt.Fprintf(table, "\t\twarning: %s\n", plain.Line(warning))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", row.Host, row.Result, row.Detail)
+		for _, note := range row.Notes() {
+			fmt.Fprintf(table, "\t\t%s\n", note)
 		}
 	}
 	_ = table.Flush()
