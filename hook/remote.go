@@ -44,7 +44,7 @@ func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
 		v.Subject = journal.Masked(q.Subject())
 	}
 	if observing && v.Decision > event.Allow {
-		fmt.Fprintln(e.remote.stderr, "[observe] "+hold.Text(v))
+		fmt.Fprintln(e.remote.stderr, "[observe] not enforced: "+hold.Text(v))
 	}
 	switch {
 	case v.Rewrite != nil && !observing:

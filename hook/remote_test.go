@@ -138,6 +138,8 @@ func TestGatewayVerdicts(t *testing.T) {
 		{"claude-code", "echo defer", `"permissionDecision":"ask"`},
 		{"claude-code", "echo modify pwd", `"updatedInput":{"command":"pwd"}`},
 		{"codex", "echo modify pwd", `"updatedInput":{"command":"pwd"}`},
+		{"claude-code", "echo modify cat .env", `"permissionDecision":"ask"`},
+		{"claude-code", "echo modify rm -rf ~", "as the guard rewrote it"},
 		{"kimi-cli", "echo modify pwd", "cannot put in its place"},
 	} {
 		a := newGuardedAgent(t, c.host, "CS_UDS_PATH="+gateway.Socket)
@@ -147,6 +149,22 @@ func TestGatewayVerdicts(t *testing.T) {
 	}
 	if reply := newGuardedAgent(t, "kimi-cli", "CS_UDS_PATH="+gateway.Socket).fire("UserPromptSubmit", object{"prompt": "block"}); reply.Exit != 2 {
 		t.Errorf("a blocked prompt: %+v", reply)
+	}
+}
+
+func TestApprovalSettlesOnlyAnAsk(t *testing.T) {
+	t.Parallel()
+	for source, ask := range map[string]event.Decision{"operator": event.Allow, "policy": event.Ask} {
+		gateway := guardtest.NewGateway(t, func(p object) object { return guardtest.Decided(p, "allow", "decision_source", source) })
+		a := newGuardedAgent(t, "claude-code", "CS_UDS_PATH="+gateway.Socket)
+		for command, want := range map[string]event.Decision{"cat .env": ask, "rm -rf ~": event.Deny} {
+			if v := a.judge(bashCall("1", command)); v.Decision != want {
+				t.Errorf("%s, allowed by the %s: %+v", command, source, v)
+			}
+		}
+		if n := len(gateway.Requests()); n != 2 {
+			t.Errorf("the gateway heard of %d calls", n)
+		}
 	}
 }
 

@@ -60,7 +60,7 @@ func (s *Settings) strayKey() bool {
 func (s *Settings) checkRemote() error {
 	s.checkFrameworks()
 	missing := func(key, variable string) error {
-		return fmt.Errorf("the dashclaw guard needs %s: set it in %s, or set %s", key, cmp.Or(s.File, "the settings"), variable)
+		return fmt.Errorf("the dashclaw guard needs %s in %s, or the variable %s", key, cmp.Or(s.File, "the settings"), variable)
 	}
 	switch r := s.Remote; {
 	case s.Guard == "dashclaw" && r.DashClaw.URL == "":

@@ -50,19 +50,29 @@ func (g *gateway) overdue() time.Duration {
 
 func (g *gateway) ask(ctx context.Context, h *Hearing) error {
 	c := g.client
-	if h.refused || g.settings.Mode == config.Observe || h.call.Type != event.PreAction {
+	if h.refused || g.settings.Mode == config.Observe || h.call.Type == event.PrePrompt {
 		c.Silence, c.Hold = g.overdue(), g.overdue()
 	}
 	if h.hurried {
 		c.Silence = hurry / 2
 	}
 	h.unsent, h.entry.Governed = g.message(h.call, h.report), true
-	d, err := c.Send(ctx, *h.unsent.AHP)
+	d, err := decide(ctx, c, *h.unsent.AHP)
 	if err != nil {
 		return g.explain(err)
 	}
 	h.Verdict, h.entry.Heard = d.Verdict(), true
 	return nil
+}
+
+// decide takes a missing answer for an outage, and not for a hold, where no operator is ever asked.
+func decide(ctx context.Context, c ahp.Client, r ahp.Request) (ahp.Decision, error) {
+	d, err := c.Send(ctx, r)
+	mayBeHeld := r.Event.EventType == event.PreAction || r.Event.EventSubtype == "compat:confirmation"
+	if err == nil && d.FailureClass == "approval_timeout" && !mayBeHeld {
+		return ahp.Decision{}, wire.ErrSilent
+	}
+	return d, err
 }
 
 func (g *gateway) explain(err error) error {
@@ -108,13 +118,9 @@ func (g *gateway) send(ctx context.Context, m message) error {
 	}
 	c := g.client
 	c.Silence, c.Hold, c.Retries = g.overdue(), g.overdue(), 0
-	d, err := c.Send(ctx, *m.AHP)
-	e := m.AHP.Event
-	switch mayBeHeld := e.EventType == event.PreAction || e.EventSubtype == "compat:confirmation"; {
-	case errors.Is(err, ahp.ErrInvalid), wire.Status(err) == wire.TooLarge:
+	_, err := decide(ctx, c, *m.AHP)
+	if errors.Is(err, ahp.ErrInvalid) || wire.Status(err) == wire.TooLarge {
 		return errors.Join(err, spool.ErrUndeliverable)
-	case err == nil && d.FailureClass == "approval_timeout" && !mayBeHeld:
-		return wire.ErrSilent
 	}
 	return err
 }
