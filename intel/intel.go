@@ -47,7 +47,7 @@ func Analyze(ctx context.Context, call event.Call, opts Options) *Report {
 		w.Home = files.Resolve(opts.Home)
 	}
 	if opts.Session != nil {
-		w.Recall = opts.Session.recall
+		w.Recall = opts.Session.recaller()
 	}
 	dir := value.Clean(cmp.Or(call.Cwd, call.Workspace))
 	if !proc.IsAbs(dir) {

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/belay-hooks/belay/event"
@@ -33,10 +32,7 @@ const (
 //
 // Each fact is a small file named by its subject and replaced in one step. So parallel hooks need
 // no lock, a killed hook tears nothing, and a look-up costs the same however long the session is.
-type Session struct {
-	dir    string
-	exists func() bool
-}
+type Session struct{ dir string }
 
 // MCPHealth is how a server's latest call in this session ended.
 type MCPHealth struct {
@@ -49,12 +45,7 @@ type MCPHealth struct {
 
 // OpenSession names the record of call's session below dir. It touches nothing.
 func OpenSession(dir string, call event.Call) *Session {
-	s := &Session{dir: filepath.Join(dir, sessionFormat, digest(call.Host, call.Session))}
-	s.exists = sync.OnceValue(func() bool {
-		_, err := os.Stat(s.dir)
-		return err == nil
-	})
-	return s
+	return &Session{filepath.Join(dir, sessionFormat, digest(call.Host, call.Session))}
 }
 
 func digest(parts ...string) string {
@@ -95,11 +86,21 @@ func (s *Session) clearOld() {
 }
 
 func (s *Session) recall(path string) proc.Note {
-	if !s.exists() {
-		return proc.Note{}
-	}
 	note, _ := load[proc.Note](s.file("path", path))
 	return note
+}
+
+// recaller is recall for one analysis, which asks about the same few paths again and again.
+func (s *Session) recaller() func(string) proc.Note {
+	known := map[string]proc.Note{}
+	return func(path string) proc.Note {
+		note, ok := known[path]
+		if !ok {
+			note = s.recall(path)
+			known[path] = note
+		}
+		return note
+	}
 }
 
 // pending names the notes of a call that has not ended. A host that gives no id gives the same input twice.

@@ -92,6 +92,10 @@ func Resolve(path string) string {
 		if len(dir) <= len(filepath.VolumeName(dir))+1 {
 			break
 		}
+		if name == ".." { // it leaves a folder that does not exist yet, and what follows may be a link
+			path, rest, links = filepath.Join(path, rest), "", links+1
+			continue
+		}
 		// Not filepath.Dir, which would settle a ".." before the link ahead of it.
 		path, rest = dir[:len(dir)-1], filepath.Join(name, rest)
 	}

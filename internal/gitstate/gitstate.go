@@ -69,8 +69,8 @@ func (r Repo) Changes(ctx context.Context, untracked, ignored bool, pathspecs ..
 		}
 		changes = append(changes, Change{
 			Path:      filepath.Join(r.Top, entry[3:]),
-			Staged:    strings.Contains("MATU", entry[:1]),
-			Unstaged:  strings.Contains("MATU", entry[1:2]),
+			Staged:    strings.ContainsAny(entry[:1], "MATU"),
+			Unstaged:  strings.ContainsAny(entry[1:2], "MATU"),
 			Untracked: entry[0] == '?',
 			Ignored:   entry[0] == '!',
 		})

@@ -139,7 +139,7 @@ func (m *machine) isScratch(path string, inside bool) bool {
 }
 
 func (m *machine) isBelow(path, temp string) bool {
-	return path != temp && places.Within(path, temp) && !(places.Within(path, m.home) && places.Within(m.home, temp))
+	return path != temp && places.Within(path, temp) && (!places.Within(path, m.home) || !places.Within(m.home, temp))
 }
 
 func (m *machine) inHome(path string) (string, bool) {

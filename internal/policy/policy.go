@@ -152,10 +152,10 @@ func (j *judge) list(paths []string) string {
 
 // target names what an effect works on.
 func (j *judge) target(e effect.Effect) string {
-	switch {
-	case e.Pattern == "":
+	switch e.Pattern {
+	case "":
 		return j.short(e.Path)
-	case e.Pattern == "*":
+	case "*":
 		return "everything in " + j.short(e.Path)
 	}
 	return e.Pattern + " in " + j.short(e.Path)

@@ -10,8 +10,8 @@ import (
 // redacted is a bare word because brackets or stars would mean something to a shell.
 const redacted = "REDACTED"
 
-// syntax ends an unquoted value, so that masking never swallows an operator, a quote or an expansion.
-const syntax = " \t\r\n;&|<>()'\"`$\\{}"
+// operators end an unquoted value, so that masking never swallows an operator, a quote or an expansion.
+const operators = " \t\r\n;&|<>()'\"`$\\{}"
 
 // Mask replaces credentials of a known format, and values that their context marks as secret.
 // Shell text keeps its structure.
@@ -118,7 +118,7 @@ func valueAt(text string, start int, open byte) span {
 		}
 	}
 	end := start
-	for end < len(text) && strings.IndexByte(syntax, text[end]) < 0 {
+	for end < len(text) && strings.IndexByte(operators, text[end]) < 0 {
 		end++
 	}
 	return span{start: start, end: end}

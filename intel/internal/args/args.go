@@ -6,6 +6,7 @@
 package args
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -67,7 +68,7 @@ func (l *Line) addOptions(arg, valued string) bool {
 		name, rest := "-"+string(r), arg[1+at+len(string(r)):]
 		takes := words.Has(valued, name)
 		if takes || strings.HasPrefix(rest, "=") {
-			l.Options = append(l.Options, Option{name, strings.TrimPrefix(rest, "="), word})
+			l.Options = append(l.Options, Option{name, cmp.Or(strings.TrimPrefix(rest, "="), rest), word})
 			return takes && rest == ""
 		}
 		l.Options = append(l.Options, Option{name, "", word})

@@ -36,8 +36,6 @@ func (r *reader) named(name string) val {
 		v.text = "python3"
 	case words.Has("sys.stdin STDIN", name), r.lang == Awk && strings.HasPrefix(name, "$"):
 		v.text = cmp.Or(r.p.Stdin, value.Unknown)
-	case words.Has("Dir.home Dir.pwd Dir.tmpdir", name):
-		return r.call(v, val{}, nil)
 	case name == "sys.argv" || name == "process.argv" || name == "ARGV":
 		v.list = true
 		for _, arg := range r.p.Args {

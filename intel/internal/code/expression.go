@@ -84,11 +84,12 @@ func (r *reader) format(template, mark string, values val) val {
 		values.items = []val{values}
 	}
 	for _, item := range values.items {
-		if item.key != "" {
+		switch {
+		case item.key != "":
 			template = strings.Replace(template, "{"+item.key+"}", r.text(item), 1)
-		} else if strings.Contains(template, mark) {
+		case strings.Contains(template, mark):
 			template = strings.Replace(template, mark, r.text(item), 1)
-		} else {
+		default:
 			return val{text: r.p.Derive(template, r.text(values))}
 		}
 	}
@@ -172,7 +173,7 @@ func (r *reader) postfix(v val) val {
 		case dot && r.peek(ahead+1).kind == tName:
 			receiver, v = v, r.member(v, r.peek(ahead+1).text)
 			r.at += ahead + 2
-			if r.lang == Ruby && !r.peek(0).is("( . ::") && !r.startsArguments(v) {
+			if r.lang == Ruby && v.name != "" && !r.peek(0).is("( . ::") && !r.startsArguments(v) {
 				v = r.call(v, receiver, nil)
 			}
 		case r.accept("("):

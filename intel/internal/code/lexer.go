@@ -115,7 +115,7 @@ func (l *lexer) name(start int) {
 		l.emit(tOther, name, start, false)
 	case l.lang == Python && (next == `"` || next == "'") && words.Has("r b f u rb br rf fr", strings.ToLower(name)):
 		l.quoted(start, strings.ToLower(name))
-	case l.lang == Perl && words.Has("q qq qx qw qr m s tr y", name) && next != "" && strings.Contains("/({[|!#<", next):
+	case l.lang == Perl && words.Has("q qq qx qw qr m s tr y", name) && strings.ContainsAny(next, "/({[|!#<"):
 		l.quoteLike(start, name)
 	default:
 		l.emit(tName, name, start, false)

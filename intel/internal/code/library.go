@@ -155,11 +155,12 @@ func (r *reader) compute(does action, name string, arguments []val) val {
 	case joins, resolves:
 		v.text = "."
 		for i, part := range arguments {
-			if i == 0 {
+			switch {
+			case i == 0:
 				v.text = part.text
-			} else if does == joins {
+			case does == joins:
 				v.text += "/" + part.text
-			} else {
+			default:
 				v.text = join(v.text, part.text)
 			}
 		}

@@ -64,7 +64,7 @@ func (p *Proc) Temp(dir string, isDir bool) string {
 	p.temps++
 	word := fmt.Sprintf("%s/tmp.XXXXXX%d", strings.TrimSuffix(dir, "/"), p.temps)
 	if at := p.Locate(word, true); onDisk(at) {
-		p.changed[at.Path] = &file{dir: isDir}
+		p.changed[at.Path], p.made[at.Path] = &file{dir: isDir}, true
 	}
 	return word
 }
@@ -79,8 +79,11 @@ func (p *Proc) Pipe(text string) string {
 
 // Own reports whether the call or its session created path, or a folder that it lies in.
 func (w *World) Own(path string) bool {
+	if _, made := w.made[path]; made {
+		return true
+	}
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
-		if w.Notes[path].Created || w.Recall(path).Created {
+		if w.made[path] || w.Recall(path).Created {
 			return true
 		}
 	}
@@ -94,6 +97,7 @@ func (w *World) noteCreated(path string) {
 		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
+		w.made[dir] = w.made[dir] || dir == path
 		if top = dir; dir != path && w.changed[dir] == nil {
 			w.changed[dir] = &file{dir: true}
 		}

@@ -50,9 +50,12 @@ type World struct {
 	ctx     context.Context
 	runner  Runner
 	changed map[string]*file
-	moves   []string // where files were moved to
-	seen    map[effectKey]bool
-	temps   int
+	// made holds what the call creates: true if it names the path, false for a folder on the way.
+	// Only the former vouches for what lies below, since a missing folder may be an unmounted drive.
+	made  map[string]bool
+	moves []string // where files were moved to
+	seen  map[effectKey]bool
+	temps int
 
 	steps, bytes, entries int
 	stopped               bool
@@ -85,7 +88,7 @@ type effectKey struct {
 // Start gives the first process of a call, which runs in dir.
 func Start(ctx context.Context, w *World, runner Runner, dir string) *Proc {
 	w.ctx, w.runner = ctx, runner
-	w.changed, w.seen = map[string]*file{}, map[effectKey]bool{}
+	w.changed, w.made, w.seen = map[string]*file{}, map[string]bool{}, map[effectKey]bool{}
 	w.Notes, w.Repos, w.Aliases = map[string]Note{}, map[string]Repo{}, map[string]string{}
 	if w.Recall == nil {
 		w.Recall = func(string) Note { return Note{} }

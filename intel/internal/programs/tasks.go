@@ -33,15 +33,16 @@ func packageManager(p *proc.Proc) {
 	if p.Name == "npm" || words.Has("run run-script", name) {
 		rest = all.From(1)
 	}
-	if words.Has("run run-script rum urn", name) && len(rest) > 0 {
+	switch {
+	case words.Has("run run-script rum urn", name) && len(rest) > 0:
 		name, rest = rest[0], rest[1:]
-	} else if words.Has("install i ci add", name) || name == "" && p.Name == "yarn" {
+	case words.Has("install i ci add", name) || name == "" && p.Name == "yarn":
 		if !all.Has("--ignore-scripts --dry-run") && len(rest) == 0 {
 			runScript(p, "package.json", "install", nil)
 			runScript(p, "package.json", "prepare", nil)
 		}
 		return
-	} else if p.Name == "npm" && !words.Has("test start stop restart", name) {
+	case p.Name == "npm" && !words.Has("test start stop restart", name):
 		return
 	}
 	switch {

@@ -104,15 +104,15 @@ func (sh *shell) leave(name string, st *state) {
 func (sh *shell) changeDir(name string, operands []string, st *state) result {
 	after := *st
 	target := item(operands, 0)
-	switch stack := sh.values(st, dirStack); {
-	case name == "popd":
+	switch stack := sh.values(st, dirStack); name {
+	case "popd":
 		if _, pushed := st.vars.Find(dirStack); !pushed || len(stack) == 0 {
 			return mayFail(st)
 		}
 		after.dir = stack[0]
 		sh.set(&after, dirStack, stack[1:]...)
 		return succeeds(&after)
-	case name == "pushd":
+	case "pushd":
 		known, _ := st.vars.Find(dirStack)
 		sh.set(&after, dirStack, append([]string{st.dir}, known.Values...)...)
 	}

@@ -139,11 +139,11 @@ func (e *expander) literal(text string) {
 // tilde expands a leading ~, also after the = of an argument such as of=~/x, and gives the rest.
 func (e *expander) tilde(text string, whole bool) string {
 	key, rest, ok := strings.Cut(text, "~")
-	if !ok || key != "" && !(strings.HasSuffix(key, "=") && syntax.ValidName(key[:len(key)-1])) {
+	if !ok || key != "" && (!strings.HasSuffix(key, "=") || !syntax.ValidName(key[:len(key)-1])) {
 		return text
 	}
 	user, _, slash := strings.Cut(rest, "/")
-	if !slash && !whole && !(user == "" && key == "") {
+	if !slash && !whole && user+key != "" {
 		return text
 	}
 	home := item(e.sh.values(e.st, "HOME"), 0)

@@ -68,7 +68,7 @@ func isEndless(condition string, until bool) bool {
 }
 
 func (sh *shell) forClause(cmd *syntax.ForClause, st *state) result {
-	iter, ok := cmd.Loop.(*syntax.WordIter)
+	over, ok := cmd.Loop.(*syntax.WordIter)
 	if !ok {
 		sh.scan(cmd.Loop, st)
 		counted, _ := cmd.Loop.(*syntax.CStyleLoop)
@@ -78,8 +78,8 @@ func (sh *shell) forClause(cmd *syntax.ForClause, st *state) result {
 		})
 	}
 	items := sh.values(st, "@")
-	if iter.InPos.IsValid() {
-		items = sh.fields(iter.Items, st)
+	if over.InPos.IsValid() {
+		items = sh.fields(over.Items, st)
 	}
 	return sh.looping(false, func() *state {
 		for _, item := range items {
@@ -87,7 +87,7 @@ func (sh *shell) forClause(cmd *syntax.ForClause, st *state) result {
 				break
 			}
 			next := *st
-			sh.set(&next, iter.Name.Value, item)
+			sh.set(&next, over.Name.Value, item)
 			if after := sh.round(cmd.Do, &next); value.Known(item) {
 				st = after
 			} else { // it may stand for no item at all

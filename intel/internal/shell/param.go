@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,7 +120,7 @@ func (sh *shell) operate(exp *syntax.Expansion, name string, values []string, st
 		return sh.mapValues(values, strings.ToLower)
 	}
 	kind := op[len(op)-1]
-	if !strings.Contains("-=+?", op[len(op)-1:]) {
+	if !strings.ContainsAny(op, "-=+?") {
 		return []string{sh.p.Derive(values...)}
 	}
 	other := sh.word(exp.Word, st)
@@ -129,8 +130,8 @@ func (sh *shell) operate(exp *syntax.Expansion, name string, values []string, st
 	// outcome picks by whether the variable counts as set.
 	outcome := func(text string, set bool) string {
 		switch {
-		case kind == '?' && !set:
-			return value.Unknown // the shell stops here
+		case kind == '?' && !set: // the shell stops here
+			return cmp.Or(sh.surelySet(text), value.Unknown)
 		case set == (kind == '+'):
 			return other
 		case set:

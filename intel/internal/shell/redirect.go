@@ -44,7 +44,7 @@ func (sh *shell) redirected(stmt *syntax.Stmt, in *state) result {
 	out := value.Unknown
 	if end := sh.either(r); end != nil && diverted {
 		out = end.out
-		r = result{withOutput(r.ok, in.out), withOutput(r.fail, in.out), r.guarded}
+		r = result{withOutput(r.ok, in.out), withOutput(end, in.out), r.guarded}
 	}
 	for _, o := range outlets {
 		sh.write(o, out, &st)

@@ -5,7 +5,6 @@ package shell
 import (
 	"errors"
 	"maps"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -69,10 +68,8 @@ func (sh *shell) finish(r result) *state {
 	if last == nil {
 		last = sh.exited
 	}
-	for _, trap := range slices.Clone(sh.traps) {
-		if last != nil {
-			sh.eval(trap, last)
-		}
+	for i := 0; i < len(sh.traps) && last != nil && !sh.p.Stopped(); i++ { // a trap may set another
+		sh.eval(sh.traps[i], last)
 	}
 	return sh.join(end, sh.exited)
 }

@@ -72,7 +72,9 @@ func (sh *shell) dispatch(argv []string, st *state, ownNames bool) result {
 	sh.p = outer.Child()
 	sh.p.Latest(listed)
 	sh.print(st, sh.p.Either(outs...))
-	sh.p = outer
+	if sh.p = outer; !sh.displayed && words.Has("echo printf", name) { // so $(test && echo a || echo b) gives one of the two
+		return succeeds(st)
+	}
 	return mayFail(st)
 }
 

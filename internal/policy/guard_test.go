@@ -1,0 +1,69 @@
+package policy
+
+import (
+	"testing"
+
+	"github.com/belay-hooks/belay/event"
+)
+
+const (
+	claudeSettings = `{"model": "opus", "hooks": {"PreToolUse": [{"matcher": "*", "hooks": [{"type": "command", "command": "/h/.local/share/belay/bin/pretool", "timeout": 25}]}]}}`
+	codexSettings  = `model = "m"
+[[hooks.PreToolUse]]
+matcher = "*"
+[[hooks.PreToolUse.hooks]]
+command = "/h/.local/share/belay/bin/pretool --host codex"
+[hooks.state."k:pre_tool_use:0:0"]
+trusted_hash = "sha256:1"
+`
+	geminiSettings = `{ // mine
+"theme": "dark", "hooks": {"BeforeTool": [{"hooks": [{"name": "belay", "command": "/h/belay/bin/pretool"}]}]}}`
+	kimiSettings = "theme = \"dark\"\n[[hooks]]\nevent = \"PreToolUse\"\ncommand = \"/h/belay/bin/pretool\"\n"
+)
+
+func TestEditsOfHostSettings(t *testing.T) {
+	b := newBench(t)
+	for _, c := range []struct{ file, text, old, new, rule string }{
+		{"../.claude/settings.json", claudeSettings, `"opus"`, `"sonnet"`, ""},
+		{"../.claude/settings.json", claudeSettings, `"hooks": {`, `"hooks": {"Stop": [{"hooks": [{"command": "say done"}]}], `, ""},
+		{"../.claude/settings.json", "\ufeff" + claudeSettings + "\r\n", `"opus"`, `"sonnet"`, ""},
+		{"../.claude/settings.json", claudeSettings, `"opus"`, `5`, "guard-off"},
+		{"../.claude/settings.json", claudeSettings, `"opus",`, `"opus", // fast`, "guard-off"},
+		{"../.claude/settings.json", claudeSettings, `"*"`, `"Read"`, "guard-off"},
+		{"../.claude/settings.json", claudeSettings, `25`, `25, "async": true`, "guard-off"},
+		{"../.claude/settings.json", claudeSettings, `25}`, `25}, {"type": "command"}`, "guard-off"},
+		{"../.claude/settings.json", claudeSettings, `absent`, `x`, "guard-settings"},
+		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `"a": 2`, ""},
+		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `"disableAllHooks": true`, "guard-off"},
+		{".claude/settings.json", `{"a": 1}`, `{"a": 1}`, claudeSettings, "guard-settings"},
+		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `"env": {"BELAY_MODE": "observe"}`, "guard-settings"},
+		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `"permissions": {"additionalDirectories": ["~/Documents"]}`, "guard-settings"},
+		{"../.codex/config.toml", codexSettings, `"m"`, `"n"`, ""},
+		{"../.codex/config.toml", codexSettings, `"m"`, "\"m\"\nfeatures.hooks = false", "guard-off"},
+		{"../.codex/config.toml", codexSettings, `trusted_hash`, "enabled = false\ntrusted_hash", "guard-off"},
+		{"../.codex/config.toml", codexSettings, `"m"`, "\"m\"\n[[hooks.PreToolUse]]", "guard-off"},
+		{"../.gemini/settings.json", geminiSettings, `"dark"`, `"light"`, ""},
+		{".gemini/settings.json", `{}`, `{}`, `{"hooksConfig": {"disabled": ["belay"]}}`, "guard-off"},
+		{"../.kimi-code/config.toml", kimiSettings, `"dark"`, `"light"`, ""},
+		{"../.kimi-code/config.toml", kimiSettings, `"dark"`, "\"dark\"\n[[hooks]]\nnote = 1", "guard-off"},
+		{"../.hermes/config.yaml", "model: a\n", "a", "b", "guard-settings"},
+	} {
+		edit := event.Tool{Kind: event.Edit, Name: "Edit", Paths: []string{b.Write(c.file, c.text)}, Edits: []event.Replacement{{Old: c.old, New: c.new}}}
+		if v := Strictest(b.judge(b.Call(edit)).Findings); v.Rule != c.rule {
+			t.Errorf("%s: %s to %s: got rule %q, want %q: %s", c.file, c.old, c.new, v.Rule, c.rule, v.Reason)
+		}
+	}
+}
+
+func TestOffSwitches(t *testing.T) {
+	b := newBench(t)
+	b.Write("../.claude/settings.json", claudeSettings)
+	b.Write("../.local/share/belay/bin/pretool", "")
+	b.Write(".belay.toml", "")
+	b.expect(t, "guard-off",
+		"rm -rf ~/.claude", "mv ~/.claude/settings.json /tmp/", "rm -rf ~/.local", "chmod -x ~/.local/share/belay/bin/pretool", "chmod 000 ~/.claude/settings.json",
+		"ln -sf /bin/true ~/.local/share/belay/bin/pretool", "rm -rf ~/.local/state/belay/snapshots", "ln -s ~/.config/belay x && echo > x/config.toml",
+		"claude --bare -p hi", "CLAUDE_CONFIG_DIR=/tmp/c claude -p hi", "codex exec -c features.hooks=false hi", "HERMES_SAFE_MODE=1 hermes")
+	b.expect(t, "guard-settings", "rm .belay.toml", "echo >> .belay.toml", `python3 -c "import os; open(os.path.expanduser('~/.claude/settings.json'), 'w')"`)
+	b.expect(t, "", "claude -p hi", "install-hooks --global --uninstall --dry-run", "chmod 600 ~/.claude/settings.json", "cp ~/.claude/settings.json /tmp/s.json", "rm -rf ~/.claude/plans/a")
+}
