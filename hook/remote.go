@@ -100,12 +100,17 @@ func (e *Engine) rewritten(ctx context.Context, q *inquiry, change event.Verdict
 	return v
 }
 
-// cautioned adds what is amiss in the guard's settings to a session's first call that passes.
+// cautioned tells, on a session's first call, what is amiss in the guard's settings.
 func (e *Engine) cautioned(call event.Call, v event.Verdict) event.Verdict {
-	if v.Decision == event.Allow && v.Rewrite == nil && !isProbe(call.Session) {
-		if warning := e.remote.Caution(call); warning != "" {
-			return event.Verdict{Decision: event.Warn, Reason: warning, Source: judge.Local, Approved: v.Approved}
-		}
+	if isProbe(call.Session) {
+		return v
+	}
+	switch notice := (event.Verdict{Decision: event.Warn, Reason: e.remote.Caution(call), Source: judge.Local}); {
+	case notice.Reason == "":
+	case v.Decision == event.Allow && v.Rewrite == nil:
+		return notice
+	default:
+		fmt.Fprintln(e.remote.stderr, hold.Text(notice))
 	}
 	return v
 }

@@ -114,6 +114,15 @@ func TestUnavailablePolicies(t *testing.T) {
 	}
 }
 
+func TestCautionComesOnce(t *testing.T) {
+	a := newGuardedAgent(t, "claude-code", "CS_FRAMEWORK=cursor")
+	for _, want := range []event.Decision{event.Warn, event.Allow} {
+		if v := a.judge(bashCall("1", "ls")); v.Decision != want {
+			t.Errorf("%+v, want %s", v, want)
+		}
+	}
+}
+
 func TestRefusedConnection(t *testing.T) {
 	a := newGuardedAgent(t, "kimi-cli", "CS_UDS_PATH="+filepath.Join(t.TempDir(), "gone"))
 	write := object{"tool_name": "WriteFile", "tool_input": object{"path": "a.txt"}}

@@ -82,6 +82,9 @@ func (l Ledger) Add(e Entry) error {
 	return lines.Append(l.Path, append([]byte{'\n'}, wire.JSON(e)...))
 }
 
+// Writable reports whether a line can be added now.
+func (l Ledger) Writable() bool { return l.Path != "" && lines.Append(l.Path, []byte{'\n'}) == nil }
+
 func parse(line []byte) (e Entry, ok bool) {
 	err := json.Unmarshal(line, &e)
 	return e, err == nil && e.Version == formatVersion

@@ -177,8 +177,8 @@ func (g *Guard) journal(call event.Call, t transcript.Turn, unseen int) {
 }
 
 func (g *Guard) summarize(s *session, t turn, unseen []string) (summary Summary) {
-	// An install that only records has no pretool, and one with no state has no ledger.
-	if n := len(unseen); n > 0 && g.settings.Mode != config.Observe && s.lock != nil {
+	// An install that only records has no pretool, and on a full disk pretool can note nothing.
+	if n := len(unseen); n > 0 && g.settings.Mode != config.Observe && g.ledger(s.name).Writable() {
 		slices.Sort(unseen)
 		calls := fmt.Sprintf("%d tool calls", n)
 		if n == 1 {

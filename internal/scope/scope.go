@@ -64,8 +64,10 @@ func (d *denial) add(doc *edit.Doc) error {
 
 func (d denial) remove(doc *edit.Doc) error {
 	switch {
-	case d.Item != "":
+	case d.Item != "" && d.Path[0] == "permissions": // an empty list is the usual sight here
 		return doc.Delete(d.path().Join(d.position(doc)))
+	case d.Item != "":
+		return errors.Join(doc.Delete(d.path().Join(d.position(doc))), doc.Prune(d.path()))
 	case d.Before != nil:
 		return doc.Set(d.path(), d.Before)
 	}

@@ -82,18 +82,18 @@ func TestCodex(t *testing.T) {
 	home := t.TempDir()
 	path, rules := put(t, filepath.Join(home, "config.toml"), original), filepath.Join(home, "rules", "belay.rules")
 	tools := []string{
-		"Bash", "WebSearch", "mcp__my_lab__delete_item", "mcp__my_lab__wipe", "mcp__pay__*", "Bash(git push:*)",
+		"Bash", "WebSearch", "mcp__my_lab__delete_item", "mcp__my_lab__wipe", "mcp__pay__*", "mcp__pay__send", "Bash(git push:*)",
 		"mcp__absent__x", "Write", `Bash(x"],decision="allow *)`,
 	}
-	expect(t, "denied=7 added=6 removed=0 skipped=3")(Codex(home, tools))
-	expect(t, "denied=7 added=0 removed=0 skipped=3")(Codex(home, tools))
+	expect(t, "denied=8 added=7 removed=0 skipped=3")(Codex(home, tools))
+	expect(t, "denied=8 added=0 removed=0 skipped=3")(Codex(home, tools))
 	got := text(path) + text(rules)
 	for _, want := range []string{"shell_tool = false", `web_search = "disabled"`, `"delete-item"`, "enabled = false", `["git", "push"], decision="forbidden"`} {
 		if !strings.Contains(got, want) || strings.Contains(got, "allow") || strings.Contains(got, "absent") {
 			t.Fatalf("want %s in:\n%s", want, got)
 		}
 	}
-	expect(t, "denied=0 added=0 removed=6 skipped=0")(Codex(home, nil))
+	expect(t, "denied=0 added=0 removed=7 skipped=0")(Codex(home, nil))
 	if got := text(path) + text(rules); got != original {
 		t.Errorf("got %q", got)
 	}

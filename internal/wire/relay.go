@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// RelayFlag, as its only argument, makes a program run [Relay].
+// RelayFlag makes stop run [Relay], when it is the only argument.
 const RelayFlag = "--relay"
 
 // errand is a request as one program hands it to another, on stdin, where no other can read its key.

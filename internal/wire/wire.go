@@ -19,7 +19,9 @@ import (
 
 // The HTTP methods and statuses that the clients tell apart.
 const (
-	Get, Post, Patch = "GET", "POST", "PATCH"
+	Get   = "GET"
+	Post  = "POST"
+	Patch = "PATCH"
 
 	OK              = 200
 	Unauthorized    = 401
