@@ -177,8 +177,3 @@ func (s *Session) health(server string) *MCPHealth {
 	}
 	return &MCPHealth{Server: server, Status: "connected"}
 }
-
-// Observe is [Observe] for a call that was announced with [Session.Expect].
-func (s *Session) Observe(call event.Call) error {
-	return Observe(context.Background(), call, Options{Session: s})
-}
