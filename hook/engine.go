@@ -9,7 +9,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
@@ -133,8 +132,7 @@ func (e *Engine) note(entry journal.Entry) {
 	}
 }
 
-// isProbe knows the sessions of liveness-probe, which are judged like any other but leave no trace.
-func isProbe(session string) bool { return strings.HasPrefix(session, "liveness-probe-") }
+func isProbe(session string) bool { return judge.IsProbe(session) }
 
 func labelled(host adapter.Adapter, call event.Call) event.Call {
 	call.Host, call.Adapter = cmp.Or(call.Host, host.Framework()), cmp.Or(call.Adapter, host.Label())

@@ -37,7 +37,7 @@ func (q *inquiry) offerCode(v event.Verdict) event.Verdict {
 	call, holds := q.Call, q.Holds()
 	request := permit.Request{
 		Fingerprint: permit.Fingerprint(call, holds), Host: call.Host, Project: judge.Project(call), Cwd: call.Cwd,
-		Tool: call.Tool.Name, Input: shown(call.Tool), Holds: holds[:min(len(holds), mostHolds)],
+		Settings: q.Settings.File, Tool: call.Tool.Name, Input: shown(call.Tool), Holds: holds[:min(len(holds), mostHolds)],
 	}
 	if v.Source == judge.Local && len(holds) > 0 {
 		request.Exceptions = q.judge.Exceptions(q.Case)

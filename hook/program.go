@@ -76,13 +76,16 @@ const (
 func (p program) run(host adapter.Adapter, args []string, s streams) int {
 	run := &process{program: p, streams: s, host: host}
 	reply := run.answer(args)
-	_, err := io.WriteString(s.out, reply.Stdout)
-	_, _ = io.WriteString(s.err, reply.Stderr)
-	switch {
-	case !p.blocks:
+	if reply.Stdout != "" {
+		if _, err := io.WriteString(s.out, reply.Stdout); err != nil {
+			reply.Exit = exitRefused // the lost reply may have been a hold
+		}
+	}
+	if reply.Stderr != "" {
+		_, _ = io.WriteString(s.err, reply.Stderr)
+	}
+	if !p.blocks {
 		return 0
-	case err != nil && reply.Stdout != "":
-		return exitRefused // the lost reply may have been a hold
 	}
 	return reply.Exit
 }

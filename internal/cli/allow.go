@@ -53,8 +53,11 @@ func (c allowCmd) Run(a *app) error {
 			"or the hold is a remote guard's, the project's or the administrator's; without --always it passes once")
 	case c.DryRun:
 	case c.Always:
-		result.Granted, result.File = "always", s.File
-		if err = a.addExceptions(request.Exceptions); err == nil {
+		if a.Config == "" && request.Settings != s.File && request.Settings != s.ManagedFile {
+			a.Config = request.Settings
+		}
+		result.Granted = "always"
+		if result.File, err = a.addExceptions(request.Exceptions); err == nil {
 			_ = desk.Withdraw(request) // the exception stands, whatever became of the code
 		}
 	default:
@@ -106,18 +109,18 @@ func (c allowCmd) report(a *app, g grant) error {
 }
 
 // addExceptions appends rules to the user's file, which it makes from the settings in force if need be.
-func (a *app) addExceptions(rules []config.Rule) error {
+func (a *app) addExceptions(rules []config.Rule) (file string, err error) {
 	s, err := a.settings()
 	if err != nil {
-		return errors.New("no exception was added, because the settings have a mistake: mend it first")
+		return "", errors.New("no exception was added, because the settings have a mistake: mend it first")
 	}
 	unlock, err := lockedfile.MutexAt(filepath.Join(s.StateDir, "settings.lock")).Lock()
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer unlock()
 	if _, err := s.Create(); err != nil {
-		return err
+		return "", err
 	}
 	content, err := os.ReadFile(s.File)
 	if err == nil {
@@ -127,9 +130,9 @@ func (a *app) addExceptions(rules []config.Rule) error {
 		err = files.Write(s.File, content, 0o600)
 	}
 	if err != nil {
-		return fmt.Errorf("%s is unchanged: %w", s.File, err)
+		return "", fmt.Errorf("%s is unchanged: %w", s.File, err)
 	}
-	return nil
+	return s.File, nil
 }
 
 func withRules(content []byte, rules []config.Rule) ([]byte, error) {

@@ -189,7 +189,8 @@ func describe(e effect.Effect) string {
 	if e.Unresolved {
 		add("", "not known until it runs")
 	}
-	add("to ", cmp.Or(e.To, e.Host))
+	add("to ", e.To)
+	add("host ", e.Host)
 	add("secret ", e.Secret)
 	add("", e.Detail)
 	add("on ", e.Machine)

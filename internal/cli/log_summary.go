@@ -24,7 +24,8 @@ type summary struct {
 		Max    float64 `json:"max"`
 	} `json:"latency_ms"`
 
-	micros []int64
+	micros    []int64
+	snapshots map[string]bool
 }
 
 func (s *summary) add(e journal.Entry) {
@@ -45,7 +46,8 @@ func (s *summary) add(e journal.Entry) {
 		s.ByRule[cmp.Or(e.Rule, "(no rule)")]++
 	}
 	if e.Snapshot != "" {
-		s.Snapshots++
+		s.snapshots[e.Snapshot] = true
+		s.Snapshots = len(s.snapshots)
 	}
 	if e.Micros > 0 {
 		s.micros = append(s.micros, e.Micros)
@@ -53,7 +55,7 @@ func (s *summary) add(e journal.Entry) {
 }
 
 func summarize(a *app, reader *journal.Reader, inScope func(journal.Entry) bool) error {
-	s := summary{Verdicts: map[string]int{}, ByRule: map[string]int{}}
+	s := summary{Verdicts: map[string]int{}, ByRule: map[string]int{}, snapshots: map[string]bool{}}
 	if err := reader.Each(func(e journal.Entry) {
 		if inScope(e) {
 			s.add(e)

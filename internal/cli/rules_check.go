@@ -78,7 +78,6 @@ func try(ctx context.Context, j judge.Judge, r config.Rule, call event.Call, mus
 	findings := j.Examine(ctx, call, nil).Excused().Findings
 	v := policy.Strictest(findings)
 	// An example that another rule happens to hold shows nothing about a rule that stands by itself.
-	standsAlone := r.Overrides == "" && r.Verdict > event.Allow
 	fired := slices.ContainsFunc(findings, func(f policy.Finding) bool { return f.Verdict.Rule == r.ID && f.Verdict.Decision > event.Allow })
 
 	t := trial{Rule: r.ID, Origin: r.OriginOf("passes").String(), Must: "pass", Got: "it is allowed"}
@@ -90,7 +89,7 @@ func try(ctx context.Context, j judge.Judge, r config.Rule, call event.Call, mus
 		return t
 	}
 	t.Origin, t.Must = r.OriginOf("holds").String(), "hold"
-	if t.OK = fired || !standsAlone && v.Decision.Holds(); !t.OK && v.Decision.Holds() {
+	if t.OK = fired || !r.StandsAlone() && v.Decision.Holds(); !t.OK && v.Decision.Holds() {
 		t.Got += " alone"
 	}
 	return t

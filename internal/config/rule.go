@@ -36,6 +36,9 @@ type Rule struct {
 	Origin Origin `toml:"-" json:"-"`
 }
 
+// StandsAlone reports whether the rule objects to calls, rather than changing other rules' verdicts.
+func (r Rule) StandsAlone() bool { return r.Overrides == "" && r.Verdict > event.Allow }
+
 // OriginOf gives the place of one of the rule's keys.
 func (r Rule) OriginOf(key string) Origin { return r.Origin.at(key) }
 
@@ -97,7 +100,7 @@ func (s *Settings) checkOverride(r Rule) error {
 		ids = append(ids, builtIn.ID)
 	}
 	for _, own := range s.Rules {
-		if own.Overrides == "" {
+		if own.StandsAlone() {
 			ids = append(ids, own.ID)
 		}
 	}

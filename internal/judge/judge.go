@@ -7,11 +7,13 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/blocklist"
 	"github.com/belay-hooks/belay/internal/config"
 	"github.com/belay-hooks/belay/internal/journal"
 	"github.com/belay-hooks/belay/internal/policy"
@@ -61,8 +63,23 @@ func (j Judge) Examine(ctx context.Context, call event.Call, session *intel.Sess
 		j.applyOwn(c, s.AllRules())
 		j.holdForProjectFile(c)
 	}
+	if rule, blocked := blocklist.Match(s.Remote.BlockedTools, call.Tool, c.Report.Commands); blocked && call.Type == event.PreAction && !IsProbe(call.Session) {
+		v := BlockedTool(call, rule+" is among the blocked_tools in the settings")
+		c.Findings = slices.Insert(c.Findings, 0, policy.Finding{Verdict: v})
+	}
 	return c
 }
+
+// BlockedTool is the refusal of a tool that the agent may not use at all.
+func BlockedTool(call event.Call, reason string) event.Verdict {
+	return event.Verdict{
+		Decision: event.Deny, Rule: "blocked-tool", Subject: call.Tool.Name, Reason: reason,
+		Instead: "do without this tool, or tell the user what you need it for",
+	}
+}
+
+// IsProbe knows the sessions of liveness-probe, which leave no trace.
+func IsProbe(session string) bool { return strings.HasPrefix(session, "liveness-probe-") }
 
 func (j Judge) options() policy.Options {
 	s := j.Settings

@@ -15,23 +15,27 @@ import (
 // undo the project's, and the administrator's last.
 func (j Judge) applyOwn(c *Case, rules []config.Rule) {
 	for _, layer := range [...]config.Layer{config.User, config.Project, config.Managed} {
-		var changing []matcher
+		var changing []config.Rule
 		for _, r := range rules {
 			if r.Origin.Layer != layer {
 				continue
 			}
-			switch m, applies := j.match(r, c); {
-			case !applies:
-			case r.Overrides != "" || r.Verdict == event.Allow:
-				changing = append(changing, m)
-			default:
+			if !r.StandsAlone() {
+				changing = append(changing, r)
+			} else if m, applies := j.match(r, c); applies {
 				// Ahead of the others, so that among equal verdicts the rule's own message is shown.
 				c.Findings = append(m.objections(), c.Findings...)
 			}
 		}
-		for _, m := range changing {
-			for i := range c.Findings {
-				m.change(&c.Findings[i])
+		for _, r := range changing {
+			// Matching looks at the disk, and most calls have no finding to change.
+			if !slices.ContainsFunc(c.Findings, func(f policy.Finding) bool { return overrides(r, f) }) {
+				continue
+			}
+			if m, applies := j.match(r, c); applies {
+				for i := range c.Findings {
+					m.change(&c.Findings[i])
+				}
 			}
 		}
 	}
@@ -69,10 +73,14 @@ func changesFiles(e effect.Effect) bool {
 	return e.Kind == effect.Write || e.Kind == effect.Delete || e.Kind == effect.ChangeMode || e.Kind == effect.GitDiscard
 }
 
+func overrides(r config.Rule, f policy.Finding) bool {
+	return r.Overrides == "" || matchWord(r.Overrides, f.Verdict.Rule)
+}
+
 // change gives a finding the rule's verdict, if the rule is about it.
 func (m matcher) change(f *policy.Finding) {
 	v := &f.Verdict
-	if m.Overrides != "" && !matchWord(m.Overrides, v.Rule) {
+	if !overrides(m.Rule, *f) {
 		return
 	}
 	if m.Rule.Verdict < v.Decision {

@@ -44,6 +44,8 @@ type Request struct {
 	Cwd     string `json:"cwd"`
 	Tool    string `json:"tool"`
 	Input   string `json:"input"`
+	// Settings is the user's file that the hook reads, which need not be the default one.
+	Settings string `json:"settings"`
 	// Holds has a verdict for each part of the call that is held.
 	Holds []event.Verdict `json:"holds"`
 	// Exceptions are the narrowest rules that would pass the call for good; none if no rule can.
@@ -97,7 +99,7 @@ func (d Desk) Find(code string) (Request, error) {
 	if d.dir == "" {
 		return Request{}, errNoState
 	}
-	code = strings.ToLower(strings.TrimSpace(code))
+	code = strings.ToLower(strings.Trim(code, " `'\".,")) // as copied out of a sentence
 	if strings.Trim(code, codeLetters) == "" {
 		if r, ok := read(d.path(code, "held")); ok {
 			return r, nil
