@@ -32,7 +32,6 @@ type Options struct {
 // Engine decides and records calls. It is safe for concurrent use.
 type Engine struct {
 	settings *config.Settings
-	flags    config.Flags
 	remote   *remote
 }
 
@@ -42,15 +41,11 @@ func New(o Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newEngine(s, config.Flags(o))
+	return newEngine(s), nil
 }
 
-func newEngine(s *config.Settings, flags config.Flags) (*Engine, error) {
-	r, err := newRemote(s)
-	if err != nil {
-		return nil, err
-	}
-	return &Engine{settings: s, flags: flags, remote: r}, nil
+func newEngine(s *config.Settings) *Engine {
+	return &Engine{settings: s, remote: newRemote(s)}
 }
 
 // Handle answers one native event: it decides one that blocks, records any other that the adapter

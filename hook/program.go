@@ -146,7 +146,7 @@ func (p *process) start(args []string) (*Engine, error) {
 	if broken != nil {
 		return nil, fmt.Errorf("%w; mend the settings, and check them with `belay config`", broken)
 	}
-	return newEngine(p.settings, p.flags)
+	return newEngine(p.settings), nil
 }
 
 // failure answers for a fault that came before, or instead of, a verdict.

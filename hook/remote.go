@@ -24,7 +24,7 @@ type remote struct {
 	stderr io.Writer
 }
 
-func newRemote(s *config.Settings) (*remote, error) { return &remote{link.New(s), io.Discard}, nil }
+func newRemote(s *config.Settings) *remote { return &remote{link.New(s), io.Discard} }
 
 // ownProcess tells the link that it serves a hook program, which will be gone before a delivery is.
 func (r *remote) ownProcess(stderr io.Writer) {

@@ -34,9 +34,7 @@ func newGuardedAgent(t *testing.T, host string, environ ...string) *guardedAgent
 	a := &guardedAgent{t: t, home: t.TempDir(), limit: time.Minute}
 	s, err := config.Load(config.Sources{Environ: append(environ, "HOME="+a.home), Managed: filepath.Join(a.home, "none")})
 	if err == nil {
-		a.Engine, err = newEngine(s, config.Flags{})
-	}
-	if err == nil {
+		a.Engine = newEngine(s)
 		a.host, err = adapter.Open(host)
 	}
 	if err != nil {

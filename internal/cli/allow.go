@@ -145,6 +145,9 @@ func withRules(content []byte, rules []config.Rule) ([]byte, error) {
 		if r.Program != "" {
 			table = table.With("program", r.Program).With("args", r.Args)
 		}
+		if r.Command != "" {
+			table = table.With("command", r.Command)
+		}
 		if r.Tool != "" {
 			table = table.With("tool", r.Tool)
 		}

@@ -82,6 +82,7 @@ func conditions(r config.Rule) string {
 	}
 	add("overrides", r.Overrides)
 	add("program", append([]string{r.Program}, r.Args...)...)
+	add("command", r.Command)
 	add("tool", r.Tool)
 	add("effects", r.Effects...)
 	add("paths", r.Paths...)

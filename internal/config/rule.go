@@ -22,6 +22,7 @@ type Rule struct {
 
 	Program  string   `toml:"program,omitempty" json:"program,omitempty"`
 	Args     []string `toml:"args" json:"args,omitzero"` // nil for any
+	Command  string   `toml:"command,omitempty" json:"command,omitempty"`
 	Tool     string   `toml:"tool,omitempty" json:"tool,omitempty"`
 	Paths    []string `toml:"paths,omitempty" json:"paths,omitempty"`
 	Hosts    []string `toml:"hosts,omitempty" json:"hosts,omitempty"`
@@ -128,7 +129,7 @@ func parseRule(table map[string]any, origin Origin) (Rule, error) {
 	var verdict string
 	fields := map[string]binding{
 		"id": text(&r.ID), "verdict": choice(&verdict, "allow", "warn", "ask", "deny"), "overrides": text(&r.Overrides),
-		"program": text(&r.Program), "args": list(&r.Args), "tool": text(&r.Tool),
+		"program": text(&r.Program), "args": list(&r.Args), "command": text(&r.Command), "tool": text(&r.Tool),
 		"paths": list(&r.Paths).checked(globs), "hosts": list(&r.Hosts), "projects": list(&r.Projects).checked(anchored),
 		"effects": list(&r.Effects).checked(effectKinds),
 		"message": text(&r.Message), "instead": text(&r.Instead), "holds": list(&r.Holds), "passes": list(&r.Passes),
@@ -151,8 +152,8 @@ func parseRule(table map[string]any, origin Origin) (Rule, error) {
 		return r, origin.Errorf(`this rule has no verdict: add one, such as verdict = "ask"`)
 	case r.Args != nil && r.Program == "":
 		return r, origin.at("args").Errorf("args needs a program: add one, or \"*\" for any")
-	case r.Overrides+r.Program+r.Tool == "" && len(r.Paths)+len(r.Hosts)+len(r.Effects) == 0:
-		return r, origin.Errorf("this rule matches nothing: add overrides, program, tool, paths, hosts or effects")
+	case r.Overrides+r.Program+r.Command+r.Tool == "" && len(r.Paths)+len(r.Hosts)+len(r.Effects) == 0:
+		return r, origin.Errorf("this rule matches nothing: add overrides, program, command, tool, paths, hosts or effects")
 	}
 	return r, nil
 }

@@ -82,7 +82,9 @@ func (e Entry) With(v event.Verdict) Entry {
 }
 
 // Held reports whether the entry's verdict is an ask or a denial.
-func (e Entry) Held() bool { return e.Verdict == event.Ask.String() || e.Verdict == event.Deny.String() }
+func (e Entry) Held() bool {
+	return e.Verdict == event.Ask.String() || e.Verdict == event.Deny.String()
+}
 
 // Gist is the part of a tool's input by which a person knows the call. It is not masked.
 func Gist(tool event.Tool) string {

@@ -3,6 +3,7 @@ package judge
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
@@ -45,19 +46,22 @@ func (j Judge) exception(c *Case, f policy.Finding) (config.Rule, bool) {
 		Verdict: event.Allow, Overrides: escape(f.Verdict.Rule), Projects: []string{literalPath(files.Resolve(j.project))},
 		Origin: config.Origin{Layer: config.User},
 	}
-	if line := c.lineage(e); len(line) > 0 {
+	line, command := c.lineage(e), c.Call.Tool.Command
+	switch {
+	case c.Call.Tool.Kind != event.Shell:
+		r.Tool = escape(toolName(c.Call.Tool))
+	case strings.ContainsAny(command, "|<"):
+		// A program's arguments do not say what it is fed, so only the whole line is narrow enough.
+		r.Command = command
+	}
+	if len(line) > 0 && r.Command == "" {
 		r.Program, r.Args = escape(line[0].Name), []string{}
 		for _, arg := range line[0].Args {
-			if intel.Mask(arg) != arg {
-				return r, false
-			}
 			if arg = escape(arg); arg == anyArguments {
 				arg = `\` + arg
 			}
 			r.Args = append(r.Args, arg)
 		}
-	} else if c.Call.Tool.Kind != event.Shell {
-		r.Tool = escape(toolName(c.Call.Tool))
 	}
 	if e.Path != "" {
 		for _, target := range targets(e) {
@@ -69,6 +73,8 @@ func (j Judge) exception(c *Case, f policy.Finding) (config.Rule, bool) {
 	} else if e.Host != "" {
 		r.Hosts = []string{escape(e.Host)}
 	}
-	narrow := r.Program != "" || len(r.Paths)+len(r.Hosts) > 0 || c.Call.Tool.Kind == event.MCP
-	return r, narrow && e.Kind != effect.Unknown && !e.Unresolved && j.Broken == nil
+	const longest = 2 << 10 // the analyser cuts longer arguments short
+	narrow := r.Program+r.Command != "" || len(r.Paths)+len(r.Hosts) > 0 || c.Call.Tool.Kind == event.MCP
+	storable := len(r.Command)+len(strings.Join(r.Args, "")) <= longest && intel.Mask(r.Command) == r.Command
+	return r, narrow && storable && e.Kind != effect.Unknown && !e.Unresolved && j.Broken == nil
 }

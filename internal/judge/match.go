@@ -22,12 +22,15 @@ type matcher struct {
 	paths pathSet
 }
 
-// match reports false for a rule that is about another project or tool.
+// match reports false for a rule that is about another project, tool or command line.
 func (j Judge) match(r config.Rule, c *Case) (matcher, bool) {
 	if len(r.Projects) > 0 && !j.paths(r.Projects, "/").has(files.Resolve(j.project)) {
 		return matcher{}, false
 	}
 	if r.Tool != "" && !matchWord(r.Tool, c.Call.Tool.Name) && !matchWord(r.Tool, toolName(c.Call.Tool)) {
+		return matcher{}, false
+	}
+	if r.Command != "" && strings.TrimSpace(r.Command) != strings.TrimSpace(c.Call.Tool.Command) {
 		return matcher{}, false
 	}
 	dir := j.project

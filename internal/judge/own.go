@@ -64,7 +64,7 @@ func (m matcher) objections() []policy.Finding {
 			}
 		}
 	default:
-		object(effect.Effect{}, "this tool is restricted")
+		object(effect.Effect{}, "this call is restricted")
 	}
 	return found
 }
