@@ -121,7 +121,6 @@ func claudeResult(in fields.Object, call *event.Call) *event.Result {
 		return result
 	}
 	response := in.Object("tool_response")
-	result.Failed, result.Spawned = response.Bool("interrupted"), response.String("agentId")
 	switch kind := call.Tool.Kind; {
 	case response.Has("stdout"):
 		result.Output = response.String("stdout")
@@ -137,6 +136,7 @@ func claudeResult(in fields.Object, call *event.Call) *event.Result {
 	default:
 		result.Output = dialect.Text(in, "tool_response")
 	}
+	readOutcome(response, call.Tool.Kind, result)
 	return result
 }
 

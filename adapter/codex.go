@@ -63,10 +63,8 @@ func codexDetails(in fields.Object, call *event.Call) {
 }
 
 func codexResult(in fields.Object, call *event.Call) *event.Result {
-	result := &event.Result{Output: dialect.Text(in, "tool_response"), Failed: in.Object("tool_response").Bool("isError")}
-	if call.Tool.Kind == event.Agent {
-		result.Spawned = fields.Parse([]byte(result.Output)).String("agent_id")
-	}
+	result := &event.Result{Output: dialect.Text(in, "tool_response")}
+	readOutcome(in.Object("tool_response"), call.Tool.Kind, result)
 	if call.Tool.Kind == event.Shell {
 		if code, ok := codexExitCode(call.Transcript, call.ID); ok {
 			result.ExitCode, result.Failed = &code, code != 0

@@ -181,6 +181,27 @@ func TestResults(t *testing.T) {
 	equal(t, "an exit code in the output", call.Result.Failed, false)
 }
 
+func TestOutcomesInAResponse(t *testing.T) {
+	for _, c := range []struct {
+		tool, response string
+		want           event.Result
+	}{
+		{"Bash", `{"output": "x", "exit_code": 2}`, event.Result{Failed: true, ExitCode: new(2), Output: "x"}},
+		{"Bash", `{"stdout": "x", "error": "broke"}`, event.Result{Failed: true, Output: "broke"}},
+		{"Bash", `{"output": "x", "error": "", "exit_code": 0}`, event.Result{ExitCode: new(0), Output: "x"}},
+		{"Bash", `"agentId: a1"`, event.Result{Output: "agentId: a1"}},
+		{"mcp__a__b", `{"content": [{"text": "no"}], "isError": true}`, event.Result{Failed: true, Output: "no"}},
+		{"SPAWN", `"{\"agent_id\": \"a1\"}"`, event.Result{Output: `{"agent_id": "a1"}`, Spawned: "a1"}},
+		{"SPAWN", `[{"text": "Done.\nagentId: a1 (to resume)"}]`, event.Result{Output: "Done.\nagentId: a1 (to resume)", Spawned: "a1"}},
+	} {
+		for host, spawn := range map[string]string{"claude-code": "Agent", "codex": "spawn_agent"} {
+			call, _ := open(t, host).Normalize([]byte(`{"hook_event_name": "PostToolUse", "tool_input": {"command": "x"}, "tool_name": "` +
+				strings.Replace(c.tool, "SPAWN", spawn, 1) + `", "tool_response": ` + c.response + `}`))
+			equal(t, host+" "+c.response, *call.Result, c.want)
+		}
+	}
+}
+
 func TestCodexExitCodeComesFromItsTranscript(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "rollout.jsonl")
 	later := strings.Repeat(`{"type": "response_item"}`+"\n", 5000)

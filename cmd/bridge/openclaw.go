@@ -18,6 +18,7 @@ import (
 	"github.com/belay-hooks/belay/internal/bridge/openclaw"
 	"github.com/belay-hooks/belay/internal/config"
 	"github.com/belay-hooks/belay/internal/dialect"
+	"github.com/belay-hooks/belay/internal/places"
 )
 
 const aboutOpenClaw = `Judges OpenClaw's exec approvals. Tokens come from the environment or --env-file:
@@ -74,7 +75,7 @@ func serveOpenClaw(ctx context.Context, client *openclaw.Client, webhook *opencl
 		return fmt.Errorf("cannot receive webhooks: %w; choose another address with --listen or OPENCLAW_WEBHOOK_PORT", err)
 	}
 	log.Printf("receiving webhooks at http://%s%s", listener.Addr(), openclaw.WebhookPath)
-	if host, _, _ := net.SplitHostPort(listener.Addr().String()); !isLoopback(host) {
+	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 		log.Print("warning: other machines can reach the webhook, and its token crosses the network unencrypted")
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -89,7 +90,7 @@ func serveOpenClaw(ctx context.Context, client *openclaw.Client, webhook *opencl
 
 // client is nil if none is asked for.
 func (o openClaw) client() (*openclaw.Client, error) {
-	token, given := o.settings.Getenv("OPENCLAW_OPERATOR_TOKEN"), cmp.Or(o.url, o.settings.Getenv("OPENCLAW_WS_URL"))
+	token, given := o.settings.Variable("OPENCLAW_OPERATOR_TOKEN"), cmp.Or(o.url, o.settings.Variable("OPENCLAW_WS_URL"))
 	if token == "" {
 		if given != "" {
 			return nil, errors.New("the gateway's URL is set, but not its token: set OPENCLAW_OPERATOR_TOKEN")
@@ -100,7 +101,7 @@ func (o openClaw) client() (*openclaw.Client, error) {
 	if err != nil || address.Scheme != "ws" && address.Scheme != "wss" || address.Host == "" {
 		return nil, errors.New("the gateway's URL (--url or OPENCLAW_WS_URL) must look like ws://HOST:PORT or wss://HOST")
 	}
-	if address.Scheme == "ws" && !isLoopback(address.Hostname()) {
+	if address.Scheme == "ws" && !places.IsLoopback(address.Hostname()) {
 		log.Print("warning: the operator token crosses the network unencrypted: use wss://")
 	}
 	if o.deviceKey == "" && o.settings.StateDir == "" {
@@ -115,8 +116,8 @@ func (o openClaw) client() (*openclaw.Client, error) {
 
 // webhook is nil if none is asked for. Otherwise it comes with the address to listen on.
 func (o openClaw) webhook() (*openclaw.Webhook, string, error) {
-	token, secret := o.settings.Getenv("OPENCLAW_WEBHOOK_TOKEN"), o.settings.Getenv("OPENCLAW_WEBHOOK_SECRET")
-	address := cmp.Or(o.listen, o.settings.Getenv("OPENCLAW_WEBHOOK_PORT"))
+	token, secret := o.settings.Variable("OPENCLAW_WEBHOOK_TOKEN"), o.settings.Variable("OPENCLAW_WEBHOOK_SECRET")
+	address := cmp.Or(o.listen, o.settings.Variable("OPENCLAW_WEBHOOK_PORT"))
 	if token == "" {
 		if address != "" || secret != "" {
 			return nil, "", errors.New("the webhook does not start without a token: set OPENCLAW_WEBHOOK_TOKEN")
@@ -129,5 +130,3 @@ func (o openClaw) webhook() (*openclaw.Webhook, string, error) {
 	}
 	return &openclaw.Webhook{Pipeline: o.engine, Token: token, Secret: secret, Workspace: o.workspace, Log: log.Default()}, address, nil
 }
-
-func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

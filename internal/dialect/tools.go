@@ -112,7 +112,7 @@ func Text(in fields.Object, name string) string {
 		return strings.Join(parts, "\n")
 	}
 	object := in.Object(name)
-	if inner := object.First("text", "message", "result"); object.IsString(inner) {
+	if inner := object.First("text", "output", "message", "result"); object.IsString(inner) {
 		return object.String(inner)
 	}
 	if object.IsString("content") || object.IsList("content") {
