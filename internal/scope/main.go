@@ -67,7 +67,7 @@ func run(args []string, stdout io.Writer, say func(any)) error {
 		return err
 	}
 	// The model reads this line, so a setup that blocks nothing is spared it.
-	if sum != (Summary{}) || s.Guard == "dashclaw" {
+	if name := host.Framework(); sum != (Summary{}) || s.Guard == "dashclaw" && (name == "claude-code" || name == "codex") {
 		fmt.Fprintln(stdout, sum)
 	}
 	if warning := guard.Demo(ctx); warning != "" {
@@ -101,7 +101,7 @@ func write(s *config.Settings, host string, role []string) (Summary, error) {
 		// These settings serve every project, so one project's list stays out of them.
 		return Codex(cmp.Or(s.Getenv("CODEX_HOME"), filepath.Join(s.Home, ".codex")), blocked(s, role))
 	}
-	return Summary{Skipped: len(blocked(s, role))}, nil
+	return Summary{}, nil
 }
 
 // blocked is empty in observe mode, which holds nothing.
