@@ -6,13 +6,16 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false \
 	-ldflags '-s -w -buildid= -X github.com/belay-hooks/belay/internal/version.Number=$(VERSION)'
+# Builds every program into a folder. pretool, which starts on every call, leaves HTTP to stop.
+programs = $(GO_BUILD) -o $(1)/ $(filter-out ./cmd/pretool,$(wildcard ./cmd/*)) && \
+	$(GO_BUILD) -tags slim -o $(1)/ ./cmd/pretool
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 .PHONY: build install uninstall test lint e2e e2e-kimi e2e-openclaw dist clean
 
 build:
-	$(GO_BUILD) -o bin/ ./cmd/...
+	$(call programs,bin)
 
 # Each program is renamed into place, so that a running one is never written to.
 install: build
@@ -34,6 +37,7 @@ test:
 
 lint: $(LINT)
 	go vet -tags e2e ./...
+	go vet -tags slim ./cmd/pretool
 	GOOS=darwin go vet ./...
 	GOOS=windows go vet ./...
 	$(LINT) run --build-tags e2e ./...
@@ -62,7 +66,7 @@ dist:
 	rm -rf dist
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; dir=dist/belay_$(VERSION)_$${os}_$$arch; \
-		GOOS=$$os GOARCH=$$arch $(GO_BUILD) -o $$dir/ ./cmd/... && \
+		export GOOS=$$os GOARCH=$$arch; $(call programs,$$dir) && \
 		cp -R $(wildcard LICENSE README.md docs) $$dir/ || exit; \
 	done
 	go run ./internal/pack dist/*/
