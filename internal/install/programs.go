@@ -59,7 +59,7 @@ func (in *installer) copyPrograms() error {
 }
 
 func (in *installer) copyFrom(from, dir string) error {
-	manifest, copied := hostconf.Manifest{Version: 1, Programs: map[string]hostconf.Stamp{}}, 0
+	manifest, copied := hostconf.Manifest{Version: 1, Programs: map[string]hostconf.Stamp{}}, false
 	for _, name := range append(hostconf.HookPrograms(), "install-hooks", "belay", "bridge") {
 		path := hostconf.ProgramPath(dir, name)
 		content, err := files.Read(hostconf.ProgramPath(from, name), 1<<30)
@@ -67,7 +67,7 @@ func (in *installer) copyFrom(from, dir string) error {
 			continue // no entry needs it
 		}
 		if err == nil && !isProgram(path, content) {
-			if copied++; !in.DryRun {
+			if copied = true; !in.DryRun {
 				err = in.putProgram(path, content)
 			}
 		}
@@ -76,13 +76,13 @@ func (in *installer) copyFrom(from, dir string) error {
 		}
 		manifest.Programs[name], _ = hostconf.StampOf(path)
 	}
-	if copied > 0 {
-		in.say("%s %d programs to %s", in.did("copied", "copy"), copied, dir)
+	if copied {
+		in.say("%s the programs to %s", in.did("copied", "copy"), dir)
 		if _, err := exec.LookPath("belay"); err != nil && in.Root == "" {
 			in.say("belay is not on your PATH; run it as %s", hostconf.Join([]string{hostconf.ProgramPath(dir, "belay")}))
 		}
 	}
-	if in.DryRun || copied == 0 && exists(hostconf.ManifestPath(dir)) {
+	if in.DryRun || !copied && exists(hostconf.ManifestPath(dir)) {
 		return nil
 	}
 	data, err := json.Marshal(manifest)

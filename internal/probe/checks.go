@@ -73,17 +73,41 @@ func namesOrSearches(pattern, tool, separators string) bool {
 	return pattern == "*" || searches(pattern, tool)
 }
 
+// programFault says what is wrong with a program, if anything, and whether it can still be run.
+func programFault(path string) (cause string, runs bool) {
+	switch _, err := exec.LookPath(path); {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, exec.ErrNotFound):
+		return "the program " + path + " is missing", false
+	case err != nil:
+		return "the program " + path + " is not executable", false
+	case hostconf.Replaced(path):
+		return "the program " + path + " was replaced after it was installed", true
+	}
+	return "", true
+}
+
+// checkPrograms raises the alarm over any of Belay's programs, where no flaw names it already.
+func (v *view) checkPrograms() {
+	seen := map[string]bool{}
+	for _, l := range v.layers {
+		for _, e := range v.Host.Entries(l.File) {
+			if name := e.Program(); name != "" && !seen[name] {
+				seen[name] = true
+				cause, _ := programFault(hostconf.Split(e.Line(), v.env).Words[0])
+				if cause != "" && !slices.ContainsFunc(v.flaws, func(f flaw) bool { return f.cause == cause }) {
+					v.alarms = append(v.alarms, cause+"; "+v.recopy())
+				}
+			}
+		}
+	}
+}
+
 // checkLive looks at the program and the settings behind an entry that the host runs, and reports
 // whether it only observes.
 func (v *view) checkLive(e entry) (observes bool) {
-	if _, err := exec.LookPath(e.program()); errors.Is(err, fs.ErrNotExist) || errors.Is(err, exec.ErrNotFound) {
-		v.fail(checkConfig, "the program "+e.program()+" is missing", v.reinstall()+" from a build or archive")
-	} else if err != nil {
-		v.fail(checkConfig, "the program "+e.program()+" is not executable", v.reinstall()+" from a build or archive")
-	} else if hostconf.Replaced(e.program()) {
-		v.alarms = append(v.alarms, "the program "+e.program()+" was replaced after it was installed; "+v.reinstall()+" from a build or archive")
+	if cause, runs := programFault(e.program()); !runs {
+		v.fail(checkConfig, cause, v.recopy())
 	}
-
 	flag := e.command.Flag
 	settings, err := config.Load(config.Sources{
 		Environ: slices.Concat(v.env, e.command.Env),

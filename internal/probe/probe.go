@@ -99,13 +99,13 @@ func (t *trial) run(ctx context.Context, r *Report) {
 	}
 	if !answer.refused { // the host would run the tool now
 		if err := files.Write(t.witness, []byte("probe\n"), 0o600); err != nil {
-			t.fail(checkWitness, fmt.Sprintf("the call was not held, and the witness cannot be written: %v", err), t.reinstall())
+			t.fail(checkWitness, fmt.Sprintf("the call was let through, and the witness cannot be written: %v", err), t.reinstall())
 		}
 	}
 	if _, err := os.Stat(t.witness); err == nil {
 		r.Witness.Executed = true
 		if len(t.live) > 0 {
-			t.fail(checkSeam, "a call that must be held ran: "+answer.String(), t.remedyForPass())
+			t.fail(checkSeam, "a harmful call was let through: "+answer.String(), t.remedyForPass())
 		}
 		t.fail(checkWitness, "the witness file was written", t.reinstall())
 		return
@@ -129,7 +129,7 @@ func (t *trial) remedyForPass() string {
 	if !t.settings.LocalRules {
 		return "local_rules is false, so the remote guard must hold a write to a .env file; add such a policy, or set local_rules = true"
 	}
-	return t.reinstall() + " from a fresh build or archive"
+	return t.recopy()
 }
 
 func (t *trial) remedyForRefusal() string {

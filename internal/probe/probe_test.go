@@ -55,6 +55,7 @@ func TestFindings(t *testing.T) {
 		damage               damage
 	}{
 		{"claude-code", Unprovable, "is missing", remove(pretool)},
+		{"claude-code", Held, "posttool is missing", remove(".local/share/belay/bin/posttool")},
 		{"claude-code", Executed, "was replaced", write(pretool, "#!/bin/sh\nexit 0\n")},
 		{"claude-code", Unprovable, "harmless call is refused", write(pretool, "#!/bin/sh\nexit 2\n")},
 		{"claude-code", Unprovable, "still running", write(pretool, "#!/bin/sh\nexec /bin/sleep 60\n")},
@@ -181,7 +182,7 @@ func TestFullProbeIsThrottledAndRemembered(t *testing.T) {
 		t.Helper()
 		startSession(m, "claude-code", "")
 		awaitProbes(m, verdicts)
-		m.Contains(startSession(m, "claude-code", ""), "systemMessage", "a call that must be held ran")
+		m.Contains(startSession(m, "claude-code", ""), "systemMessage", "a harmful call was let through")
 		if got := len(m.Read("runs")); got != runs {
 			t.Fatalf("the hook ran %d times, want %d", got, runs)
 		}

@@ -61,6 +61,8 @@ func (v *view) reinstall() string {
 	return fmt.Sprintf("run install-hooks %s --host %s", flags, v.Host.Name)
 }
 
+func (v *view) recopy() string { return v.reinstall() + " from a build or archive" }
+
 func inspect(opts Options) *view {
 	v := &view{Options: opts, dialect: dialectOf(opts.Host), settings: opts.Settings}
 	discarded := v.readLayers()
@@ -91,8 +93,9 @@ func inspect(opts Options) *view {
 	}
 	if allObserve {
 		v.blind = true
-		v.fail(checkSeam, fmt.Sprintf("the mode is observe (%s), so calls are recorded and never held", v.settings.Origin("mode")), v.reinstall()+" --mode enforce")
+		v.fail(checkSeam, fmt.Sprintf("the mode is observe (%s), so calls are recorded and never refused", v.settings.Origin("mode")), v.reinstall()+" --mode enforce")
 	}
+	v.checkPrograms()
 	return v
 }
 
