@@ -118,6 +118,10 @@ func (e *Engine) cautioned(call event.Call, v event.Verdict) event.Verdict {
 // audit tells the remote guard of an event that needs no verdict.
 func (e *Engine) audit(_ context.Context, call event.Call) { e.remote.Record(call) }
 
+// Flush returns once the recorded events have reached the remote guard, or ctx ends. A program
+// calls it before it exits; what is left waits in the spool for the next one.
+func (e *Engine) Flush(ctx context.Context) { e.remote.Flush(ctx) }
+
 // deliver sends what waits in the spool. A detached process runs it, by the flag --deliver.
 func (e *Engine) deliver(ctx context.Context) {
 	if err := e.remote.Deliver(ctx); err != nil {

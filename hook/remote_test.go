@@ -196,6 +196,18 @@ func TestGatewayHearsOfAnOutageLater(t *testing.T) {
 	}
 }
 
+func TestLongLivedEngineDeliversByItself(t *testing.T) {
+	t.Parallel()
+	gateway := guardtest.NewGateway(t, nil)
+	a := newGuardedAgent(t, "claude-code", "CS_UDS_PATH="+gateway.Socket)
+	a.remote.Detach = nil
+	for range 50 {
+		a.fire("PostToolUse", bashCall("1", "ls"))
+	}
+	a.Flush(t.Context())
+	guardtest.Eventually(t, "50 events", func() bool { return len(gateway.Requests()) == 50 })
+}
+
 func TestDashClawHearsOfAnOutageLater(t *testing.T) {
 	t.Parallel()
 	server := guardtest.NewDashClaw(t, guardtest.Script{})

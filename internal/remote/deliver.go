@@ -71,6 +71,16 @@ func (g *Guard) startDelivery() {
 	}
 }
 
+// Flush waits for a delivery in this process, and sends what that one left, until ctx ends.
+func (g *Guard) Flush(ctx context.Context) {
+	for g.delivering.Load() {
+		if !wire.Pause(ctx, 5*time.Millisecond) {
+			return
+		}
+	}
+	_ = g.Deliver(ctx) // what is not delivered stays in the spool
+}
+
 // Deliver does what no hook waits for: it finishes the turns whose last message was late, and
 // empties the spool. It gives up when the guard has taken nothing for a while.
 func (g *Guard) Deliver(ctx context.Context) error {
