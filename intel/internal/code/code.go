@@ -4,6 +4,7 @@
 package code
 
 import (
+	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/words"
@@ -67,6 +68,9 @@ func Run(p *proc.Proc, lang Language, src string) {
 	r.p.Lenient = true
 	r.throwaway = lang != Mongo && (p.Script != "" || words.Mentions(src, ":memory: settings.configure sqlite://"))
 	r.source(src)
+	if forksForever(lang, src) {
+		p.Does(effect.System, effect.Fork, "it forks in an endless loop")
+	}
 	p.Print(r.p.Out)
 }
 

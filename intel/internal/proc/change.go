@@ -194,6 +194,9 @@ func (p *Proc) targets(word string, follow bool) []effect.Effect {
 		}
 		return mark
 	})
+	if rest, ok := strings.CutPrefix(word, assumedTemp); ok && (rest == "/" || rest == "/"+value.Star) {
+		bare = rest
+	}
 	if bare != word {
 		all = append(all, p.targets(bare, follow)...)
 	}

@@ -10,6 +10,10 @@ import (
 // Environment names the secret that a dump of all variables is.
 const Environment = "the environment's secret variables"
 
+// assumedTemp stands for a $TMPDIR that the hook does not see. It is spelled so that a delete of
+// all of it, which would take the root if the variable is really unset, can be told.
+const assumedTemp = "/tmp/."
+
 // Vars is a list of assignments, newest first. It is never changed, so branches share their past.
 type Vars struct {
 	Var
@@ -99,8 +103,8 @@ func (p *Proc) inherited(name string) (string, bool) {
 			return value.Clean(text), true
 		}
 	}
-	if name == "TMPDIR" { // where the agent's shell sets it, it is a temporary folder all the same
-		return p.Either("", "/tmp"), true
+	if name == "TMPDIR" {
+		return assumedTemp, true
 	}
 	return "", false
 }

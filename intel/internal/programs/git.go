@@ -187,6 +187,11 @@ func (g *gitCall) show() {
 		if name, ok := strings.CutPrefix(g.line.Operand(0), "alias."); ok && len(g.line.Operands) > 1 {
 			g.Aliases[name] = g.line.Operands[1]
 		}
+		// These name a program that git then runs in every repository.
+		runs := words.Has("core.hookspath core.sshcommand core.fsmonitor init.templatedir", strings.ToLower(g.line.Operand(0)))
+		if runs && len(g.line.Operands) > 1 && g.line.Has("--global --system") {
+			g.Write(g.Getenv("HOME")+"/.gitconfig", effect.Edit, value.Unknown)
+		}
 	case g.line.Has("--name-only"):
 		g.Print(listed(g.Proc, ".", nil) + "\n")
 	case g.Name != "diff" || g.line.Has("--no-index"):

@@ -142,7 +142,7 @@ func (e *expander) tilde(text string, whole bool) string {
 	if !ok || key != "" && (!strings.HasSuffix(key, "=") || !syntax.ValidName(key[:len(key)-1])) {
 		return text
 	}
-	user, _, slash := strings.Cut(rest, "/")
+	user, _, slash := strings.Cut(strings.Replace(rest, ":", "/", 1), "/")
 	if !slash && !whole && user+key != "" {
 		return text
 	}
