@@ -171,7 +171,8 @@ func (p *Proc) List(word string) []string {
 		return nil
 	}
 	var names []string
-	if dir, err := os.OpenInRoot(at.Path, "."); err == nil {
+	// The slash makes a FIFO an error, not a wait.
+	if dir, err := os.Open(at.Path + "/"); err == nil {
 		names, _ = dir.Readdirnames(maxGlob + 1)
 		_ = dir.Close()
 	}

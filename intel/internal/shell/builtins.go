@@ -156,7 +156,7 @@ func (sh *shell) source(argv []string, st *state) result {
 		outer := sh.p
 		sh.p = in
 		r := sh.frame(nil, st, "BASH_SOURCE", []string{file}, func(st *state) result {
-			if len(words) == 1 {
+			if len(words) <= 1 {
 				return sh.eval(code, st)
 			}
 			return sh.frame(nil, st, "@", words[1:], func(st *state) result { return sh.eval(code, st) })
