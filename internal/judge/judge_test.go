@@ -57,7 +57,7 @@ func TestOwnRules(t *testing.T) {
 		"hold a program": {
 			user: rule(`verdict = "deny", program = "shipit", args = ["--env=prod*", "-f"]`),
 			deny: commands{
-				"shipit -f --env=prod", "shipit now --env production -vf", "sudo env A=1 /opt/shipit -f --env=prod",
+				"ShipIt -f --env=prod", "shipit now --env production -vf", "sudo env A=1 /opt/shipit -f --env=prod",
 				"bash -c 'E=prod; shipit -f --env=$E'", "ssh box shipit -f --env=prod",
 			},
 			allow: commands{"shipit --env=prod", "shipit -f --env=test", "echo shipit -f --env=prod"},

@@ -100,7 +100,8 @@ func (c *Case) lineage(e effect.Effect) []effect.Command {
 }
 
 func (m matcher) named(c effect.Command) bool {
-	return matchWord(m.Program[strings.LastIndexByte(m.Program, '/')+1:], c.Name)
+	// Case is ignored, as the file systems of macOS and Windows do.
+	return matchWord(strings.ToLower(m.Program[strings.LastIndexByte(m.Program, '/')+1:]), strings.ToLower(c.Name))
 }
 
 // runsWith reports whether a command has each of the rule's arguments, in any order.

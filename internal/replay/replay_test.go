@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/internal/config"
+	"github.com/belay-hooks/belay/internal/files"
 )
 
 // history writes a transcript of n calls a second apart, of which every hundredth is held.
@@ -26,6 +27,11 @@ func history(t testing.TB, n int) (*config.Settings, []string) {
 		}
 		fmt.Fprintf(&text, `{"type":"assistant","cwd":%q,"timestamp":%q,"message":{"content":[{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%q}}]}}`+"\n",
 			filepath.Join(home, "shop"), time.Unix(int64(i), 0).Format(time.RFC3339), i, command)
+	}
+	for _, name := range []string{"README.md", "a.txt", "src/app.py", "build/out"} {
+		if err := files.Write(filepath.Join(home, "shop", name), []byte("1\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 	path := filepath.Join(home, "s.jsonl")
 	if err := os.WriteFile(path, text.Bytes(), 0o600); err != nil {
