@@ -77,7 +77,7 @@ func (e *Engine) decide(ctx context.Context, host adapter.Adapter, call event.Ca
 // examine reaches the local verdict on a call: the inquiry's own, or a rewritten one in its place.
 func (q *inquiry) examine(ctx context.Context, call event.Call) {
 	q.Case = q.judge.Examine(ctx, call, q.session)
-	q.snapshot = ""
+	q.snapshot, q.granted = "", ""
 	if q.WantsSnapshot() && !isProbe(call.Session) {
 		q.save(ctx)
 	}

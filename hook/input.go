@@ -9,11 +9,13 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/belay-hooks/belay/internal/files"
 )
 
 const (
 	maxInput = 64 << 20
-	// inputWait is how long a host may take to send its event.
+	// inputWait is how long a host may stay silent before its event is whole.
 	inputWait = 5 * time.Second
 	// inputPause is the silence after which a whole event is taken from a stdin that stays open.
 	inputPause = 50 * time.Millisecond
@@ -29,11 +31,9 @@ func readEvent(ctx context.Context, in io.Reader) ([]byte, error) {
 		_, err := io.Copy(&received, io.LimitReader(in, maxInput+1))
 		done <- err
 	}()
-	ctx, cancel := context.WithTimeout(ctx, inputWait)
-	defer cancel()
 	pause := time.NewTicker(inputPause)
 	defer pause.Stop()
-	for seen := 0; ; {
+	for seen, silence := 0, time.Duration(0); silence < inputWait && ctx.Err() == nil; {
 		select {
 		case err := <-done:
 			data := received.bytes()
@@ -45,14 +45,15 @@ func readEvent(ctx context.Context, in io.Reader) ([]byte, error) {
 			return data, nil
 		case <-pause.C:
 			data := received.bytes()
-			if len(data) == seen && bytes.HasSuffix(bytes.TrimSpace(data), []byte("}")) && json.Valid(data) {
+			if silence += inputPause; len(data) > seen {
+				seen, silence = len(data), 0
+			} else if silence == inputPause && json.Valid(files.TrimBOM(data)) {
 				return data, nil
 			}
-			seen = len(data)
 		case <-ctx.Done():
-			return nil, fmt.Errorf("%w: no whole event came on stdin before the deadline; send one JSON object and close it", errInput)
 		}
 	}
+	return nil, fmt.Errorf("%w: no whole event came on stdin before the deadline; send one JSON object and close it", errInput)
 }
 
 // inbox is a buffer that can be looked at while it fills.

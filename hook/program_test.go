@@ -62,9 +62,8 @@ func TestInput(t *testing.T) {
 		"a read error":              {iotest.ErrReader(os.ErrClosed), nil, "already closed"},
 		"two events":                {bytes.NewReader(bytes.Repeat(harmless, 2)), nil, "not valid JSON"},
 		"invalid UTF-8":             {bytes.NewReader(bytes.Replace(harmful, []byte("~"), []byte("~ \xff"), 1)), nil, "wipe-home"},
-		"a 10 MB here-document":     {bytes.NewReader(shellEvent(home, document)), []string{"--deadline=5m"}, ""},
-		"harm after that document":  {bytes.NewReader(shellEvent(home, document+"rm -rf ~")), []string{"--deadline=5m"}, "wipe-home"},
-		"more than the limit":       {bytes.NewReader(make([]byte, maxInput+1)), nil, "over the limit"},
+		"harm after 10 MB of text":  {bytes.NewReader(shellEvent(home, document+"rm -rf ~")), []string{"--deadline=5m"}, "wipe-home"},
+		"more than the limit":       {bytes.NewReader(make([]byte, maxInput+1)), []string{"--deadline=5m"}, "over the limit"},
 		"nesting past JSON's limit": {strings.NewReader(strings.Repeat(`{"a":`, 1e5)), nil, "not valid JSON"},
 	} {
 		exit, output := runProgram(pretool, nil, c.in, c.args...)

@@ -16,16 +16,20 @@ type layers struct {
 
 func (l layers) load(t testing.TB) (*Settings, error) {
 	t.Helper()
-	home := t.TempDir()
+	return l.loadIn(t, t.TempDir())
+}
+
+func (l layers) loadIn(t testing.TB, home string) (*Settings, error) {
+	t.Helper()
 	put := func(name, text string) string {
 		path := filepath.Join(home, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			t.Fatal(err)
 		}
-		if text != "" {
-			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-				t.Fatal(err)
-			}
+		if text == "" {
+			_ = os.Remove(path)
+		} else if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
 		}
 		return path
 	}
@@ -195,9 +199,10 @@ func FuzzSettings(f *testing.F) {
 	f.Add("[[rule]]\noverrides = 'wipe-*'\nverdict = 'allow'\nargs = ['...']\nprogram = '''\n*'''\n")
 	f.Add("rule = [{program = 'a', verdict = 'ask'}]\nahp.socket = '/s'\n")
 	f.Add("export CS_PRESET='low' # why\r\n")
+	home := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, l := range []layers{{user: text}, {envFile: text}, {project: text}} {
-			s, err := l.load(t)
+			s, err := l.loadIn(t, home)
 			if err != nil && strings.ContainsAny(err.Error(), "\n\r\x1b") {
 				t.Errorf("the error is not one plain line: %q", err)
 			}

@@ -47,9 +47,6 @@ func (s *Store) overdue() bool {
 // prune drops the oldest snapshots, never the newest, and then the content that none names.
 // It goes a tenth below each limit, so that it is not due again at the next save.
 func (s *Store) prune() error {
-	if !s.overdue() {
-		return nil
-	}
 	unlock, err := s.lock(os.O_RDWR)
 	if err != nil {
 		return err

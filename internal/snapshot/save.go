@@ -36,8 +36,8 @@ func (s *Store) Save(ctx context.Context, about Snapshot, paths []string) (*Snap
 		defer unlock()
 		return s.keep(ctx, &about)
 	})
-	if s.dir != "" && (snap != nil || err != nil) {
-		// What one hook has no time to prune, the next one does.
+	// A full disk gets back at once what was copied in vain. What one hook has no time to prune, the next one does.
+	if errors.Is(err, syscall.ENOSPC) || (snap != nil || err != nil) && s.dir != "" && s.overdue() {
 		_, _ = s.inTime(ctx, func(context.Context) (*Snapshot, error) { return nil, s.prune() })
 	}
 	return snap, err
