@@ -29,7 +29,8 @@ func (m *mapping) Reply(call event.Call, v event.Verdict) Reply {
 		if v.Decision == event.Allow {
 			return Reply{}
 		}
-		return stderrNotice(call, Message(event.Verdict{Decision: event.Warn, Subject: v.Subject, Reason: v.Reason, Rule: v.Rule}))
+		v.Decision = event.Warn
+		return stderrNotice(call, Message(v))
 	}
 	if v.Rewrite != nil && v.Decision != event.Deny {
 		v = dialect.Unrewritable(v)

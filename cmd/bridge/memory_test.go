@@ -64,9 +64,7 @@ func BenchmarkSoak(b *testing.B) {
 }
 
 func soak(t testing.TB, name string, warmUp, events int) (before, after uint64) {
-	t.Setenv("HOME", t.TempDir())
-	t.Setenv("XDG_CONFIG_HOME", "")
-	t.Setenv("XDG_STATE_HOME", "")
+	scratchHome(t)
 	engine, err := hook.New(hook.Options{Guard: "local"})
 	if err != nil {
 		t.Fatal(err)

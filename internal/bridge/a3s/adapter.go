@@ -3,6 +3,7 @@ package a3s
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -183,7 +184,8 @@ func (a Adapter) Reply(call event.Call, v event.Verdict) adapter.Reply {
 	}
 	d.Reason = adapter.Message(v)
 	m := &d.Metadata
-	m.Source, m.PolicyID, m.Risk, m.Decider, m.Final = "belay", v.Rule, bridge.RiskLevel(v.Decision), "policy", d.RetryMS == 0
+	m.Source, m.PolicyID, m.Decider = "belay", cmp.Or(v.Rule, "belay"), "policy"
+	m.Risk, m.Final = bridge.RiskLevel(v.Decision), d.RetryMS == 0
 	if v.Approved {
 		m.Decider = "operator"
 	}

@@ -188,6 +188,9 @@ func settle(v event.Verdict) event.Verdict {
 func (Adapter) Reply(_ event.Call, v event.Verdict) adapter.Reply {
 	v = settle(v)
 	reply := answer{"allow", hold.Text(v), bridge.RiskLevel(v.Decision), "none", true}
+	if v.Rule == "guard-unavailable" || strings.HasPrefix(v.Rule, "fallback-") {
+		reply.Failure = "upstream_unavailable"
+	}
 	switch v.Decision {
 	case event.Ask:
 		reply.Decision, reply.Final = "defer", false
