@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/belay-hooks/belay/hook"
 	"github.com/belay-hooks/belay/internal/guardtest"
@@ -35,6 +36,25 @@ func TestBridgesObeyAGateway(t *testing.T) {
 				t.Errorf("answered %s after %v", answer, requests)
 			}
 		})
+	}
+}
+
+func TestTheLastEventReachesTheGatewayBeforeExit(t *testing.T) {
+	gateway, input := guardtest.NewGateway(t, nil), filepath.Join(scratchHome(t), "input")
+	t.Setenv("CS_UDS_PATH", gateway.Socket)
+	if err := os.WriteFile(input, []byte(`{"method": "ahp/event", "params": {"event_type": "session_end"}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	stdin, err := os.Open(input)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stdin.Close()
+	defer func(old *os.File, wait time.Duration) { os.Stdin, flushWait = old, wait }(os.Stdin, flushWait)
+	os.Stdin, flushWait = stdin, time.Minute
+	err = run(t.Context(), []string{"a3s-code"})
+	if requests := gateway.Requests(); err != nil || len(requests) != 1 || requests[0].Text("event.event_subtype") != "session:end" {
+		t.Errorf("%v after %v", err, requests)
 	}
 }
 

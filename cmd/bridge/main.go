@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/belay-hooks/belay/hook"
 	"github.com/belay-hooks/belay/internal/bridge/a3s"
@@ -66,6 +67,7 @@ func runA3S(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	defer flush(engine)
 	return a3s.Serve(ctx, engine, os.Stdin, os.Stdout)
 }
 
@@ -87,4 +89,14 @@ func start(set *flag.FlagSet, about string, args []string) (*hook.Engine, *confi
 	}
 	engine, err := hook.New(hook.Options(flags))
 	return engine, settings, err
+}
+
+var flushWait = time.Second
+
+// flush lets the last events, such as a session's end, reach a remote guard. What it does not take
+// in time stays in the spool.
+func flush(engine *hook.Engine) {
+	ctx, cancel := context.WithTimeout(context.Background(), flushWait)
+	defer cancel()
+	engine.Flush(ctx)
 }

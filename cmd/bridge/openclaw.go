@@ -62,6 +62,7 @@ func runOpenClaw(ctx context.Context, args []string) error {
 	if client == nil && webhook == nil {
 		return errors.New("no token: set OPENCLAW_OPERATOR_TOKEN to connect to the gateway, or OPENCLAW_WEBHOOK_TOKEN to receive webhooks")
 	}
+	defer flush(o.engine)
 	return serveOpenClaw(ctx, client, webhook, address)
 }
 
