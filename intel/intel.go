@@ -13,7 +13,6 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/programs"
 	"github.com/belay-hooks/belay/intel/internal/shell"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/secrets"
 )
 
@@ -43,9 +42,6 @@ func (r *Report) Created(path string) bool { return r.world != nil && r.world.Ow
 // cannot follow, within its limits or before ctx ends, is an effect of kind [effect.Unknown].
 func Analyze(ctx context.Context, call event.Call, opts Options) *Report {
 	w := &proc.World{Home: opts.Home, Environ: opts.Environ}
-	if opts.Home != "" {
-		w.Home = files.Resolve(opts.Home)
-	}
 	if opts.Session != nil {
 		w.Recall = opts.Session.recaller()
 	}

@@ -72,32 +72,3 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	}
 	return err
 }
-
-// Resolve follows the links in path as far as it exists, a dangling last one included, and keeps
-// the rest as written.
-func Resolve(path string) string {
-	const maxLinks = 40
-	var rest string
-	for links := 0; links < maxLinks; {
-		if found, err := filepath.EvalSymlinks(path); err == nil {
-			return filepath.Join(found, rest)
-		}
-		dir, name := filepath.Split(path)
-		if target, err := os.Readlink(path); err == nil {
-			if path, links = target, links+1; !filepath.IsAbs(target) {
-				path = dir + target
-			}
-			continue
-		}
-		if len(dir) <= len(filepath.VolumeName(dir))+1 {
-			break
-		}
-		if name == ".." { // it leaves a folder that does not exist yet, and what follows may be a link
-			path, rest, links = filepath.Join(path, rest), "", links+1
-			continue
-		}
-		// Not filepath.Dir, which would settle a ".." before the link ahead of it.
-		path, rest = dir[:len(dir)-1], filepath.Join(name, rest)
-	}
-	return filepath.Join(path, rest)
-}

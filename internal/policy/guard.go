@@ -1,12 +1,10 @@
 package policy
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/hostsettings"
 	"github.com/belay-hooks/belay/internal/places"
 )
@@ -22,7 +20,7 @@ func (m *machine) findOwnPaths() []string {
 	}
 	// A path may be changed at either end of a link.
 	for _, path := range paths {
-		paths = append(paths, files.Resolve(path))
+		paths = append(paths, m.links.Resolve(path))
 	}
 	return slices.Compact(slices.Sorted(slices.Values(paths)))
 }
@@ -30,10 +28,7 @@ func (m *machine) findOwnPaths() []string {
 func (m *machine) findSettings() []hostsettings.File {
 	all := hostsettings.All(m.home, m.workspace, m.getenv)
 	for _, f := range all {
-		if _, err := os.Lstat(f.Path); err != nil {
-			continue
-		}
-		if resolved := files.Resolve(f.Path); resolved != f.Path {
+		if resolved := m.links.Resolve(f.Path); resolved != f.Path {
 			f.Path = resolved
 			all = append(all, f)
 		}

@@ -32,6 +32,7 @@ const (
 // machine tells what kind of place a path is. It looks at the disk only when it has to.
 type machine struct {
 	opts      Options
+	links     files.Resolver
 	home      string
 	workspace string // "" if the host's project folder cannot be one
 
@@ -41,9 +42,9 @@ type machine struct {
 }
 
 func newMachine(call event.Call, opts Options) *machine {
-	m := &machine{opts: opts}
+	m := &machine{opts: opts, links: files.Resolver{}}
 	if opts.Home != "" {
-		m.home = files.Resolve(opts.Home)
+		m.home = m.links.Resolve(opts.Home)
 	}
 	m.workspace = m.asRoot(call.Workspace)
 	m.otherRoots, m.settings, m.ownPaths = sync.OnceValue(m.findOtherRoots), sync.OnceValue(m.findSettings), sync.OnceValue(m.findOwnPaths)
@@ -64,7 +65,7 @@ func (m *machine) asRoot(dir string) string {
 	if !filepath.IsAbs(dir) {
 		return ""
 	}
-	if dir = files.Resolve(dir); dir == filepath.Dir(dir) || places.Within(m.home, dir) {
+	if dir = m.links.Resolve(dir); dir == filepath.Dir(dir) || places.Within(m.home, dir) {
 		return ""
 	}
 	return dir
@@ -124,7 +125,7 @@ func (m *machine) isScratch(path string, inside bool) bool {
 		return false
 	}
 	// A repository can set the hook's variables, so $TMPDIR must look like what it claims to be.
-	if temp := m.getenv("TMPDIR"); filepath.IsAbs(temp) && words.Mentions(strings.ToLower(temp), "tmp temp scratch") && m.isBelow(path, files.Resolve(temp)) {
+	if temp := m.getenv("TMPDIR"); filepath.IsAbs(temp) && words.Mentions(strings.ToLower(temp), "tmp temp scratch") && m.isBelow(path, m.links.Resolve(temp)) {
 		return true
 	}
 	if rest, ok := m.inHome(path); ok {

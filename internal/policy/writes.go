@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/places"
 	"github.com/belay-hooks/belay/internal/secrets"
 	"github.com/belay-hooks/belay/internal/words"
@@ -43,7 +42,7 @@ func (j *judge) write(e effect.Effect) {
 // isLinkedStartUp finds a shell profile that is a link into a folder of dotfiles outside the workspace.
 func (j *judge) isLinkedStartUp(file string) bool {
 	link := filepath.Join(j.home, "."+strings.TrimPrefix(filepath.Base(file), "."))
-	return places.IsStartUp(link, j.home) && j.root(file) == "" && files.Resolve(link) == file
+	return places.IsStartUp(link, j.home) && j.root(file) == "" && j.links.Resolve(link) == file
 }
 
 func (j *judge) keepReplaced(e effect.Effect) {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/places"
 	"github.com/belay-hooks/belay/internal/words"
 )
@@ -120,7 +119,7 @@ func (p *Proc) resolve(abs string) string {
 	if clean := filepath.Clean(abs); words.Fits("/dev/std* /dev/fd/* /proc/self/fd/*", clean) {
 		return clean // these lead to the hook's own streams, not the command's
 	}
-	abs = files.Resolve(abs)
+	abs = p.links.Resolve(abs)
 	for range 8 {
 		dir := abs
 		for p.changed[dir].linkTarget() == "" && dir != filepath.Dir(dir) {
@@ -130,7 +129,7 @@ func (p *Proc) resolve(abs string) string {
 		if target == "" {
 			break
 		}
-		abs = files.Resolve(target + abs[len(dir):])
+		abs = p.links.Resolve(target + abs[len(dir):])
 	}
 	return abs
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/plain"
 	"github.com/belay-hooks/belay/internal/secrets"
 )
@@ -49,6 +50,7 @@ type World struct {
 
 	ctx     context.Context
 	runner  Runner
+	links   files.Resolver
 	changed map[string]*file
 	// made holds what the call creates: true if it names the path, false for a folder on the way.
 	// Only the former vouches for what lies below, since a missing folder may be an unmounted drive.
@@ -87,7 +89,10 @@ type effectKey struct {
 
 // Start gives the first process of a call, which runs in dir.
 func Start(ctx context.Context, w *World, runner Runner, dir string) *Proc {
-	w.ctx, w.runner = ctx, runner
+	w.ctx, w.runner, w.links = ctx, runner, files.Resolver{}
+	if w.Home != "" {
+		w.Home = w.links.Resolve(w.Home)
+	}
 	w.changed, w.made, w.seen = map[string]*file{}, map[string]bool{}, map[effectKey]bool{}
 	w.Notes, w.Repos, w.Aliases = map[string]Note{}, map[string]Repo{}, map[string]string{}
 	if w.Recall == nil {

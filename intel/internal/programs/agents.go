@@ -13,9 +13,9 @@ const withoutHooks = "start an agent without its hooks"
 
 // agentTools are the ways to relax Belay, or to start a host that does not call it.
 var agentTools = []tool{
-	{"install-hooks", "", []verb{
-		{"--uninstall", unguards, "remove Belay's hooks"},
-		{"--global|-g !--governance; --mode|--guard|--unavailable|--preset|--config|--env-file", unguards, "change how Belay guards"},
+	{"install-hooks", "--root", []verb{
+		{"--uninstall|--purge", unguards, "remove Belay's hooks"},
+		{"--mode|--guard|--config|--env-file|--migrate|--agent-id", unguards, "change how Belay guards"},
 	}},
 	{"belay", "", []verb{{"allow", unguards, "approve a held call, which only a person may do"}}},
 	{"posttool", "", []verb{{"", unguards, "add to Belay's record of the session"}}},
