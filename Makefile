@@ -2,6 +2,7 @@ PREFIX ?= $(HOME)/.local
 # Passed on to install-hooks by "make install", as in HOOKS="--host codex".
 HOOKS ?=
 VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/version/version.go)
+FUZZTIME ?= 5m
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false \
@@ -12,7 +13,7 @@ programs = $(GO_BUILD) -o $(1)/ $(filter-out ./cmd/pretool,$(wildcard ./cmd/*)) 
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build install uninstall test lint e2e e2e-kimi e2e-openclaw dist clean
+.PHONY: build install uninstall test lint e2e e2e-kimi e2e-openclaw bench fuzz dist clean
 
 build:
 	$(call programs,bin)
@@ -61,6 +62,17 @@ e2e-openclaw: build .cache/openclaw/installed
 	cp $< $(@D)
 	cd $(@D) && npm install --no-audit --no-fund --no-package-lock --ignore-scripts
 	touch $@
+
+bench: build
+	$(GO_BUILD) -o .cache/empty ./internal/bench/empty
+	go run ./internal/bench bin .cache/empty
+
+# Go fuzzes one target at a time. Without a limit, shrinking a find can take most of a run.
+fuzz:
+	grep -r --include='*_test.go' --exclude-dir=.cache -o '^func Fuzz[A-Za-z0-9_]*' . | while read -r file name; do \
+		echo "$${file%/*} $$name"; \
+		go test -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s "$${file%/*}" || exit; \
+	done
 
 dist:
 	rm -rf dist
