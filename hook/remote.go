@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
@@ -38,7 +37,7 @@ func (r *remote) ownProcess(stderr io.Writer) {
 // consult joins the local verdict with the remote guard's. It returns before ctx ends.
 func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
 	local, observing := e.localVerdict(q), q.Settings.Mode == config.Observe
-	hearing := e.remote.Ask(ctx, q.Call, q.Report, local.Decision == event.Deny && !observing)
+	hearing := e.remote.Ask(ctx, q.Call, q.Report, q.Settings.Unavailable, local.Decision == event.Deny && !observing)
 	v := hearing.Verdict
 	if v.Decision > event.Allow {
 		v.Subject = journal.Masked(q.Subject())
@@ -57,21 +56,15 @@ func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
 	return e.cautioned(q.Call, v)
 }
 
-// localVerdict is that of the embedded rules, unless the tool is blocked outright. The host gets
-// the same list from scope-sync, but applies it late.
+// localVerdict is that of the embedded rules, unless the agent's role blocks the tool outright.
+// The host gets the same list from scope-sync, but applies it late.
 func (e *Engine) localVerdict(q *inquiry) event.Verdict {
-	if q.Call.Type != event.PreAction || isProbe(q.Call.Session) {
+	rule, blocked := blocklist.Match(e.remote.Role(q.Call.Host), q.Call.Tool, q.Report.Commands)
+	if !blocked || q.Call.Type != event.PreAction || judge.IsProbe(q.Call.Session) {
 		return q.local
 	}
-	v := event.Verdict{Decision: event.Deny, Rule: "blocked-tool", Source: judge.Local, Instead: "do without this tool, or tell the user what you need it for"}
-	rule, blocked := blocklist.Match(slices.Concat(q.Settings.Remote.BlockedTools, e.remote.Role(q.Call.Host)), q.Call.Tool, q.Report.Commands)
-	if !blocked {
-		return q.local
-	}
-	v.Subject, v.Reason = q.Call.Tool.Name, rule+" is among the blocked_tools in the settings"
-	if !slices.Contains(q.Settings.Remote.BlockedTools, rule) {
-		v.Source, v.Reason = q.Settings.Guard, rule+" is among the blocked tools of this agent's role"
-	}
+	v := judge.BlockedTool(q.Call, rule+" is among the blocked tools of this agent's role")
+	v.Source = q.Settings.Guard
 	return v
 }
 

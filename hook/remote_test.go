@@ -71,7 +71,7 @@ func (a *guardedAgent) ask(tool object) event.Verdict {
 	ctx, cancel := context.WithTimeout(a.t.Context(), a.limit)
 	defer cancel()
 	call, _ := a.host.Normalize(a.native("PreToolUse", tool))
-	return a.remote.Ask(ctx, call, &intel.Report{}, false).Verdict
+	return a.remote.Ask(ctx, call, &intel.Report{}, a.settings.Unavailable, false).Verdict
 }
 
 func (a *guardedAgent) deliverAll() {

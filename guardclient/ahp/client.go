@@ -144,32 +144,6 @@ func connectionFailed(err error) bool {
 		!errors.Is(err, wire.ErrSilent) && !errors.Is(err, wire.ErrTooLarge) && !errors.Is(err, errForeignSocket)
 }
 
-func (c Client) encode(r Request) []byte {
-	var rpc struct {
-		JSONRPC string `json:"jsonrpc"`
-		ID      int    `json:"id"`
-		Method  string `json:"method"`
-		Params  struct {
-			Version    string `json:"rpc_version"`
-			RequestID  string `json:"request_id"`
-			DeadlineMS int64  `json:"deadline_ms"`
-			Tier       string `json:"decision_tier"`
-			Context    struct {
-				Adapter string `json:"caller_adapter"`
-				Trust   string `json:"agent_trust_level"`
-			} `json:"context"`
-			Event CanonicalEvent `json:"event"`
-		} `json:"params"`
-	}
-	rpc.JSONRPC, rpc.ID, rpc.Method = "2.0", 1, "ahp/sync_decision"
-	p := &rpc.Params
-	p.Version, p.RequestID, p.Event = "sync_decision.1.0", r.ID, r.Event
-	p.DeadlineMS, p.Tier = c.deadline().Milliseconds(), cmp.Or(c.Tier, "L1")
-	// With no trust level the gateway blocks every tenth shell call of a busy agent.
-	p.Context.Adapter, p.Context.Trust = cmp.Or(r.Adapter, "belay.v1"), "standard"
-	return wire.JSON(rpc)
-}
-
 var errGarbage = errors.New("the reply is not an AHP decision")
 
 type response struct {

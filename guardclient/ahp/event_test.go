@@ -3,6 +3,7 @@ package ahp
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/guardtest"
+	"github.com/belay-hooks/belay/internal/wire"
 )
 
 func shell(command string) event.Call {
@@ -66,6 +68,32 @@ func TestNewEvent(t *testing.T) {
 				t.Errorf("%s: got %s", pair, got)
 			}
 		}
+	}
+}
+
+// An event is sent from its members, and stored and shown from its tags.
+func TestMembersMatchTheTags(t *testing.T) {
+	var fill func(reflect.Value)
+	fill = func(v reflect.Value) {
+		switch v.Kind() {
+		case reflect.Pointer:
+			v.Set(reflect.New(v.Type().Elem()))
+			fill(v.Elem())
+		case reflect.Struct:
+			for field, value := range v.Fields() {
+				if fill(value); value.Kind() == reflect.String {
+					value.SetString(field.Name)
+				}
+			}
+		case reflect.Int:
+			v.SetInt(1)
+		}
+	}
+	e := NewEvent(shell("ls"), nil, time.Now())
+	fill(reflect.ValueOf(&e).Elem())
+	e.FrameworkMeta.Normalization.MissingFields = []string{}
+	if sent, stored := wire.JSON(e.members()), wire.JSON(e); !reflect.DeepEqual(wire.Decode(sent), wire.Decode(stored)) {
+		t.Errorf("sent %s\nstored %s", sent, stored)
 	}
 }
 

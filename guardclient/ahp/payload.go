@@ -26,32 +26,27 @@ const (
 // payload holds each value at the top level, where the engine reads it. It holds nothing more,
 // since a word such as "prod" anywhere in it, a folder's name included, blocks a shell call.
 type payload struct {
-	Tool      string          `json:"tool,omitempty"`
-	Command   string          `json:"command,omitempty"`
-	FilePath  string          `json:"file_path,omitempty"`
-	Path      string          `json:"path,omitempty"`
-	Paths     []string        `json:"paths,omitempty"`
-	Target    string          `json:"target,omitempty"`
-	Content   string          `json:"content,omitempty"`
-	Code      string          `json:"code,omitempty"`
-	Pattern   string          `json:"pattern,omitempty"`
-	Query     string          `json:"query,omitempty"`
-	URL       string          `json:"url,omitempty"`
-	Arguments json.RawMessage `json:"arguments,omitempty"`
+	Tool, Command, FilePath, Path, Target string
+	Content, Code, Pattern, Query, URL    string
+	Paths                                 []string
+	Arguments                             json.RawMessage
 
-	Output   string `json:"output,omitempty"`
-	Failed   bool   `json:"is_error,omitempty"`
-	ExitCode *int   `json:"exit_code,omitempty"`
+	Output   string
+	Failed   bool
+	ExitCode *int
 
-	Prompt       string           `json:"prompt,omitempty"`
-	ResponseText string           `json:"response_text,omitempty"`
-	ErrorMessage string           `json:"error_message,omitempty"`
-	ApprovalID   string           `json:"approval_id,omitempty"`
-	Usage        map[string]int64 `json:"usage,omitempty"`
+	Prompt, ResponseText, ErrorMessage, ApprovalID string
+	Usage                                          map[string]int64
+}
 
-	Meta struct {
-		ContentOrigin string `json:"content_origin"`
-	} `json:"_clawsentry_meta"`
+func (p payload) members() members {
+	return members{
+		"tool": p.Tool, "command": p.Command, "file_path": p.FilePath, "path": p.Path, "paths": p.Paths, "target": p.Target,
+		"content": p.Content, "code": p.Code, "pattern": p.Pattern, "query": p.Query, "url": p.URL, "arguments": p.Arguments,
+		"output": p.Output, "is_error": p.Failed, "exit_code": p.ExitCode,
+		"prompt": p.Prompt, "response_text": p.ResponseText, "error_message": p.ErrorMessage, "approval_id": p.ApprovalID, "usage": p.Usage,
+		"_clawsentry_meta": members{"content_origin": origin(p.Tool, p.Command, cmp.Or(p.FilePath, p.Path))},
+	}.set()
 }
 
 func newPayload(call event.Call, report *intel.Report) payload {
@@ -73,7 +68,6 @@ func newPayload(call event.Call, report *intel.Report) payload {
 	default:
 		p.Content = cmp.Or(p.Content, text)
 	}
-	p.Meta.ContentOrigin = origin(p.Tool, p.Command, cmp.Or(p.FilePath, p.Path))
 	return p
 }
 

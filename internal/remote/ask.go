@@ -12,6 +12,7 @@ import (
 	"github.com/belay-hooks/belay/guardclient"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/judge"
 	"github.com/belay-hooks/belay/internal/ledger"
 	"github.com/belay-hooks/belay/internal/lines"
 	"github.com/belay-hooks/belay/internal/plain"
@@ -25,10 +26,10 @@ const outageMemory, hurry = time.Minute, time.Second
 // timeToAnswer is kept back from a decision's deadline, for the verdict to reach the host.
 const timeToAnswer = 300 * time.Millisecond
 
-// Ask obtains the guard's verdict on a call that blocks, before ctx ends. With refused, the call
-// will not run anyway: the guard hears of it, and no operator is waited for. Every hearing must
-// be passed to [Guard.Conclude].
-func (g *Guard) Ask(ctx context.Context, call event.Call, report *intel.Report, refused bool) *Hearing {
+// Ask obtains the guard's verdict on a call that blocks, before ctx ends, or else applies the
+// project's unavailable policy. With refused, the call will not run anyway: the guard hears of it,
+// and no operator is waited for. Every hearing must be passed to [Guard.Conclude].
+func (g *Guard) Ask(ctx context.Context, call event.Call, report *intel.Report, unavailable string, refused bool) *Hearing {
 	h := &Hearing{call: call, report: report, refused: refused, entry: ledger.For(call)}
 	if g.server == nil {
 		return h
@@ -43,7 +44,7 @@ func (g *Guard) Ask(ctx context.Context, call event.Call, report *intel.Report, 
 
 	switch err = g.server.ask(ctx, h); {
 	case err != nil:
-		h.away, h.Verdict = true, g.standIn(call, err)
+		h.away, h.Verdict = true, g.standIn(guardclient.Unavailable(unavailable), call, err)
 		if errors.Is(err, wire.ErrSilent) && !h.hurried && g.dir != "" {
 			_ = files.Write(g.path("outage"), nil, 0o600)
 		}
@@ -55,8 +56,7 @@ func (g *Guard) Ask(ctx context.Context, call event.Call, report *intel.Report, 
 }
 
 // standIn applies the unavailable policy.
-func (g *Guard) standIn(call event.Call, cause error) event.Verdict {
-	policy := guardclient.Unavailable(g.settings.Unavailable)
+func (g *Guard) standIn(policy guardclient.Unavailable, call event.Call, cause error) event.Verdict {
 	// DashClaw is up when it says this. Passing the call would undo the revoking of a key, and let
 	// an agent switch its guard off by flooding it.
 	switch wire.Status(cause) {
@@ -89,7 +89,7 @@ func (g *Guard) Conclude(h *Hearing, final event.Verdict) {
 	}
 }
 
-func isProbe(call event.Call) bool { return strings.HasPrefix(call.Session, "liveness-probe-") }
+func isProbe(call event.Call) bool { return judge.IsProbe(call.Session) }
 
 // Caution is a warning about the guard's settings. A session gets it once.
 func (g *Guard) Caution(call event.Call) string {
