@@ -25,12 +25,28 @@ func (l *loader) parse(data []byte, origin Origin) []given {
 		return nil
 	}
 	var tree map[string]any
-	if _, err := toml.Decode(source, &tree); err != nil {
+	if _, err := toml.Decode(withoutComments(source), &tree); err != nil {
 		l.fail(l.syntaxError(origin.Name, err))
 		return nil
 	}
 	origin.doc = &document{source: source}
 	return l.walk(tree, origin)
+}
+
+// withoutComments empties the lines that hold only a comment. They are most of an installed file,
+// and the decoder would spend more on them than the rest of a call takes to judge.
+func withoutComments(source string) string {
+	if strings.Contains(source, `"""`) || strings.Contains(source, "'''") {
+		return source // such a line may be part of a string
+	}
+	var kept strings.Builder
+	for line := range strings.Lines(source) {
+		if line[0] == '#' && !strings.Contains(strings.TrimRight(line, "\r\n"), "\r") {
+			line = "\n"
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
 
 func (l *loader) syntaxError(file string, err error) error {

@@ -27,15 +27,15 @@ type Object struct {
 func Parse(data []byte) Object {
 	o := Object{first: new(error)}
 	data = bytes.TrimSpace(files.TrimBOM(data))
-	err := json.Unmarshal(data, &o.fields)
-	var syntax *json.SyntaxError
 	switch {
 	case len(data) == 0:
 		o.Fail(errors.New("the input is empty"))
-	case errors.As(err, &syntax):
-		o.Fail(fmt.Errorf("the input is not valid JSON: %w", err))
-	case o.fields == nil:
+	case !json.Valid(data):
+		o.Fail(fmt.Errorf("the input is not valid JSON: %w", json.Unmarshal(data, new(json.RawMessage))))
+	case data[0] != '{':
 		o.Fail(fmt.Errorf("the input is %s, not a JSON object", kind(data)))
+	default:
+		o.fields = members(data)
 	}
 	return o
 }
@@ -125,7 +125,13 @@ func (o Object) Strings(name string) []string {
 
 // Object reads an object.
 func (o Object) Object(name string) Object {
-	return Object{o.path + name + ".", get[map[string]json.RawMessage](o, name, "an object"), o.first}
+	inner := Object{path: o.path + name + ".", first: o.first}
+	if raw := o.Raw(name); o.IsObject(name) {
+		inner.fields = members(raw)
+	} else if raw != nil {
+		o.mistyped(name, "an object")
+	}
+	return inner
 }
 
 // List reads an array as an object whose names are "0", "1" and so on, and gives its length.
@@ -176,10 +182,14 @@ func (o Object) Objects(name string) []Object {
 func get[T any](o Object, name, want string) T {
 	var value, zero T
 	if raw := o.Raw(name); raw != nil && json.Unmarshal(raw, &value) != nil {
-		o.Fail(fmt.Errorf("%s%s must be %s, not %s", o.path, name, want, kind(raw)))
+		o.mistyped(name, want)
 		return zero
 	}
 	return value
+}
+
+func (o Object) mistyped(name, want string) {
+	o.Fail(fmt.Errorf("%s%s must be %s, not %s", o.path, name, want, kind(o.Raw(name))))
 }
 
 // kind names a value's type, since the value itself may be a secret.
@@ -197,16 +207,4 @@ func kind(raw []byte) string {
 		return "null"
 	}
 	return "a number"
-}
-
-// Encode gives value as one line of JSON with a final newline, and leaves <, > and & readable.
-// It is for values that always encode: it panics on one that does not.
-func Encode(value any) []byte {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return line.Bytes()
 }

@@ -37,11 +37,15 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, limit+1))
-	if err == nil && int64(len(data)) > limit {
+	var data bytes.Buffer
+	if info, err := f.Stat(); err == nil {
+		data.Grow(int(min(info.Size(), limit)) + bytes.MinRead)
+	}
+	size, err := data.ReadFrom(io.LimitReader(f, limit+1))
+	if err == nil && size > limit {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // TrimBOM drops the byte order mark that some editors put before UTF-8 text.

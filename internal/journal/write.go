@@ -1,8 +1,6 @@
 package journal
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/belay-hooks/belay/internal/fields"
 )
 
 const (
@@ -39,17 +39,12 @@ func Append(dir string, e Entry) error {
 		return err
 	}
 	defer f.Close()
-	var line bytes.Buffer
+	line := fields.Record(e)
 	size, torn := tail(f)
 	if torn {
-		line.WriteByte('\n')
+		line = slices.Insert(line, 0, '\n')
 	}
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(e); err != nil {
-		return err
-	}
-	if _, err := f.Write(line.Bytes()); err != nil || size < rotateAt {
+	if _, err := f.Write(line); err != nil || size < rotateAt {
 		return err
 	}
 	_ = f.Close() // Windows does not rename an open file

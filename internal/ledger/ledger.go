@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/lines"
 	"github.com/belay-hooks/belay/internal/plain"
@@ -79,7 +80,7 @@ func (l Ledger) Add(e Entry) error {
 		return nil
 	}
 	e.Version = formatVersion
-	return lines.Append(l.Path, append([]byte{'\n'}, wire.JSON(e)...))
+	return lines.Append(l.Path, append([]byte{'\n'}, bytes.TrimSpace(fields.Record(e))...))
 }
 
 // Writable reports whether a line can be added now.

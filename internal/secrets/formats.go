@@ -36,6 +36,9 @@ var formats = []format{
 	{jwt, "eyJ", 40},
 }
 
+// shortestToken is the least that any format's prefix and length add up to.
+const shortestToken = 12
+
 // A JSON web token is masked, but is too common in tests to count as a leak.
 const jwt = "JSON web token"
 
@@ -56,27 +59,50 @@ func Find(text string) []string {
 	return names
 }
 
+// formatSpans reads the text once: it stops only where a word opens with the two bytes of a prefix.
 func formatSpans(text string) []span {
-	spans := privateKeySpans(text)
+	var opens [256]uint64
 	for _, f := range formats {
-		extra := "_-"
-		if strings.ContainsAny(f.prefixes, "./") || f.name == jwt {
-			extra = "_-./"
-		}
 		for prefix := range strings.FieldsSeq(f.prefixes) {
-			for at := indexFrom(text, prefix, 0); at >= 0; {
-				end := at + len(prefix)
-				if at == 0 || !isWordByte(text[at-1], "_-") {
-					end = runEnd(text, end, extra)
-				}
-				if end-at-len(prefix) >= f.length {
-					spans = append(spans, span{at, end, f.name})
-				}
-				at = indexFrom(text, prefix, end)
+			opens[prefix[0]] |= 1 << (prefix[1] % 64)
+		}
+	}
+	spans := privateKeySpans(text)
+	read := make([]int, len(formats)) // how far each format has got
+	for at := 0; at+shortestToken <= len(text); at++ {
+		if opens[text[at]]&(1<<(text[at+1]%64)) == 0 || at > 0 && isWordByte(text[at-1], "_-") ||
+			runEnd(text[:at+shortestToken], at, "_-./") < at+shortestToken {
+			continue
+		}
+		for i, f := range formats {
+			if at < read[i] {
+				continue
+			}
+			size, whole := f.match(text[at:])
+			if read[i] = at + size; whole {
+				spans = append(spans, span{at, at + size, f.name})
 			}
 		}
 	}
 	return spans
+}
+
+// match measures the token of this format that text starts with, and says if it is long enough.
+func (f format) match(text string) (size int, whole bool) {
+	if !strings.Contains(f.prefixes, text[:2]) {
+		return 0, false
+	}
+	extra := "_-"
+	if strings.ContainsAny(f.prefixes, "./") || f.name == jwt {
+		extra = "_-./"
+	}
+	for prefix := range strings.FieldsSeq(f.prefixes) {
+		if strings.HasPrefix(text, prefix) {
+			size = runEnd(text, len(prefix), extra)
+			return size, size-len(prefix) >= f.length
+		}
+	}
+	return 0, false
 }
 
 // privateKeySpans finds the base64 lines of PEM blocks, also where their line ends are escaped.

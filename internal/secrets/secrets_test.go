@@ -115,3 +115,17 @@ func FuzzMask(f *testing.F) {
 		Find(text)
 	})
 }
+
+func TestEveryFormatIsFoundAtItsShortest(t *testing.T) {
+	for _, f := range formats {
+		for prefix := range strings.FieldsSeq(f.prefixes) {
+			token := prefix + strings.Repeat("k3Jd8sLq0Zx7Vb2", 4)[:f.length]
+			if got := formatSpans("= " + token); len(got) != 1 || got[0] != (span{2, 2 + len(token), f.name}) {
+				t.Errorf("%s: got %v", token, got)
+			}
+			if got := formatSpans(token[:len(token)-1] + " and on"); len(got) > 0 {
+				t.Errorf("%s less one letter: got %v", token, got)
+			}
+		}
+	}
+}

@@ -15,6 +15,8 @@ import (
 	"net"
 	"strings"
 	"time"
+
+	"github.com/belay-hooks/belay/internal/fields"
 )
 
 // The HTTP methods and statuses that the clients tell apart.
@@ -112,11 +114,5 @@ func Pause(ctx context.Context, d time.Duration) bool {
 
 // JSON encodes a value that cannot fail to encode, with "<", ">" and "&" left as they are.
 func JSON(value any) json.RawMessage {
-	var out bytes.Buffer
-	enc := json.NewEncoder(&out)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(value); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	return bytes.TrimSuffix(fields.Encode(value), []byte("\n"))
 }

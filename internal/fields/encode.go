@@ -1,0 +1,35 @@
+package fields
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"strings"
+)
+
+// Encode gives value as one line of JSON with a final newline, and leaves <, > and & readable.
+// It is for values that always encode: it panics on one that does not.
+func Encode(value any) []byte {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return line.Bytes()
+}
+
+// Record is [Encode] for a struct whose fields all have a json tag, and are omitted only when zero.
+// The library's encoder first builds tables for a struct, which a hook that writes one never earns back.
+func Record(record any) []byte {
+	value := reflect.ValueOf(record)
+	line := []byte{'{'}
+	for i := range value.NumField() {
+		name, _, optional := strings.Cut(value.Type().Field(i).Tag.Get("json"), ",omit")
+		if field := value.Field(i); !optional || !field.IsZero() {
+			line = append(append(line, `"`+name+`":`...), Encode(field.Interface())...)
+			line[len(line)-1] = ','
+		}
+	}
+	return append(bytes.TrimSuffix(line, []byte(",")), "}\n"...)
+}
