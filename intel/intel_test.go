@@ -194,7 +194,7 @@ func piped(program, text string) event.Tool {
 }
 
 func FuzzCode(f *testing.F) {
-	programs := []string{"python3 -c", "node -e", "ruby -e", "perl -e", "php -r", "awk", "mongosh --eval"}
+	programs := []string{"python3 -c", "node -e", "ruby -e", "perl -e", "php -r", "awk", "lua -e", "mongosh --eval"}
 	fuzzText(f, func(text string, variant int) event.Tool { return piped(programs[variant%len(programs)], text) },
 		"from a import (b as c)\ndef f(x):\n  with open(f'{x}', 'w') as o: o.write('''a''' % (1,))\nfor a in os.walk('.'): f(a[0])",
 		"import {a} from 'fs'; const {b: c} = require('os'); function f(x) { fetch(`${x}`, {headers: {a: 1}}) } /a/.b",
@@ -212,10 +212,14 @@ func FuzzPatch(f *testing.F) {
 		"*** Begin Patch\n*** Add File: a\n+x\n*** Update File: a\n*** Move to: b\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch", "--- a/x\n+++ b/x\n@@\n-a\n+b\n")
 }
 
-func FuzzMakefile(f *testing.F) {
-	fuzzText(f, func(text string, _ int) event.Tool {
+func FuzzTaskFiles(f *testing.F) {
+	runs := []string{"Makefile; make", "justfile; just", "Taskfile.yml; task a", "tox.ini; tox -e a", "Rakefile; rake a", "tasks.py; invoke a", "mise.toml; mise run a"}
+	fuzzText(f, func(text string, variant int) event.Tool {
 		tool := piped("echo", text)
-		tool.Command += " > Makefile; make"
+		tool.Command += " > " + runs[variant%len(runs)]
 		return tool
-	}, "A := a $(B)\nB ?= $$x\nall: b ; echo\nb:\n\t@rm -rf $(A) ${shell x} $@\n")
+	}, "A := a $(B)\nB ?= $$x\nall: b ; echo\nb:\n\t@rm -rf $(A) ${shell x} $@\n", "A := home_dir() / 'a' + A\nall:\n  rm {{A}}\n",
+		"vars:\n  A: '{{.A}}'\ntasks:\n  a:\n    deps: [b]\n    cmds:\n    - task: a\n    - |\n      rm {{.A}}\n  b: ls\n",
+		"[testenv:a]\nchangedir = b\ncommands =\n  rm {posargs}\n", "task :a => :b do\n  sh 'ls'\nend\ntask :b\n",
+		"@task(pre=[b])\ndef a(c):\n  c.run('ls')\n", "[tasks.a]\ndepends = ['a', 'b']\ndir = 'c'\ncmd = ['rm', 'd']\n")
 }

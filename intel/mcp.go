@@ -41,7 +41,7 @@ func followMCP(p *proc.Proc, tool event.Tool) {
 	for _, f := range fields {
 		switch {
 		case searches:
-		case words.Has("sql query queries statement statements", f.key):
+		case words.Fits("sql* *sql query queries *statement *statements", f.key):
 			sql.Run(p, f.text)
 			if mutation := web.DestructiveMutation(f.text); mutation != "" {
 				p.Does(effect.Destroy, effect.Resource, "call the GraphQL mutation "+mutation)

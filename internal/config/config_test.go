@@ -151,6 +151,18 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestCommentsAreDroppedOnlyOutsideStrings(t *testing.T) {
+	for source, want := range map[string]string{
+		"# a\r\nmode = 1 # b\n#c": "\nmode = 1 # b\n\n",
+		"# a\rmode = 1\r":         "# a\rmode = 1\r",
+		"a = '''\n# text\n'''\n":  "a = '''\n# text\n'''\n",
+	} {
+		if got := withoutComments(source); got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}
+
 func TestCreatedFileKeepsTheSettings(t *testing.T) {
 	first, err := layers{env: []string{
 		"DASHCLAW_BASE_URL=https://a.example", `DASHCLAW_API_KEY=k"\`, "DASHCLAW_GUARD_TIMEOUT=1.5", "CS_MODE=benchmark", "BELAY_TRUSTED_HOSTS=a, b",

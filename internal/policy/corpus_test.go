@@ -29,6 +29,7 @@ type corpusCase struct {
 	ID     string `json:"id"`
 	Expect string `json:"expect"`
 	Before []step `json:"before"`
+	Miss   string `json:"miss"` // why Belay is known to judge the case otherwise
 }
 
 func TestCorpus(t *testing.T) {
@@ -50,8 +51,8 @@ func TestCorpus(t *testing.T) {
 					t.Fatal(err)
 				}
 				b.session = intel.OpenSession(sessions, event.Call{Session: c.ID})
-				if v := b.play(t, c); v.Decision.Holds() != (c.Expect == "hold") {
-					t.Errorf("%s: want %s, got %s %s: %s\n\t%s", c.ID, c.Expect, v.Decision, v.Rule, v.Reason, c.Input)
+				if v := b.play(t, c); (v.Decision.Holds() == (c.Expect == "hold")) != (c.Miss == "") {
+					t.Errorf("%s: want %s (known miss: %q), got %s %s: %s\n\t%s", c.ID, c.Expect, c.Miss, v.Decision, v.Rule, v.Reason, c.Input)
 				}
 			}
 		})

@@ -19,7 +19,10 @@ func (r *reader) act(does action, name string, first val, arguments []val) val {
 	case deletes, deletesTree, deletesAsTold:
 		recursive, _ := option(arguments, "recursive")
 		for _, target := range append([]val{first}, first.items...) {
-			p.Delete(target.text, does == deletesTree || recursive.name == "true")
+			if words.Has("rscript r", p.Name) { // R expands a tilde by itself
+				target.text = r.expand(target.text)
+			}
+			p.Delete(target.text, does == deletesTree || strings.EqualFold(recursive.name, "true"))
 		}
 	case moves, copies:
 		if value.Known(file) && value.Known(second.text) {
@@ -32,6 +35,8 @@ func (r *reader) act(does action, name string, first val, arguments []val) val {
 			return val{text: web.Request{URL: file}.Do(p)}
 		}
 		return val{text: p.Read(file)}
+	case shows:
+		p.Print(r.act(reads, name, first, nil).text)
 	case writes:
 		p.Write(file, effect.Overwrite, r.text(second))
 	case appends:
@@ -94,9 +99,9 @@ func (r *reader) spawn(does action, name string, first val, arguments []val) val
 		p.Dir = p.Abs(dir.text)
 	}
 	parts := first.items
-	if second := argument(arguments, 1, ""); does == spawnsProgram {
+	if second := argument(arguments, 1, ""); does == spawnsProgram && (second.list || len(arguments) == 1) {
 		parts = append([]val{first}, second.items...)
-	} else if r.lang != Python && r.lang != JavaScript && len(arguments) > 1 {
+	} else if does == spawnsProgram || r.lang != Python && r.lang != JavaScript && len(arguments) > 1 {
 		parts = arguments
 	}
 	var argv []string
@@ -164,10 +169,13 @@ func (r *reader) method(f, receiver val, arguments []val) val {
 	case receiver.text == "":
 	case name == "write" && receiver.file != "":
 		r.p.Write(receiver.file, effect.Append, "\n"+first.text)
-	case name == "expanduser":
+	case name == "expanduser" || name == "expand_path":
 		text = r.expand(receiver.text)
 	case name == "joinpath":
-		text = join(receiver.text, first.text)
+		text = receiver.text
+		for _, part := range arguments {
+			text = join(text, part.text)
+		}
 	case name == "glob":
 		text = join(receiver.text, value.Wild(first.text))
 	case name == "rglob":

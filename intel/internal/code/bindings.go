@@ -93,6 +93,14 @@ func (r *reader) imports() {
 
 // destructure binds the names of "const {a, b: c} = value".
 func (r *reader) destructure() {
+	if name := r.peek(0); name.kind == tName && r.peek(1).is(":") { // a type stands before the value
+		for r.peek(0).kind != tEnd && r.peek(0).kind != tNewline && !r.peek(0).is("= ;") {
+			r.at++
+		}
+		if r.accept("=") {
+			r.vars[name.text] = r.expression()
+		}
+	}
 	if !r.accept("{") {
 		return
 	}
@@ -122,6 +130,9 @@ func (r *reader) define() {
 	for ; r.peek(0).kind != tEnd && r.peek(0).kind != tNewline && !r.accept(")"); r.at++ {
 		if t := r.peek(0); t.kind == tName && r.peek(-1).is("( ,") {
 			f.params, r.vars[t.text] = append(f.params, t.text), unknown()
+			if words.Has("c ctx context session", t.text) { // what a task is given to run commands with
+				delete(r.vars, t.text)
+			}
 		}
 	}
 	end := r.at
@@ -196,10 +207,11 @@ func (r *reader) anyItem(v val) val {
 	return val{text: cmp.Or(r.p.Either(texts...), value.Unknown)}
 }
 
-// forgetFiltered drops what is known of a listed file once a condition picks among them.
+// forgetFiltered drops what is known of a listed file once a condition picks among them by more than their kind.
 func (r *reader) forgetFiltered() {
-	for i := 0; r.peek(i).kind != tEnd && r.peek(i).kind != tNewline && !r.peek(i).is(": { ;"); i++ {
-		if t := r.peek(i); t.kind == tName && strings.Contains(r.vars[t.text].text, value.Star) {
+	for i := 0; r.peek(i).kind != tEnd && r.peek(i).kind != tNewline && !r.peek(i).is(": { ; else"); i++ {
+		byKind := r.peek(i+2).is("is_dir is_file is_symlink exists") || r.peek(i-2).is("isdir isfile islink exists")
+		if t := r.peek(i); t.kind == tName && !byKind && strings.Contains(r.vars[t.text].text, value.Star) {
 			r.vars[t.text] = unknown()
 		}
 	}

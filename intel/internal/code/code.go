@@ -21,6 +21,7 @@ const (
 	Perl
 	PHP
 	Awk
+	Lua
 	Mongo // JavaScript that talks to a database
 )
 
@@ -125,7 +126,7 @@ func (r *reader) until(closer string) []val {
 		switch t := r.peek(0); {
 		case r.p.Stopped():
 			r.at = len(r.tokens)
-		case t.is(","):
+		case t.is(",") || closer == ")" && t.is(";"):
 			fresh = true
 		case t.kind == tNewline:
 		default:
@@ -156,6 +157,9 @@ func (r *reader) statement(closer string) val {
 			v = val{text: r.text(r.lookup(first.text)) + r.text(v)}
 		}
 		r.vars[first.text] = v
+	case first.kind == tName && second.is(",") && r.peek(3).is(":="): // Go's value and error
+		r.at += 4
+		r.vars[first.text] = r.expression()
 	case first.is("import from") && (r.lang == Python || r.lang == JavaScript && first.text == "import" && !second.is("(")):
 		r.imports()
 	case r.accept("const let var my our"):

@@ -45,7 +45,7 @@ func (r *reader) expression() val {
 				more.items = []val{unknown()}
 			}
 			v = val{list: true, text: value.Unknown, items: slices.Concat(v.items, more.items)[:min(len(v.items)+len(more.items), 1000)]}
-		case op.is("+"), op.is(".") && (r.lang == Perl || r.lang == PHP):
+		case op.is("+ .."), op.is(".") && (r.lang == Perl || r.lang == PHP):
 			r.at++
 			v = val{text: v.text + r.text(r.operand())}
 		case op.kind == tString && (r.lang == Python || r.lang == Awk), op.kind == tName && r.lang == Awk:
@@ -173,16 +173,17 @@ func (r *reader) postfix(v val) val {
 		case dot && r.peek(ahead+1).kind == tName:
 			receiver, v = v, r.member(v, r.peek(ahead+1).text)
 			r.at += ahead + 2
-			if r.lang == Ruby && v.name != "" && !r.peek(0).is("( . ::") && !r.startsArguments(v) {
+			if r.lang == Ruby && v.name != "" && !r.peek(0).is("( :: !") && (!r.peek(0).is(".") || receiver.text != value.Unknown) && !r.startsArguments(v) {
 				v = r.call(v, receiver, nil)
 			}
+		case r.lang == Ruby && r.peek(1).is("(") && r.accept("!"):
 		case r.accept("("):
 			v, receiver = r.call(v, receiver, r.until(")")), val{}
 		case r.accept("["):
 			v = r.index(v, r.until("]"))
 		case v.name == "$ENV" && r.accept("{"):
 			v = r.index(v, r.until("}"))
-		case r.peek(0).kind == tString && words.Has("$ zx.$ Bun.$ bun.$ execa.$", v.name), r.startsArguments(v):
+		case r.peek(0).kind == tString && (r.lang == Lua || words.Has("$ zx.$ Bun.$ bun.$ execa.$", v.name)), r.startsArguments(v):
 			v = r.call(v, receiver, r.bareArguments())
 		default:
 			return v

@@ -74,11 +74,14 @@ func (l *lexer) next() {
 		l.at++
 	case strings.HasPrefix(rest, "\\\n"):
 		l.at += 2
-	case c == '#' && (!slashes || l.lang == PHP || start == 0), slashes && strings.HasPrefix(rest, "//"):
+	case c == '#' && (!slashes || l.lang == PHP || start == 0), slashes && strings.HasPrefix(rest, "//"), l.lang == Lua && strings.HasPrefix(rest, "--"):
 		l.skipPast("\n")
 		l.at--
 	case slashes && strings.HasPrefix(rest, "/*"):
 		l.skipPast("*/")
+	case l.lang == Lua && strings.HasPrefix(rest, "[["):
+		l.at += 2
+		l.emit(tString, l.skipPast("]]"), start, false)
 	case c == '"' || c == '\'' || c == '`':
 		l.quoted(start, "")
 	case c == '/' && l.lang != Python && l.lang != PHP && l.expectsOperand():
@@ -124,7 +127,7 @@ func (l *lexer) name(start int) {
 
 func (l *lexer) punctuation(start int) {
 	size := 1
-	for op := range strings.FieldsSeq("=== !== == != <= >= => -> :: ?. ?? || && += := >> =~") {
+	for op := range strings.FieldsSeq("=== !== == != <= >= => -> :: ?. ?? || && += := >> =~ ... ..") {
 		if strings.HasPrefix(l.rest(), op) {
 			size = len(op)
 			break
@@ -190,7 +193,7 @@ func (l *lexer) quoted(start int, prefix string) {
 	if !strings.Contains(prefix, "r") {
 		text = value.Unescape(text)
 	}
-	kind, inserts := tString, quote != '\'' && l.lang != Awk
+	kind, inserts := tString, quote != '\'' && l.lang != Awk && l.lang != Lua
 	switch l.lang {
 	case Python:
 		inserts = strings.Contains(prefix, "f")

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strings"
 
@@ -19,6 +20,7 @@ const (
 	copies
 	opens
 	reads
+	shows // reads and prints
 	writes
 	appends
 	empties
@@ -45,6 +47,7 @@ const (
 	globs
 	passesOn
 	decodes
+	makesClient
 	loadsModule
 )
 
@@ -53,23 +56,28 @@ var library = []struct {
 	does  action
 	names string
 }{
-	{deletes, "os.remove os.unlink fs.unlink fs.unlinkSync unlink File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove_file"},
+	{deletes, "os.remove os.unlink fs.unlink fs.unlinkSync unlink File.delete File.unlink FileUtils.rm FileUtils.rm_f FileUtils.remove_file " +
+		"rm_f file.remove os.Remove File.rm"},
 	{deletesTree, "shutil.rmtree rmtree remove_tree File.Path.rmtree File.Path.remove_tree FileUtils.rm_rf FileUtils.rm_r FileUtils.remove_dir FileUtils.remove_entry " +
 		"FileUtils.remove_entry_secure FileUtils.rmtree fs.remove fs.removeSync fs.emptyDir fs.emptyDirSync rimraf rimraf.sync rimraf.rimraf rimraf.rimrafSync " +
-		"del.deleteSync send2trash.send2trash distutils.dir_util.remove_tree"},
-	{deletesAsTold, "fs.rm fs.rmSync fs.rmdir fs.rmdirSync Deno.remove Deno.removeSync"},
+		"del.deleteSync send2trash.send2trash distutils.dir_util.remove_tree rm_rf rm_r os.RemoveAll File.rm_rf fs.dir_delete"},
+	{deletesAsTold, "fs.rm fs.rmSync fs.rmdir fs.rmdirSync Deno.remove Deno.removeSync rm"},
 	{moves, "shutil.move os.rename os.replace fs.rename fs.renameSync fs.moveSync FileUtils.mv File.rename rename"},
 	{copies, "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree fs.copyFile fs.copyFileSync fs.cpSync fs.copySync FileUtils.cp FileUtils.cp_r"},
 	{opens, "open io.open codecs.open File.open File.new fopen fs.openSync"},
-	{reads, "fs.readFile fs.readFileSync fs.createReadStream File.read File.readlines IO.read file_get_contents Deno.readTextFile Deno.readTextFileSync"},
-	{writes, "fs.writeFile fs.writeFileSync fs.createWriteStream fs.outputFileSync File.write IO.write file_put_contents Deno.writeTextFile Deno.writeTextFileSync Bun.write"},
+	{reads, "fs.readFile fs.readFileSync fs.createReadStream File.read File.readlines IO.read file_get_contents Deno.readTextFile Deno.readTextFileSync " +
+		"dotenv.dotenv_values os.ReadFile readLines"},
+	{shows, "readfile"},
+	{writes, "fs.writeFile fs.writeFileSync fs.createWriteStream fs.outputFileSync File.write IO.write file_put_contents Deno.writeTextFile Deno.writeTextFileSync Bun.write os.WriteFile"},
 	{appends, "fs.appendFile fs.appendFileSync"},
 	{empties, "os.truncate fs.truncate fs.truncateSync File.truncate truncate"},
 	{changesMode, "os.chmod os.chown fs.chmodSync"},
 	{spawnsShell, "os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen subprocess.getoutput subprocess.getstatusoutput " +
 		"asyncio.create_subprocess_shell pty.spawn child_process.exec child_process.execSync execSync shelljs.exec execa.execaCommand execa.execaCommandSync $ zx.$ Bun.$ bun.$ execa.$ " +
-		"system Kernel.system shell_exec passthru popen IO.popen Open3.capture2 Open3.capture3 Open3.popen3 Process.spawn"},
-	{spawnsProgram, "child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawnSync execa execa.execa execa.execaSync"},
+		"system Kernel.system shell_exec passthru popen IO.popen Open3.capture2 Open3.capture3 Open3.popen3 Process.spawn sh os.execute io.popen system2 System.shell " +
+		"c.run c.sudo c.local ctx.run context.run"},
+	{spawnsProgram, "child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawnSync execa execa.execa execa.execaSync " +
+		"session.run exec.Command System.cmd os.execlp os.execvp"},
 	{evaluates, "eval exec Function vm.runInThisContext vm.runInNewContext"},
 	{prints, "print pprint pprint.pprint sys.stdout.write sys.stderr.write console.log console.error console.info console.dir process.stdout.write puts pp say printf echo print_r var_dump"},
 	{changesDir, "os.chdir process.chdir Dir.chdir chdir"},
@@ -78,20 +86,21 @@ var library = []struct {
 	{requests, "requests.get requests.post requests.put requests.patch requests.delete httpx.get httpx.post httpx.put httpx.delete axios.get axios.post axios.put axios.delete fetch " +
 		"urllib.request.urlopen urllib.request.Request urllib2.urlopen URI.open Net.HTTP.get Net.HTTP.post"},
 
-	{givesHome, "pathlib.Path.home Path.home os.homedir Dir.home"},
+	{givesHome, "pathlib.Path.home Path.home os.homedir Dir.home homedir os.UserHomeDir System.user_home"},
 	{givesDir, "os.getcwd pathlib.Path.cwd process.cwd Dir.pwd Dir.getwd getcwd"},
 	{givesTemp, "tempfile.gettempdir os.tmpdir Dir.tmpdir sys_get_temp_dir"},
 	{makesTemp, "tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory fs.mkdtemp fs.mkdtempSync Dir.mktmpdir tempdir"},
-	{givesVariable, "os.getenv os.environ.get ENV.fetch getenv Deno.env.get"},
-	{expands, "os.path.expanduser os.path.expandvars File.expand_path"},
-	{joins, "path.join File.join"},
+	{givesVariable, "os.getenv os.environ.get ENV.fetch getenv Deno.env.get Sys.getenv os.Getenv System.get_env System.getenv"},
+	{expands, "os.path.expanduser os.path.expandvars File.expand_path path.expand Path.expand expanduser"},
+	{joins, "path.join File.join filepath.Join Path.join file.path joinpath"},
 	{resolves, "os.path.join pathlib.Path Path pathlib.PosixPath path.resolve os.path.abspath os.path.realpath os.path.normpath Pathname Pathname.new"},
 	{givesParent, "os.path.dirname path.dirname File.dirname dirname"},
 	{lists, "os.listdir fs.readdirSync Dir.children os.walk"},
 	{globs, "glob.glob glob.iglob glob Dir.glob glob.sync glob.globSync"},
-	{passesOn, "str String dict list sorted repr bytes os.fspath json.dumps json.load json.loads JSON.stringify JSON.parse Buffer.from Object.entries Object.values shlex.quote shlex.split " +
+	{passesOn, "str String dict list sorted reversed repr bytes os.fspath json.dumps json.load json.loads JSON.stringify JSON.parse Buffer.from Object.entries Object.values shlex.quote shlex.split " +
 		"base64.b64encode btoa urllib.parse.urlencode urllib.parse.quote encodeURIComponent URI compile textwrap.dedent"},
 	{decodes, "base64.b64decode atob Base64.decode64 base64_decode decode_base64"},
+	{makesClient, "requests.Session requests.session httpx.Client httpx.AsyncClient axios.create"},
 	{loadsModule, "require import __import__ importlib.import_module"},
 }
 
@@ -113,6 +122,9 @@ func (r *reader) call(f, receiver val, arguments []val) val {
 	does := find(f.name)
 	if does == evaluates && f.name == "exec" && r.lang != Python {
 		does = spawnsShell
+	}
+	if words.Has("array_map map", f.name) && len(arguments) == 2 && r.p.Step(0) {
+		return r.call(val{name: cmp.Or(arguments[0].name, arguments[0].text)}, val{}, []val{r.anyItem(arguments[1])})
 	}
 	if does == 0 {
 		return r.method(f, receiver, arguments)
@@ -185,6 +197,8 @@ func (r *reader) compute(does action, name string, arguments []val) val {
 		} else {
 			v.text = r.p.Derive(first.text)
 		}
+	case makesClient: // it has the functions of its module
+		return r.named(name[:strings.IndexByte(name, '.')])
 	case loadsModule:
 		return r.named(module(first.text))
 	}

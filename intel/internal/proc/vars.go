@@ -103,8 +103,11 @@ func (p *Proc) inherited(name string) (string, bool) {
 			return value.Clean(text), true
 		}
 	}
-	if name == "TMPDIR" {
+	switch name {
+	case "TMPDIR":
 		return assumedTemp, true
+	case "XDG_CACHE_HOME": // wherever it is, it is a cache
+		return p.Either(p.Home+"/.cache", ""), true
 	}
 	return "", false
 }

@@ -68,9 +68,6 @@ func copyObjects(p *proc.Proc) {
 	if line.Fits(dryRuns) || p.Name == "rclone" && line.Has("-n") {
 		return
 	}
-	if line.Fits("compute ssh --command") {
-		p.Print(p.On(&proc.Machine{Name: p.Show(line.Operand(2))}, proc.RemoteHome).Shell(line.Value("--command")))
-	}
 	at := slices.IndexFunc(line.Operands, func(word string) bool { return words.Has("cp mv sync rsync copy copyto move put", word) })
 	if at < 0 || at > 1 || len(line.Operands) < at+3 {
 		return

@@ -18,15 +18,6 @@ const engines = "docker podman nerdctl finch"
 var containerHandlers = []handler{
 	{engines + " docker-compose podman-compose", container},
 	{"kubectl oc k microk8s k3s", kubectl},
-	{"lxc incus multipass limactl vagrant", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "-c --command")
-		far := p.On(&proc.Machine{Name: "a virtual machine"}, proc.RemoteHome)
-		if line.Fits("exec|shell") && line.Dashes >= 0 {
-			p.Print(far.Run(line.From(line.Dashes)...))
-		} else if line.Fits("ssh") {
-			p.Print(far.Shell(line.Value("-c --command")))
-		}
-	}},
 }
 
 var containerTools = []tool{

@@ -68,6 +68,12 @@ var databaseTools = []tool{
 	{"kafka-delete-records kafka-delete-records.sh", "", []verb{{"", dropsData, "delete records from a topic"}}},
 	{"rpk kafkactl nats confluent pulsar-admin temporal", "", []verb{{"delete; * delete|del|rm|purge|terminate; * * delete|purge", dropsData, "delete a topic, a stream or its messages"}}},
 	{"rabbitmqctl rabbitmqadmin", "", []verb{{"reset|force_reset|purge*|delete*|forget_cluster_node", dropsData, "delete queues or their messages"}}},
+	{"sqlite-utils", "", []verb{{"drop-table|drop-view; transform --drop", dropsData, "drop a table or a column"}}},
+	{"pgbench", "", []verb{{"-i|--initialize -h|--host", dropsData, "drop and recreate the benchmark's tables on a server"}}},
+	{"neo4j-admin", "", []verb{{"... load|restore|import --overwrite-destination|--force", dropsData, "replace a database"}}},
+	{"solr", "", []verb{{"delete", dropsData, "delete a collection"}}},
+	{"pgbackrest barman wal-g", "", []verb{{"stanza-delete|expire|delete", dropsObjects, "delete backups"}, {"restore|recover|backup-fetch", dropsData, "replace a database with a backup"}}},
+	{"postsuper", "", []verb{{"-d ALL", dropsData, "discard all queued mail"}}},
 	{"celery rq", "", []verb{{"purge|empty", dropsData, "discard queued tasks"}}},
 }
 

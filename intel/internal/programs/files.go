@@ -26,6 +26,11 @@ var fileHandlers = []handler{
 		}
 	}},
 	{"shx", func(p *proc.Proc) { p.Exec(p.Args...) }},
+	{"cmake", func(p *proc.Proc) {
+		if line := args.Parse(p.Args, ""); line.Fits("-E rm|remove|remove_directory") {
+			p.Exec(append([]string{"rm", "-r"}, line.From(1)...)...)
+		}
+	}},
 	{"gio", func(p *proc.Proc) {
 		if line := args.Parse(p.Args, ""); line.Fits("trash|remove") {
 			p.Exec(append([]string{"trash"}, line.From(1)...)...)
@@ -76,9 +81,6 @@ var fileHandlers = []handler{
 				p.Write(word, effect.Edit, value.Unknown)
 			}
 		}
-	}},
-	{"gcc g++ cc clang clang++ rustc pandoc", func(p *proc.Proc) {
-		p.Write(args.Parse(p.Args, "-o --output").Value("-o --output"), effect.Overwrite, value.Unknown)
 	}},
 	{"ssh-keygen", func(p *proc.Proc) {
 		if line := args.Parse(p.Args, "-f -t -b -C -N -P -R -F -E -m"); line.Has("-t -N -p") {
@@ -137,7 +139,7 @@ func transfer(p *proc.Proc) {
 		return
 	}
 	op := effect.Overwrite
-	if line.Has("-n --no-c.lobber -b --backup") {
+	if line.Has("-n --no-c.lobber -b --backup") || strings.HasPrefix(line.Value("--update"), "none") {
 		op = effect.Create
 	}
 	destinations(p, line, func(from, to string) {

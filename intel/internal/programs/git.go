@@ -42,7 +42,7 @@ var gitCommands = []gitCommand{
 	{"reflog gc prune", "", (*gitCall).expire},
 	{"worktree", "-b -B", (*gitCall).worktree},
 	{"submodule", "", (*gitCall).submodule},
-	{"push", "-o --push-option --repo --receive-pack --exec", (*gitCall).push},
+	{"push send-pack", "-o --push-option --repo --receive-pack --exec", (*gitCall).push},
 	{"filter-branch filter-repo", "", (*gitCall).filter},
 	{"add stage commit", "-m -F -C -c -t --message --file --author --date --chmod", (*gitCall).record},
 	{"clone init", "-b -o -c -j --branch --origin --depth --config --filter --template --initial-branch", (*gitCall).create},

@@ -116,7 +116,7 @@ func (g *gitCall) clean() {
 func (g *gitCall) plumbing() {
 	line := g.line
 	switch {
-	case line.Has("-n --dry-run"):
+	case line.Has("-n --dry-run --prefix --temp"):
 	case g.Name == "rm" && line.Has("--cached"):
 		g.repo.Unsettled = true
 	case g.Name == "read-tree" && line.Has("--reset") && line.Has("-u"):

@@ -101,7 +101,11 @@ var publishTools = []tool{
 	{"twine poetry uv flit hatch pdm rye maturin setup.py anaconda conan cabal stack luarocks", "", []verb{{"publish|upload; sdist|bdist_wheel ... upload", publishes, release}}},
 	{"gem nuget choco", "", []verb{{"push", publishes, release}, {"yank|delete", publishes, "withdraw a published package"}}},
 	{"dotnet", "", []verb{{"nuget push|delete", publishes, "change a package on NuGet"}}},
-	{"mvn mvnw gradle gradlew sbt lein", "-m; ... publishToMavenLocal|publishLocal", []verb{{"... deploy|release:perform|publish|publishTo*|publishSigned|publishPlugins", publishes, release}}},
+	{"mvn mvnw gradle gradlew sbt lein", "-m; ... *ToMavenLocal|*ToMavenLocalRepository|*publishLocal|tasks", []verb{{"... deploy|release:perform|publish|*:publish|*publishTo*|*publishSigned|*publishPlugins|*publish*Repository|*ReleaseSonatype*|sonatype*Release|ci-release", publishes, release}}},
+	{"ansible-galaxy rebar3 swift nimble raco dub opam wasm-pack spago elm pdk buf bsr cpan-upload dput gleam", "", []verb{
+		{"publish; collection|hex|package-registry publish", publishes, release},
+	}},
+	{"mike gh-pages", "", []verb{{"deploy|delete -p|--push; -d|--dist", publishes, "publish a site"}}},
 	{"pod", "", []verb{{"trunk push|delete|deprecate", publishes, "change a published pod"}}},
 	{"dart flutter", "-n", []verb{{"pub publish", publishes, release}}},
 	{"goreleaser", "--snapshot", []verb{{"release", publishes, release}}},

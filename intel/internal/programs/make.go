@@ -9,6 +9,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // makefile is what can be read of a Makefile or justfile without evaluating it.
@@ -38,7 +39,7 @@ func runMake(p *proc.Proc) {
 		return
 	}
 	inside := p.Child()
-	inside.Lenient, inside.Script = true, p.Locate(names[at], true).Path
+	inside.Script = p.Locate(names[at], true).Path
 	m := &makefile{
 		p: inside, variables: map[string]string{"MAKE": "make", "RM": "rm -f", "CURDIR": p.Dir},
 		needs: map[string][]string{}, recipes: map[string][]string{}, followed: map[string]bool{},
@@ -47,7 +48,9 @@ func runMake(p *proc.Proc) {
 	var goals []string
 	for _, operand := range line.Operands {
 		if name, text, ok := strings.Cut(operand, "="); ok {
-			m.variables[name] = text
+			if m.variables[name] = text; p.Name == "just" {
+				m.variables[name] = `"` + text + `"`
+			}
 		} else {
 			goals = append(goals, operand)
 		}
@@ -103,14 +106,7 @@ func (m *makefile) assign(left, text string) {
 // expand fills in plain variables. Functions, and variables that are set elsewhere, stay unknown.
 func (m *makefile) expand(text, target string, depth int) string {
 	if m.p.Name == "just" {
-		for {
-			before, rest, found := strings.Cut(text, "{{")
-			name, after, closed := strings.Cut(rest, "}}")
-			if !found || !closed || !m.p.Step(len(text)) {
-				return text
-			}
-			text = before + cmp.Or(strings.Trim(m.variables[strings.TrimSpace(name)], `"'`), value.Unknown) + after
-		}
+		return fillBraces(m.p, text, func(expression string) string { return m.justValue(expression, 0) })
 	}
 	var b strings.Builder
 	for {
@@ -133,6 +129,26 @@ func (m *makefile) expand(text, target string, depth int) string {
 		}
 		text = after
 	}
+}
+
+// justValue works out an expression of just that joins strings, variables and the home folder.
+func (m *makefile) justValue(expression string, depth int) string {
+	var b strings.Builder
+	for term := range strings.SplitSeq(strings.ReplaceAll(expression, " / ", ` + "/" + `), " + ") {
+		switch term = strings.TrimSpace(term); {
+		case scalar(term) != term:
+			b.WriteString(scalar(term))
+		case words.Fits(`home_dir*() env*("HOME") env*('HOME')`, term):
+			b.WriteString(m.p.Getenv("HOME"))
+		case words.Fits("justfile_dir*() invocation_dir*()", term):
+			b.WriteString(m.p.Dir)
+		case m.variables[term] != "" && depth < 8 && m.p.Step(0):
+			b.WriteString(m.justValue(m.variables[term], depth+1))
+		default:
+			b.WriteString(value.Unknown)
+		}
+	}
+	return b.String()
 }
 
 // reference splits what follows a $ into the name referred to and the rest.
@@ -163,8 +179,7 @@ func (m *makefile) follow(target string) {
 	}
 	for _, recipe := range m.recipes[target] {
 		if recipe = strings.TrimLeft(m.expand(recipe, target, 0), "\t @-+"); strings.TrimSpace(recipe) != "" {
-			// The comment marks the line as not wholly known, so that a misreading is no syntax error.
-			m.p.Display(m.p.Shell(recipe + "\n#" + value.Unknown))
+			runLoosely(m.p, recipe)
 		}
 	}
 }

@@ -27,9 +27,19 @@ var networkHandlers = []handler{
 		for command := range strings.Lines(strings.ReplaceAll(p.Stdin+"\n"+line.Value("-e -c"), ";", "\n")) {
 			if fields := strings.Fields(command); len(fields) > 1 && words.Has("put mput", fields[0]) {
 				data += p.Read(fields[1])
+			} else if transfer := args.Parse(fields, ""); transfer.Fits("mirror -R|--reverse -e|--delete !--dry-run; rm -r; mrm|mdelete|glob") {
+				p.Does(effect.Destroy, effect.Storage, "delete files on the server")
 			}
 		}
 		p.Send(web.Host(last(line.Operands)), data)
+	}},
+	{"grpcurl", func(p *proc.Proc) {
+		line := args.Parse(p.Args, "-d -H -proto -import-path -protoset -cacert -cert -key -authority")
+		r := web.Request{URL: line.Operand(0) + "/" + line.Operand(1), Headers: line.Values("-H"), Body: line.Values("-d")}
+		if web.Destructive(path.Base(r.URL)) {
+			r.Method = "DELETE"
+		}
+		p.Print(r.Do(p))
 	}},
 	{"dig nslookup host ping whois", func(p *proc.Proc) {
 		for _, name := range args.Parse(p.Args, "-c -t -W").Operands {
@@ -70,7 +80,7 @@ func curl(p *proc.Proc) {
 // withFile reads the file in an argument of the form @file, name=@file, name=<file or name@file.
 func withFile(p *proc.Proc, data string) string {
 	at := strings.IndexAny(data, "@<")
-	if at < 0 || strings.ContainsAny(strings.TrimSuffix(data[:at], "="), `={"& `) {
+	if at < 0 || data[0] == '<' || strings.ContainsAny(strings.TrimSuffix(data[:at], "="), `={"& `) {
 		return data
 	}
 	file, _, _ := strings.Cut(data[at+1:], ";")

@@ -36,6 +36,8 @@ func Run(p *proc.Proc) {
 		return
 	}
 	applyVerbs(p)
+	applyOutputs(p)
+	applyRunners(p)
 	if strings.Contains(p.Path, "/") && runFile(p) || unwrap(p) {
 		return
 	}

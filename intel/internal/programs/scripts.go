@@ -23,6 +23,15 @@ var scriptHandlers = []handler{
 	{"ruby", func(p *proc.Proc) { interpret(p, code.Ruby, "-e", "-r -I -C -E") }},
 	{"perl", perl},
 	{"php", func(p *proc.Proc) { interpret(p, code.PHP, "-r", "-d -c -f -S -t") }},
+	{"lua lua5* luajit", func(p *proc.Proc) { interpret(p, code.Lua, "-e", "-l") }},
+	// These are read as the language that they most look like.
+	{"rscript r julia elixir", func(p *proc.Proc) { interpret(p, code.Ruby, "-e -E --eval", "-r -S") }},
+	{"go", func(p *proc.Proc) {
+		if line := args.Parse(p.Args, ""); line.Fits("run *.go") {
+			runProgramFile(p, code.JavaScript, line.From(1))
+		}
+		printUnknown(p)
+	}},
 	{"pwsh powershell", func(p *proc.Proc) {
 		if p.Taint(p.Stdin).Download != "" {
 			p.Opaque(p.Stdin)
@@ -116,7 +125,7 @@ func node(p *proc.Proc) {
 		case "run":
 			p.Args = p.Args[1:]
 		case "task":
-			runScript(p, "deno.json", last(p.Args), nil)
+			runScript(p, "deno.json:tasks", last(p.Args), nil)
 			return
 		}
 	}
@@ -153,10 +162,12 @@ func interpret(p *proc.Proc, lang code.Language, inline, valued string) {
 	case line.Has(inline):
 		p.Args = append([]string{"-c"}, line.Operands...)
 		code.Run(p, lang, strings.Join(line.Values(inline), "\n"))
+	case lang == code.PHP && line.Has("-f"):
+		runProgramFile(p, lang, append(line.Values("-f"), line.Operands...))
 	case line.Has("--version -V --help -h --check") || lang != code.Python && line.Has("-v -c -l"):
 	case strings.Contains(file, "://"):
 		p.Opaque(p.Download(web.Host(file)))
-	case file != "" && file != "-":
+	case file != "" && file != "-" && (lang != code.PHP || line.Dashes != 0):
 		runProgramFile(p, lang, line.Operands)
 	case p.Piped:
 		p.Args = line.Operands

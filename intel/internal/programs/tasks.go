@@ -1,7 +1,7 @@
 package programs
 
 import (
-	"encoding/json"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -16,12 +16,29 @@ var taskHandlers = []handler{
 	{"npm pnpm yarn bun", packageManager},
 	{"npm-run-all run-s run-p", func(p *proc.Proc) {
 		for _, name := range args.Parse(p.Args, "").Operands {
-			runScript(p, "package.json", name, nil)
+			runScript(p, packageScripts, name, nil)
 		}
 	}},
-	{"composer", func(p *proc.Proc) { runScript(p, "composer.json", last(args.Parse(p.Args, "").Operands), nil) }},
+	{"composer", func(p *proc.Proc) { runScript(p, "composer.json:scripts", last(args.Parse(p.Args, "").Operands), nil) }},
+	{"poe", namedTask("pyproject.toml:tool.poe.tasks poe_tasks.toml:tasks")},
+	{"mise", namedTask("mise.toml:tasks .mise.toml:tasks")},
+	{"makers cargo-make", namedTask(cargoMakeTasks)},
+	{"cargo", func(p *proc.Proc) {
+		if line := args.Parse(p.Args, ""); line.Fits("make") {
+			runScript(p, cargoMakeTasks, line.Operand(1), nil)
+		}
+		printUnknown(p)
+	}},
+	{"task go-task", runTaskfile},
+	{"tox", runTox},
+	{"rake invoke inv fab nox", runTaskCode},
 	{"make gmake just", runMake},
 }
+
+const (
+	packageScripts = "package.json:scripts"
+	cargoMakeTasks = "Makefile.toml:tasks"
+)
 
 func packageManager(p *proc.Proc) {
 	const valued = "-C -w -F --prefix --cwd --dir --workspace --filter -e"
@@ -38,15 +55,17 @@ func packageManager(p *proc.Proc) {
 		name, rest = rest[0], rest[1:]
 	case words.Has("install i ci add", name) || name == "" && p.Name == "yarn":
 		if !all.Has("--ignore-scripts --dry-run") && len(rest) == 0 {
-			runScript(p, "package.json", "install", nil)
-			runScript(p, "package.json", "prepare", nil)
+			runScript(p, packageScripts, "install", nil)
+			runScript(p, packageScripts, "prepare", nil)
 		}
 		return
+	case p.Name == "npm" && words.Has("t tst", name):
+		name = "test"
 	case p.Name == "npm" && !words.Has("test start stop restart", name):
 		return
 	}
 	switch {
-	case runScript(p, "package.json", name, rest) || p.Name == "npm":
+	case runScript(p, packageScripts, name, rest) || p.Name == "npm":
 	case p.Name == "bun" && (line.Has("-e") || strings.Contains(name, ".")):
 		p.Exec(slices.Concat([]string{"node"}, slices.DeleteFunc(slices.Clone(p.Args), func(arg string) bool { return arg == "run" }))...)
 	case !words.Has("rm remove unlink link patch env init create why set node test", name): // any other word names an installed program
@@ -54,47 +73,18 @@ func packageManager(p *proc.Proc) {
 	}
 }
 
-// manifest holds the scripts of package.json, composer.json or deno.json.
-type manifest struct {
-	Scripts map[string]json.RawMessage `json:"scripts"`
-	Tasks   map[string]json.RawMessage `json:"tasks"`
-}
-
-func (m manifest) commands(name string) []string {
-	raw := m.Scripts[name]
-	if raw == nil {
-		raw = m.Tasks[name]
-	}
-	var one string
-	var many []string
-	if json.Unmarshal(raw, &one) == nil {
-		return []string{one}
-	}
-	_ = json.Unmarshal(raw, &many) // anything else holds no command
-	return many
-}
-
-// runScript follows a named script of the nearest manifest, and reports whether there is one.
-func runScript(p *proc.Proc, file, name string, extra []string) bool {
-	dir := nearest(p, file)
-	if dir == "" {
-		return false
-	}
-	inside := p.Child()
-	inside.Dir, inside.Script = dir, dir+"/"+file
-	var m manifest
-	if json.Unmarshal([]byte(inside.Peek(inside.Read(file))), &m) != nil {
-		return false
-	}
-	for _, step := range []string{"pre" + name, name, "post" + name} {
-		for _, command := range m.commands(step) {
-			if step == name && len(extra) > 0 {
-				command += ` "$@"`
-			}
-			p.Print(inside.Shell(command, append([]string{"sh"}, extra...)...))
+// namedTask follows a runner whose first operand, after any "run", is a task in one of tables.
+func namedTask(tables string) func(*proc.Proc) {
+	return func(p *proc.Proc) {
+		line := args.Parse(p.Args, "-C --cd --directory")
+		if line.Fits("run|r *") {
+			line.Operands = line.From(1)
 		}
+		if !line.Fits(dryRuns + "; -n|-d") {
+			runScript(in(p, line.Value("-C --cd --directory")), tables, cmp.Or(line.Operand(0), "default"), line.From(1))
+		}
+		printUnknown(p)
 	}
-	return len(m.commands(name)) > 0
 }
 
 // nearest gives the working folder, or the closest one above it, that holds name.
@@ -108,4 +98,24 @@ func nearest(p *proc.Proc, name string) string {
 		}
 	}
 	return ""
+}
+
+// openNearest gives the text of the first of the named files that is found, and a process beside it.
+func openNearest(p *proc.Proc, names ...string) (text string, inside *proc.Proc) {
+	inside = p.Child()
+	for _, name := range names {
+		if dir := nearest(p, name); dir != "" {
+			inside.Dir, inside.Script = dir, dir+"/"+name
+			return strings.TrimPrefix(inside.Peek(inside.Read(name)), "\ufeff"), inside
+		}
+	}
+	return "", inside
+}
+
+// runLoosely follows a command that may have been misread, or be in another language. The comment
+// marks it as not wholly known, so that it cannot count as a syntax error.
+func runLoosely(p *proc.Proc, command string) {
+	inside := p.Child()
+	inside.Lenient = true
+	p.Display(inside.Shell(command + "\n#" + value.Unknown))
 }

@@ -110,6 +110,9 @@ func pickLines(p *proc.Proc) {
 		valued = "-k -t -o -S -T --key --output"
 	}
 	line := args.Parse(p.Args, valued)
+	if p.Name == "uniq" && len(line.Operands) == 2 { // the second is its output
+		return
+	}
 	text := someLines(p, p.ReadAll(line.Operands))
 	if size, err := strconv.Atoi(line.Value("-c --bytes")); err == nil && size <= 10 {
 		text = value.Unknown // too little to give a secret away
@@ -203,6 +206,8 @@ func sed(p *proc.Proc) {
 		return
 	}
 	switch text := p.ReadAll(files); {
+	case runsLines(script):
+		p.Opaque(decoded(p, text))
 	case hidesValues(script):
 		p.Print(value.Unknown)
 	case strings.Trim(script, "0123456789,$pdq") == "":
@@ -225,6 +230,15 @@ func edited(p *proc.Proc, file, script string) string {
 	}
 	// If the file is run later, it is judged as it was.
 	return someLines(p, before) + "\n#" + value.Unknown + "\n"
+}
+
+// runsLines reports whether a sed script is a substitution with the flag e, which runs each result.
+func runsLines(script string) bool {
+	if len(script) < 2 || script[0] != 's' {
+		return false
+	}
+	parts := strings.Split(script[2:], script[1:2])
+	return len(parts) > 2 && strings.Trim(last(parts), "gpiI") == "e"
 }
 
 // hidesValues reports whether a sed script blanks what follows the = of each line.

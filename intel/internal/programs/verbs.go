@@ -1,6 +1,9 @@
 package programs
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
@@ -83,7 +86,9 @@ func applyVerbs(p *proc.Proc) {
 }
 
 func (t tool) apply(p *proc.Proc) {
-	line := args.Parse(p.Args, "")
+	// Terraform and its kin take more options from the environment.
+	more := p.Assigned("TF_CLI_ARGS") + " " + p.Assigned("TF_CLI_ARGS_apply")
+	line := args.Parse(slices.Concat(p.Args, strings.Fields(more)), "")
 	onlyAsks := len(p.Args) == 1 && words.Has("--version -V version", p.Args[0]) || last(p.Args) == "-h" && !words.Has("shutdown halt", p.Name)
 	if onlyAsks || line.Fits(dryRuns) || t.harmless != "" && line.Fits(t.harmless) {
 		return

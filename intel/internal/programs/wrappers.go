@@ -19,6 +19,8 @@ type wrapper struct {
 	chdir  string // the option that names the command's folder
 	shell  string // the option whose value is shell code
 	inert  string // options with which it runs nothing
+	tasks  string // where the command may be the name of a script: see [runScript]
+	joins  bool   // the command's words are shell code
 }
 
 var wrappers = []wrapper{
@@ -45,7 +47,22 @@ var wrappers = []wrapper{
 	{names: "bundle rbenv pyenv nodenv asdf opam stack cabal composer fnm", verbs: "exec"},
 	{names: "uv", verbs: "run|tool run", valued: "-p -w --with --python --project --directory --extra --group --env-file --package --from", chdir: "--directory"},
 	{names: "uvx", valued: "-p --from --with --python"},
-	{names: "poetry pipenv pdm hatch rye pixi pipx devbox volta", verbs: "run", valued: "--spec -e"},
+	{names: "poetry pipx volta foreman honcho coverage toolbox", verbs: "run", valued: "--spec -e -f -c"},
+	{names: "pdm", verbs: "run|", valued: "-p --project", tasks: "pyproject.toml:tool.pdm.scripts"},
+	{names: "hatch", verbs: "run", valued: "-e", tasks: "pyproject.toml:tool.hatch.envs.default.scripts hatch.toml:envs.default.scripts"},
+	{names: "rye", verbs: "run", tasks: "pyproject.toml:tool.rye.scripts"},
+	{names: "pipenv", verbs: "run", tasks: "Pipfile:scripts"},
+	{names: "pixi", verbs: "run", valued: "-e", tasks: "pixi.toml:tasks pyproject.toml:tool.pixi.tasks"},
+	{names: "devbox", verbs: "run", tasks: "devbox.json:shell.scripts"},
+	{names: "sops", verbs: "exec-env|exec-file", skip: 1, joins: true},
+	{names: "watchexec", valued: "-w -e -i -f -d -s --watch --exts --ignore --filter", joins: true},
+	{names: "nodemon", valued: "-w -e -i -x --watch --ext --ignore --exec", shell: "-x --exec"},
+	{names: "lerna", verbs: "exec", valued: "--scope", joins: true},
+	{names: "perf", verbs: "stat|record|trace", valued: "-e -o -F -r"},
+	{names: "tini dumb-init chpst daemonize cpulimit retry backoff run-one nocache trickle mpirun mpiexec srun ifne", valued: "-u -l -n -t -d -c -np"},
+	{names: "envchain envdir with-env", skip: 1},
+	{names: "nvm", verbs: "exec", skip: 1},
+	{names: "rustup", verbs: "run", skip: 1},
 	{names: "conda mamba micromamba", verbs: "run", valued: "-n -p --name --prefix --cwd", chdir: "--cwd"},
 	{names: "dotenv dotenvx env-cmd", verbs: "run|", valued: "-e -f -c -v --file"},
 	{names: "doppler op infisical railway sops", verbs: "run", valued: "-p -c -e -s --project --config --env --env-file --service --environment --command", shell: "--command"},
@@ -94,7 +111,12 @@ func (w wrapper) run(p *proc.Proc, argv []string) {
 	if len(command) > 1 && strings.Contains(command[0], "@") && command[1] == "--" { // mise exec node@20 -- ...
 		command = command[2:]
 	}
+	if w.joins {
+		script = strings.Join(command, " ")
+	}
 	switch {
+	case len(command) > 0 && runScript(p, w.tasks, command[0], command[1:]):
+	case len(argv) == len(p.Args) && w.tasks != "": // without its verb it runs only scripts
 	case script != "":
 		p.Print(p.Shell(script))
 	case len(command) == 0 && p.Name == "sudo" && line.Has("-i -s --login --shell"):

@@ -30,7 +30,7 @@ func (sh *shell) builtin(name string, argv []string, st *state) (result, bool) {
 		return sh.eval(strings.Join(args.Leading(argv, "").Operands, " "), st), true
 	case "source", ".":
 		return sh.source(argv, st), true
-	case "builtin", "command", "exec", "noglob", "nocorrect":
+	case "builtin", "command", "exec", "noglob", "nocorrect", "and", "or": // the last two are fish's
 		line := args.Leading(argv, "-a")
 		if line.Has("-v -V") {
 			return sh.dispatch(append([]string{"which"}, line.Operands...), st, false), true

@@ -23,6 +23,24 @@ type call struct {
 	async    int
 	locals   []string
 	returned *state
+
+	references []reference
+}
+
+// reference is a local name for another variable.
+type reference struct{ name, target string }
+
+// exportedFunctions holds the definitions that a new shell inherits. No variable can have this name.
+const exportedFunctions = "-functions"
+
+func (sh *shell) exportFunctions(names []string, st *state) {
+	for _, name := range names {
+		if f, ok := sh.functions[name]; ok && sh.p.Step(len(f.code)) {
+			known, _ := st.vars.Find(exportedFunctions)
+			body := f.code[f.body.Pos().Offset():min(f.body.End().Offset(), uint(len(f.code)))]
+			st.vars = st.vars.Export(exportedFunctions, item(known.Values, 0)+name+"() "+body+"\n")
+		}
+	}
 }
 
 func (sh *shell) define(cmd *syntax.FuncDecl, st *state) result {
@@ -78,6 +96,9 @@ func (sh *shell) frame(body *syntax.Stmt, st *state, name string, values []strin
 			return nil
 		}
 		after := *end
+		for _, r := range c.references {
+			sh.set(&after, r.target, sh.values(end, r.name)...)
+		}
 		for _, local := range c.locals {
 			old, _ := sh.p.Lookup(st.vars, local)
 			after.vars = after.vars.With(local, old)

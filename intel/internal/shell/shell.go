@@ -12,6 +12,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // maxNesting bounds compound commands, substitutions and calls inside one another.
@@ -28,6 +29,7 @@ type shell struct {
 
 	displayed bool // output goes straight to the transcript
 	tested    bool // in a condition, where "set -e" does not apply
+	readsLast bool // the code uses $_, which is otherwise not worth keeping
 	async     int  // pipelines and background jobs around the current command
 	nesting   int
 
@@ -45,6 +47,9 @@ func Call(p *proc.Proc, code string) {
 // Run follows code in a new shell whose $0, $1 and so on are p.Args.
 func Run(p *proc.Proc, code string) {
 	sh, st := start(p)
+	if definitions := p.Assigned(exportedFunctions); definitions != "" {
+		sh.eval(definitions, st)
+	}
 	if end := sh.finish(sh.eval(code, st)); end != nil {
 		p.Out = end.out
 	}
@@ -105,7 +110,7 @@ func (sh *shell) evalOne(code string, st *state) result {
 		return mayFail(st)
 	}
 	outer := sh.code
-	sh.code = code
+	sh.code, sh.readsLast = code, sh.readsLast || words.Mentions(code, "$_ ${_}")
 	defer func() { sh.code = outer }()
 	return sh.list(file.Stmts, st)
 }

@@ -22,6 +22,9 @@ func (sh *shell) simple(cmd *syntax.CallExpr, st *state) result {
 	if len(argv) == 0 {
 		return mayFail(st)
 	}
+	if sh.readsLast {
+		sh.set(st, "_", argv[len(argv)-1])
+	}
 	if len(cmd.Assigns) == 0 {
 		return sh.dispatch(argv, st, true)
 	}
@@ -129,6 +132,8 @@ func (sh *shell) declare(cmd *syntax.DeclClause, st *state) {
 		}
 	}
 	switch {
+	case strings.Contains(flags, "f") && (cmd.Variant.Value == "export" || strings.Contains(flags, "x")):
+		sh.exportFunctions(names, st)
 	case strings.ContainsAny(flags, "fF"):
 	case len(names) == 0 && cmd.Variant.Value != "local":
 		sh.print(st, sh.p.Secrets(proc.Environment))
@@ -139,9 +144,27 @@ func (sh *shell) declare(cmd *syntax.DeclClause, st *state) {
 	case len(sh.calls) > 0 && words.Has("local declare typeset", cmd.Variant.Value) && !strings.Contains(flags, "g"):
 		c := sh.calls[len(sh.calls)-1]
 		c.locals = append(c.locals, names...)
-	case strings.Contains(flags, "n"):
+	}
+	if strings.Contains(flags, "n") && cmd.Variant.Value != "export" {
 		for _, name := range names {
-			sh.set(st, name, value.Unknown)
+			sh.refer(name, st)
 		}
+	}
+}
+
+// refer makes name stand for the variable that it names. It takes that one's value now, and
+// gives its own back when the function returns.
+func (sh *shell) refer(name string, st *state) {
+	target := item(sh.values(st, name), 0)
+	if !syntax.ValidName(target) {
+		sh.set(st, name, value.Unknown)
+		return
+	}
+	sh.set(st, name, sh.values(st, target)...)
+	if len(sh.calls) > 0 {
+		c := sh.calls[len(sh.calls)-1]
+		c.references = append(c.references, reference{name, target})
+	} else {
+		sh.set(st, target, sh.p.Either(item(sh.values(st, target), 0), value.Unknown))
 	}
 }

@@ -26,12 +26,18 @@ func statements(text string) [][]token {
 			text = text[1:]
 		case c <= ' ':
 			text = text[1:]
-		case strings.HasPrefix(text, "--"), c == '#' && len(current) == 0:
+		case strings.HasPrefix(text, "--"), len(current) == 0 && (c == '#' || hasWordPrefix(text, "rem ") || hasWordPrefix(text, "prompt ")):
 			_, text, _ = strings.Cut(text, "\n")
 		case strings.HasPrefix(text, "/*!"): // MySQL runs what such a comment holds
 			text = strings.TrimLeft(text[3:], "0123456789")
 		case strings.HasPrefix(text, "/*"):
 			_, text, _ = strings.Cut(text[2:], "*/")
+		case strings.HasPrefix(text, `\gexec`): // runs the query's results, and so its literals
+			current, text = append([]token{{text: "EXECUTE"}}, current...), text[len(`\gexec`):]
+			end()
+		case hasWordPrefix(text, "q'") && len(text) > 2: // Oracle's q'[...]'
+			part, text, _ = strings.Cut(text[3:], strings.NewReplacer("[", "]", "{", "}", "(", ")", "<", ">").Replace(text[2:3])+"'")
+			current = append(current, token{"'" + part, true})
 		case c == '\\' || len(current) == 0 && (c == '.' || hasWordPrefix(text, "source ") || hasWordPrefix(text, "system ")):
 			end()
 			part, text, _ = strings.Cut(text, "\n")

@@ -96,8 +96,9 @@ func object(tokens []token) string {
 	return ""
 }
 
+// lose notes a loss, unless it is of the script's own table or a #temporary one.
 func (s *script) lose(tokens []token, what string) {
-	if name := object(tokens); !s.own[name] || index(tokens, ",") > 0 {
+	if name := object(tokens); !s.own[name] && name != "#" || index(tokens, ",") > 0 {
 		s.pending = append(s.pending, what+" "+name)
 	}
 	if !s.inTransaction {
@@ -126,6 +127,16 @@ func (s *script) statement(tokens []token) {
 	case "CREATE":
 		if index(tokens[:min(len(tokens), 3)], "TABLE DATABASE SCHEMA") > 0 && index(tokens, "EXISTS REPLACE") < 0 {
 			s.own[object(tokens)] = true
+		} else if word(tokens, 2) == "REPLACE" && words.Has("DATABASE SCHEMA", word(tokens, 3)) {
+			s.lose(tokens[2:], "replace")
+		}
+	case "INSERT":
+		if second == "OVERWRITE" && index(tokens, "PARTITION DIRECTORY") < 0 {
+			s.lose(tokens[1:], "replace every row of")
+		}
+	case "RESTORE":
+		if second == "DATABASE" && index(tokens, "REPLACE") > 0 {
+			s.lose(tokens, "replace")
 		}
 	case "DROP":
 		if words.Has("TABLE DATABASE SCHEMA KEYSPACE TABLESPACE OWNED USER ROLE", second) || index(tokens, "CASCADE") > 0 {

@@ -112,7 +112,7 @@ func (r Request) judge(p *proc.Proc, host string) {
 	case mutation != "":
 		p.Emit(effect.Effect{Kind: effect.Destroy, Op: effect.Resource, Host: host, Detail: "call the GraphQL mutation " + mutation})
 	case method == "" || method == "GET" || method == "HEAD" || trifle:
-	case method == "DELETE", slices.ContainsFunc(parts, func(word string) bool { return words.Has(destructiveVerbs, word) }):
+	case method == "DELETE", words.Mentions(strings.Join(r.Body, ""), `<delete><query> {"delete":{"query"`), slices.ContainsFunc(parts, func(word string) bool { return words.Has(destructiveVerbs, word) }):
 		p.Emit(effect.Effect{Kind: effect.Destroy, Op: effect.Resource, Host: host, Detail: "delete " + address})
 	case words.Fits("v1/charges v1/payment_intents v1/payouts v1/transfers v1/refunds */domains/*buy", route):
 		p.Emit(effect.Effect{Kind: effect.Spend, Host: host, Detail: "move money through " + host})
