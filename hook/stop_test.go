@@ -2,6 +2,7 @@ package hook
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -117,6 +118,63 @@ func TestParallelStopsCountOnce(t *testing.T) {
 	}
 	if wg.Wait(); a.journalled() != 1 {
 		t.Errorf("%d tokens", a.journalled())
+	}
+}
+
+// stateFiles lists what matches in the guard's folder.
+func (a *guardedAgent) stateFiles(pattern string) []string {
+	paths, _ := filepath.Glob(filepath.Join(a.settings.StateDir, "guards", "*", pattern))
+	if len(paths) == 0 {
+		a.t.Fatalf("the state has no %s", pattern)
+	}
+	return paths
+}
+
+func TestInterruptedStopCountsOnce(t *testing.T) {
+	t.Parallel()
+	unrelease := func(a *guardedAgent) (err error) {
+		for _, path := range a.stateFiles("spool/*.v1") {
+			err = errors.Join(err, os.Rename(path, path+".staged"))
+		}
+		return err
+	}
+	for name, interrupt := range map[string]func(a *guardedAgent) error{
+		"killed before the progress is stored": func(a *guardedAgent) error {
+			path := a.stateFiles("sessions/*.json")[0]
+			before, err := os.ReadFile(path)
+			a.stop("Two.")
+			return errors.Join(err, os.WriteFile(path, before, 0o600), unrelease(a))
+		},
+		"killed after it": func(a *guardedAgent) error {
+			a.stop("Two.")
+			return unrelease(a)
+		},
+		"no room in the spool": func(a *guardedAgent) error {
+			dir := a.stateFiles("spool")[0]
+			err := errors.Join(os.RemoveAll(dir), os.WriteFile(dir, nil, 0o600))
+			a.stop("Two.")
+			return errors.Join(err, os.Remove(dir))
+		},
+	} {
+		gateway := guardtest.NewGateway(t, nil)
+		a := newGuardedAgent(t, "claude-code", "CS_UDS_PATH="+gateway.Socket)
+		for turn := range 3 {
+			a.transcribe(a.transcript(), userSays("go"), modelSays("m", fmt.Sprint(turn)))
+			if turn != 1 {
+				a.stop("Done.")
+			} else if err := interrupt(a); err != nil {
+				t.Fatal(err)
+			}
+			a.deliverAll()
+		}
+		total := 0.0
+		for _, p := range gateway.Requests() {
+			tokens, _ := p.Get("event.payload.usage.output_tokens").(float64)
+			total += tokens
+		}
+		if total != 3 {
+			t.Errorf("%s: %v tokens in three turns", name, total)
+		}
 	}
 }
 

@@ -25,16 +25,14 @@ type message struct {
 	Ref     string `json:"ref,omitempty"`
 }
 
-func (g *Guard) store(messages []message) error {
-	if len(messages) == 0 {
-		return nil
-	}
-	var encoded [][]byte
+func encode(messages []message) (encoded [][]byte) {
 	for _, m := range messages {
 		encoded = append(encoded, wire.JSON(m))
 	}
-	return g.spool.Add(encoded...)
+	return encoded
 }
+
+func (g *Guard) store(messages []message) error { return g.spool.Add(encode(messages)...) }
 
 // keep stores messages. Where the disk takes none, it makes one brief try to send them.
 func (g *Guard) keep(messages []message) {

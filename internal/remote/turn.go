@@ -3,10 +3,7 @@ package remote
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -14,11 +11,9 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/journal"
 	"github.com/belay-hooks/belay/internal/ledger"
 	"github.com/belay-hooks/belay/internal/lines"
-	"github.com/belay-hooks/belay/internal/lock"
 	"github.com/belay-hooks/belay/internal/plain"
 	"github.com/belay-hooks/belay/internal/transcript"
 	"github.com/belay-hooks/belay/internal/wire"
@@ -34,53 +29,6 @@ type turn struct {
 	Recorded int `json:"recorded"`
 }
 
-// progress is how far a session's accounts are settled.
-type progress struct {
-	Version int               `json:"version"`
-	Cursor  transcript.Cursor `json:"cursor"`
-	// Noted is where in the ledger this turn starts, and Earlier where the one before it does.
-	Noted   int64 `json:"noted"`
-	Earlier int64 `json:"earlier"`
-	Actions int   `json:"actions"`
-	// Late is a turn that waits for its last message to reach the transcript.
-	Late *turn `json:"late,omitempty"`
-}
-
-const progressVersion = 1
-
-// session is the progress of one session, locked.
-type session struct {
-	progress
-	name string
-	lock io.Closer
-}
-
-// openSession gives an empty session where no state can be kept. Then the latest turn is counted.
-func (g *Guard) openSession(name string) (*session, error) {
-	const patience = 2 * time.Second
-	s := &session{name: name}
-	if g.dir == "" {
-		return s, nil
-	}
-	var err error
-	if s.lock, err = lock.Take(g.path("sessions", name+".lock"), patience); errors.Is(err, lock.ErrBusy) {
-		return nil, err
-	}
-	data, _ := files.Read(g.path("sessions", name+".json"), 16<<20)
-	if json.Unmarshal(data, &s.progress) != nil || s.Version != progressVersion {
-		s.progress = progress{}
-	}
-	return s, nil
-}
-
-func (g *Guard) closeSession(s *session) {
-	if s.lock != nil {
-		s.Version = progressVersion
-		_ = files.Write(g.path("sessions", s.name+".json"), wire.JSON(s.progress), 0o600)
-		_ = s.lock.Close()
-	}
-}
-
 // Summary is what the user may want to know at the end of a turn.
 type Summary struct {
 	Warning string // of calls that pretool never saw
@@ -94,37 +42,45 @@ func (g *Guard) EndTurn(call event.Call) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	if s.Version == 0 {
+	if !s.resumed {
 		defer g.forgetOldSessions()
 	}
-	messages := g.settle(s, true)
+	g.settle(s, true)
 
 	const maxReply = 64 << 10
 	t := turn{Last: call}
 	t.Last.Text = plain.Cut(wire.MaskStart(call.Text, maxReply), maxReply)
 	t.Turn, err = g.source(call).Read(&s.Cursor)
 	unseen := g.tally(s, &t)
-	g.journal(call, t.Turn, len(unseen))
+	s.total(call, t.Turn, len(unseen))
 	summary := g.summarize(s, t, unseen)
 
 	// A host may run this hook before it has written the reply that it shows the hook.
 	late := t.Unfinished && call.Text != "" && s.lock != nil && lines.Append(g.path("late", s.name), nil) == nil
 	if late {
 		s.Late = &t
-	} else if g.server != nil {
-		messages = append(messages, g.server.account(t)...)
+	} else {
+		s.report = append(s.report, g.account(t)...)
 	}
-	g.report(s, messages)
+	switch {
+	case g.commit(s):
+	case s.resumed: // the stored cursor has not moved, so a later turn counts this one too
+		g.keep(g.account(turn{Last: t.Last}))
+	default:
+		g.journal(s)
+		g.keep(g.account(t))
+	}
 	if late || g.spool.Unattended() {
 		g.startDelivery()
 	}
 	return summary, err
 }
 
-// report stores the messages before the progress, so that a kill repeats a report and loses none.
-func (g *Guard) report(s *session, messages []message) {
-	g.keep(messages)
-	g.closeSession(s)
+func (g *Guard) account(t turn) []message {
+	if g.server == nil {
+		return nil
+	}
+	return g.server.account(t)
 }
 
 func (g *Guard) source(call event.Call) transcript.Source {
@@ -168,12 +124,13 @@ func (g *Guard) tally(s *session, t *turn) (unseen []string) {
 	return unseen
 }
 
-func (g *Guard) journal(call event.Call, t transcript.Turn, unseen int) {
+// total sums up a stretch of the transcript for the journal.
+func (s *session) total(call event.Call, t transcript.Turn, unseen int) {
 	total, e := t.Total(), journal.About(journal.Turn, call)
 	e.Model, e.Unseen = cmp.Or(total.Model, call.Model), unseen
 	e.Calls = len(slices.DeleteFunc(slices.Clone(t.Calls), func(c transcript.Call) bool { return c.Name == "" }))
 	e.Tokens = journal.Tokens{Input: total.Input, Output: total.Output, CacheRead: total.CacheRead, CacheWrite: total.CacheWrite}
-	_ = journal.Append(g.settings.StateDir, e)
+	s.totals = append(s.totals, e)
 }
 
 func (g *Guard) summarize(s *session, t turn, unseen []string) (summary Summary) {
@@ -194,24 +151,20 @@ func (g *Guard) summarize(s *session, t turn, unseen []string) (summary Summary)
 	return summary
 }
 
-// settle takes in the rest of a late turn. It gives the guard's report once the turn is whole, or
+// settle takes in the rest of a late turn. It adds the guard's report once the turn is whole, or
 // when there is no more waiting.
-func (g *Guard) settle(s *session, lastChance bool) []message {
+func (g *Guard) settle(s *session, lastChance bool) {
 	t := s.Late
 	if t == nil {
-		return nil
+		return
 	}
 	rest, _ := g.source(t.Last).ReadRest(&s.Cursor)
 	if t.Extend(rest); len(rest.Usage) > 0 {
-		g.journal(t.Last, rest, 0)
+		s.total(t.Last, rest, 0)
 	}
-	if t.Unfinished && !lastChance {
-		return nil
+	if !t.Unfinished || lastChance {
+		s.Late, s.report = nil, append(s.report, g.account(*t)...)
 	}
-	if s.Late = nil; g.server == nil {
-		return nil
-	}
-	return g.server.account(*t)
 }
 
 // settleLateTurns waits a little for each. What comes later still is counted with the next turn.
@@ -229,11 +182,11 @@ func (g *Guard) settleLateTurns(ctx context.Context) {
 			if err != nil {
 				break
 			}
-			messages := g.settle(s, time.Now().After(end))
+			g.settle(s, time.Now().After(end))
 			if waiting = s.Late != nil; !waiting {
 				_ = os.Remove(marker)
 			}
-			g.report(s, messages)
+			g.commit(s) // or else the next turn settles it
 		}
 	}
 }

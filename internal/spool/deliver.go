@@ -44,13 +44,40 @@ func (s Spool) Deliver(ctx context.Context, send Sender, linger time.Duration) e
 		} else if err != nil {
 			return err
 		}
-		s.trim()
-		files.Sweep(s.Dir, ".*.tmp", time.Minute) // what writers that were killed left behind
-		if err = errors.Join(s.drain(ctx, send, linger), held.Close()); err != nil {
+		if err = s.tidy(); err == nil {
+			err = s.drain(ctx, send, linger)
+		}
+		if err = errors.Join(err, held.Close()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// tidy clears what writers that were killed left behind. It fails in a read-only folder, whose
+// first message could not be removed, and so would be sent by every deliverer.
+func (s Spool) tidy() error {
+	if err := Writable(s.Dir); errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	s.trim()
+	files.Sweep(s.Dir, ".*.tmp", time.Minute)
+	files.Sweep(s.Dir, "*"+staged, maxAge)
+	return nil
+}
+
+// Writable gives the reason why a file cannot be written in dir, if there is one.
+func Writable(dir string) error {
+	if dir == "" {
+		return errNoFolder
+	}
+	_ = os.MkdirAll(dir, 0o700)
+	f, err := os.CreateTemp(dir, ".trial-*.tmp")
+	if err != nil {
+		return err
+	}
+	_, err = f.Write([]byte{'\n'})
+	return errors.Join(err, f.Close(), os.Remove(f.Name()))
 }
 
 func (s Spool) drain(ctx context.Context, send Sender, linger time.Duration) error {
@@ -78,7 +105,7 @@ func (s Spool) drain(ctx context.Context, send Sender, linger time.Duration) err
 // deliverOne gives nil once the message is out of the spool.
 func (s Spool) deliverOne(ctx context.Context, send Sender, name string) error {
 	path := filepath.Join(s.Dir, name)
-	message, err := files.Read(path, MaxBytes)
+	message, err := files.Read(path, maxBytes)
 	if err != nil {
 		err = ErrUndeliverable
 	} else {

@@ -19,9 +19,9 @@ import (
 
 // A spool keeps the newest messages within these bounds.
 const (
-	MaxMessages = 1000
-	MaxBytes    = 16 << 20
-	MaxAge      = 7 * 24 * time.Hour
+	maxMessages = 1000
+	maxBytes    = 16 << 20
+	maxAge      = 7 * 24 * time.Hour
 )
 
 // Spool is a folder that holds one file for each message.
@@ -31,23 +31,54 @@ type Spool struct{ Dir string }
 // bounds are kept from one listing of the folder.
 const suffix = ".v1"
 
-// ErrNoFolder is the error of a spool that has no folder.
-var ErrNoFolder = errors.New("there is no state folder")
+// staged follows the name of a message that waits for [Spool.Release].
+const staged = ".staged"
+
+var errNoFolder = errors.New("there is no state folder")
 
 // Add queues messages in order, and drops the oldest ones that no longer fit.
 func (s Spool) Add(messages ...[]byte) error {
-	if s.Dir == "" {
-		return ErrNoFolder
-	}
+	names, err := s.Stage(messages...)
+	s.Release(names)
+	return err
+}
+
+// Stage writes all the messages or none, and keeps them back until they are released. A caller
+// that stores the names in one step with its own progress, and releases them then and again when
+// it resumes, has each message queued once wherever it is killed.
+func (s Spool) Stage(messages ...[]byte) (names []string, _ error) {
 	now := time.Now().UnixNano()
 	for i, m := range messages {
-		name := fmt.Sprintf("%019d-%08x-%d%s", now+int64(i), rand.Uint32(), len(m), suffix)
-		if err := files.Write(filepath.Join(s.Dir, name), m, 0o600); err != nil {
-			return err
+		if s.Dir == "" {
+			return nil, errNoFolder
 		}
+		name := fmt.Sprintf("%019d-%08x-%d%s", now+int64(i), rand.Uint32(), len(m), suffix)
+		if err := files.Write(filepath.Join(s.Dir, name+staged), m, 0o600); err != nil {
+			s.Discard(names)
+			return nil, err
+		}
+		names = append(names, name)
 	}
-	s.trim()
-	return nil
+	return names, nil
+}
+
+// Release queues those of the named messages that are still staged.
+func (s Spool) Release(names []string) {
+	released := false
+	for _, name := range names {
+		path := filepath.Join(s.Dir, filepath.Base(name))
+		released = os.Rename(path+staged, path) == nil || released
+	}
+	if released {
+		s.trim()
+	}
+}
+
+// Discard removes staged messages.
+func (s Spool) Discard(names []string) {
+	for _, name := range names {
+		_ = os.Remove(filepath.Join(s.Dir, name+staged))
+	}
 }
 
 // Waiting counts the messages.
@@ -66,11 +97,11 @@ func (s Spool) list() []string {
 }
 
 func (s Spool) trim() {
-	oldest := fmt.Sprintf("%019d", time.Now().Add(-MaxAge).UnixNano())
+	oldest := fmt.Sprintf("%019d", time.Now().Add(-maxAge).UnixNano())
 	var count, total int
 	for _, name := range slices.Backward(s.list()) {
 		size, _ := strconv.Atoi(strings.TrimSuffix(name[strings.LastIndexByte(name, '-')+1:], suffix))
-		if count, total = count+1, total+size; count > MaxMessages || total > MaxBytes || name < oldest {
+		if count, total = count+1, total+size; count > maxMessages || total > maxBytes || name < oldest {
 			s.drop(name)
 		}
 	}

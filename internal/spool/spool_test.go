@@ -87,17 +87,17 @@ func TestBadMessagesHoldNothingUp(t *testing.T) {
 
 func TestBounds(t *testing.T) {
 	s := filled(t)
-	many := make([][]byte, MaxMessages+5)
+	many := make([][]byte, maxMessages+5)
 	for i := range many {
 		many[i] = fmt.Append(nil, i)
 	}
 	if err := s.Add(many...); err != nil {
 		t.Fatal(err)
 	}
-	if got := drained(t, s, 0, never); len(got) != MaxMessages || got[0] != "5" || s.Dropped() != 5 {
+	if got := drained(t, s, 0, never); len(got) != maxMessages || got[0] != "5" || s.Dropped() != 5 {
 		t.Errorf("%d messages were kept, from %s on", len(got), got[0])
 	}
-	large := make([]byte, MaxBytes/2)
+	large := make([]byte, maxBytes/2)
 	if err := s.Add(large, large, large); err != nil || s.Waiting() != 2 {
 		t.Errorf("%d large messages were kept: %v", s.Waiting(), err)
 	}
@@ -112,6 +112,35 @@ func TestWhatAKillLeavesIsNoMessage(t *testing.T) {
 	got := drained(t, s, 0, never)
 	if _, err := os.Stat(half); err == nil || !slices.Equal(got, []string{"whole"}) {
 		t.Errorf("got %q, and of the half-written file: %v", got, err)
+	}
+}
+
+func TestStagedMessagesAreQueuedOnce(t *testing.T) {
+	s := filled(t, "earlier")
+	names, err := s.Stage([]byte("a"), []byte("b"))
+	if got := drained(t, s, 0, never); err != nil || !slices.Equal(got, []string{"earlier"}) {
+		t.Errorf("before the release: %q, %v", got, err)
+	}
+	s.Release(names[:1]) // and a kill
+	first := drained(t, s, 0, never)
+	s.Release(names)
+	if got := slices.Concat(first, drained(t, s, 0, never)); !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestReadOnlySpoolRepeatsNothing(t *testing.T) {
+	s := filled(t, "a")
+	s.Unattended() // makes the lock
+	if err := os.Chmod(s.Dir, 0o500); err != nil || Writable(s.Dir) == nil {
+		t.Skip("this user can write anywhere")
+	}
+	got := slices.Concat(drained(t, s, 0, never), drained(t, s, 0, never))
+	if err := os.Chmod(s.Dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if got = append(got, drained(t, s, 0, never)...); !slices.Equal(got, []string{"a"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
