@@ -196,6 +196,20 @@ func TestGatewayHearsOfAnOutageLater(t *testing.T) {
 	}
 }
 
+func TestSlowGatewayHearsOnce(t *testing.T) {
+	t.Parallel()
+	var gateway *guardtest.Gateway
+	gateway = guardtest.NewGateway(t, func(object) object { gateway.Hold(); return nil })
+	a := newGuardedAgent(t, "kimi-cli", "CS_UDS_PATH="+gateway.Socket, "A3S_GATEWAY_DEFAULT_DEADLINE_MS=2000")
+	if reply := a.fire("UserPromptSubmit", object{"prompt": "hello"}); reply != (adapter.Reply{}) {
+		t.Errorf("a prompt: %+v", reply)
+	}
+	a.fire("SessionEnd", object{})
+	if a.deliverAll(); len(gateway.Requests()) != 2 {
+		t.Errorf("two events came as %d requests", len(gateway.Requests()))
+	}
+}
+
 func TestLongLivedEngineDeliversByItself(t *testing.T) {
 	t.Parallel()
 	gateway := guardtest.NewGateway(t, nil)

@@ -60,7 +60,7 @@ func (c Client) Send(ctx context.Context, r Request) (Decision, error) {
 	if len(body) > maxFrame {
 		return refusal("request-too-large", "input_invalid", "the call is too large for the gateway to judge"), nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.Limit())
+	ctx, cancel := context.WithTimeout(ctx, max(c.hold(), c.silence()))
 	defer cancel()
 	held, stop := c.watch(ctx, cancel)
 	defer stop()
@@ -75,8 +75,7 @@ func (c Client) Send(ctx context.Context, r Request) (Decision, error) {
 	return d, err
 }
 
-// Limit is the longest that [Client.Send] takes.
-func (c Client) Limit() time.Duration { return max(cmp.Or(c.Hold, 30*time.Second), c.silence()) }
+func (c Client) hold() time.Duration { return cmp.Or(c.Hold, 30*time.Second) }
 
 func (c Client) deadline() time.Duration {
 	// Below a second the engine skips rules, and a block can become an allow.
@@ -88,20 +87,23 @@ func (c Client) silence() time.Duration {
 }
 
 // watch tells a held call from a dead gateway, which look the same on the call's own connection.
-// When the answer is overdue it asks on another: a sign of life there means a hold, and none ends
-// the wait through giveUp.
+// When the answer is overdue it asks on another: a sign of life there means a hold. It ends the
+// wait through giveUp when the time for a hold, or for silence, is over.
 func (c Client) watch(ctx context.Context, giveUp func()) (held *atomic.Bool, stop func() bool) {
 	held = new(atomic.Bool)
 	end, _ := ctx.Deadline()
 	silence := min(c.silence(), time.Until(end))
+	holdEnds := time.Now().Add(c.hold())
 	return held, time.AfterFunc(silence/3, func() {
-		ctx, cancel := context.WithTimeout(ctx, silence-silence/3)
+		probe, cancel := context.WithTimeout(ctx, silence-silence/3)
 		defer cancel()
-		if c.Health(ctx) == nil {
+		// A busy agent can use up the rate limit, and must not get a held call through by that.
+		if err := c.Health(probe); err == nil || wire.Status(err) == wire.TooManyRequests {
 			held.Store(true)
-			return
+			wire.Pause(ctx, time.Until(holdEnds))
+		} else {
+			<-probe.Done()
 		}
-		<-ctx.Done()
 		giveUp()
 	}).Stop
 }

@@ -135,6 +135,21 @@ func TestHoldIsNoOutage(t *testing.T) {
 	wg.Wait()
 }
 
+func TestHoldAtTheRateLimitIsNoOutage(t *testing.T) {
+	t.Parallel()
+	var g *guardtest.Gateway
+	g = guardtest.NewGateway(t, func(object) object {
+		g.Fail(guardtest.RateLimited)
+		g.Hold()
+		return nil
+	})
+	c := bothTransports(g)["http"]
+	c.Silence, c.Hold = 6*time.Second, time.Millisecond
+	if v, err := c.Decide(t.Context(), shell("ls"), nil); err != nil || v.Rule != "approval-unanswered" {
+		t.Errorf("%v, %v", v, err)
+	}
+}
+
 func TestFaultsGiveNoVerdict(t *testing.T) {
 	t.Parallel()
 	for transport, faults := range map[string][]guardtest.Fault{"socket": guardtest.SocketFaults(), "http": guardtest.HTTPFaults()} {

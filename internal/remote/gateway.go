@@ -57,22 +57,17 @@ func (g *gateway) ask(ctx context.Context, h *Hearing) error {
 		c.Silence = hurry / 2
 	}
 	h.unsent, h.entry.Governed = g.message(h.call, h.report), true
-	d, err := decide(ctx, c, *h.unsent.AHP)
+	d, err := c.Send(ctx, *h.unsent.AHP)
 	if err != nil {
 		return g.explain(err)
 	}
-	h.Verdict, h.entry.Heard = d.Verdict(), true
-	return nil
-}
-
-// decide takes a missing answer for an outage, and not for a hold, where no operator is ever asked.
-func decide(ctx context.Context, c ahp.Client, r ahp.Request) (ahp.Decision, error) {
-	d, err := c.Send(ctx, r)
-	mayBeHeld := r.Event.EventType == event.PreAction || r.Event.EventSubtype == "compat:confirmation"
-	if err == nil && d.FailureClass == "approval_timeout" && !mayBeHeld {
-		return ahp.Decision{}, wire.ErrSilent
+	// No operator is asked about a prompt, so one that a live gateway leaves unanswered passes.
+	e := h.unsent.AHP.Event
+	mayBeHeld := e.EventType == event.PreAction || e.EventSubtype == "compat:confirmation"
+	if h.entry.Heard = true; mayBeHeld || d.FailureClass != "approval_timeout" {
+		h.Verdict = d.Verdict()
 	}
-	return d, err
+	return nil
 }
 
 func (g *gateway) explain(err error) error {
@@ -117,8 +112,9 @@ func (g *gateway) send(ctx context.Context, m message) error {
 		return spool.ErrUndeliverable
 	}
 	c := g.client
+	// A gateway that is alive and slow has the event, and would record a second copy too.
 	c.Silence, c.Hold, c.Retries = g.overdue(), g.overdue(), 0
-	_, err := decide(ctx, c, *m.AHP)
+	_, err := c.Send(ctx, *m.AHP)
 	if errors.Is(err, ahp.ErrInvalid) || wire.Status(err) == wire.TooLarge {
 		return errors.Join(err, spool.ErrUndeliverable)
 	}
