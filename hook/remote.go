@@ -36,7 +36,7 @@ func (r *remote) ownProcess(stderr io.Writer) {
 
 // consult joins the local verdict with the remote guard's. It returns before ctx ends.
 func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
-	local, observing := e.localVerdict(q), q.Settings.Mode == config.Observe
+	local, observing := e.localVerdict(ctx, q), q.Settings.Mode == config.Observe
 	hearing := e.remote.Ask(ctx, q.Call, q.Report, q.Settings.Unavailable, local.Decision == event.Deny && !observing)
 	v := hearing.Verdict
 	if v.Decision > event.Allow {
@@ -58,9 +58,12 @@ func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
 
 // localVerdict is that of the embedded rules, unless the agent's role blocks the tool outright.
 // The host gets the same list from scope-sync, but applies it late.
-func (e *Engine) localVerdict(q *inquiry) event.Verdict {
-	rule, blocked := blocklist.Match(e.remote.Role(q.Call.Host), q.Call.Tool, q.Report.Commands)
-	if !blocked || q.Call.Type != event.PreAction || judge.IsProbe(q.Call.Session) {
+func (e *Engine) localVerdict(ctx context.Context, q *inquiry) event.Verdict {
+	if q.Call.Type != event.PreAction || isProbe(q.Call.Session) {
+		return q.local
+	}
+	rule, blocked := blocklist.Match(e.remote.Role(ctx, q.Call.Host), q.Call.Tool, q.Report.Commands)
+	if !blocked {
 		return q.local
 	}
 	v := judge.BlockedTool(q.Call, rule+" is among the blocked tools of this agent's role")
@@ -81,7 +84,7 @@ func (e *Engine) rewritten(ctx context.Context, q *inquiry, change event.Verdict
 		return change
 	}
 	q.examine(ctx, next)
-	v := e.localVerdict(q)
+	v := e.localVerdict(ctx, q)
 	switch v.Decision {
 	case event.Allow:
 		return change

@@ -288,6 +288,30 @@ func TestRoleIsEnforced(t *testing.T) {
 	}
 }
 
+func TestUnwritableStateLetsNothingPass(t *testing.T) {
+	t.Parallel()
+	const nowhere = "XDG_STATE_HOME=" + os.DevNull
+	gateway := guardtest.NewGateway(t, func(p object) object { return guardtest.Decided(p, "block") })
+	server := guardtest.NewDashClaw(t, guardtest.Script{
+		Guard:    func(_, reply object) { reply["decision"] = "block" },
+		Policies: object{"policies": []object{{"policy_type": "role_constraint", "active": 1, "rules": `{"blocked_tools":["Grep"]}`}}},
+	})
+	onGateway := newGuardedAgent(t, "claude-code", "CS_UDS_PATH="+gateway.Socket, nowhere)
+	onServer := newGuardedAgent(t, "claude-code", onDashClaw(server, nowhere)...)
+	if v := onServer.judge(object{"tool_name": "Grep", "tool_input": object{"pattern": "x"}}); v.Rule != "blocked-tool" {
+		t.Errorf("a tool that the role blocks: %+v", v)
+	}
+	for _, fault := range []guardtest.Fault{guardtest.Healthy, guardtest.Reset} {
+		gateway.Fail(fault)
+		server.Fail(fault)
+		for _, a := range []*guardedAgent{onGateway, onServer} {
+			if v := a.judge(bashCall("1", "ls")); v.Decision != event.Deny || v.Source != a.settings.Guard {
+				t.Errorf("%s with the fault %q: %+v", a.settings.Guard, fault, v)
+			}
+		}
+	}
+}
+
 func TestObservedBlockIsStamped(t *testing.T) {
 	t.Parallel()
 	server := guardtest.NewDashClaw(t, guardtest.Script{Guard: func(_, reply object) { reply["decision"] = "block" }})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/spool"
 	"github.com/belay-hooks/belay/internal/wire"
 )
 
@@ -19,11 +20,23 @@ const roleVersion = 1
 
 func (g *Guard) rolePath(host string) string { return g.path("role-" + fileName(host) + ".json") }
 
-// Role gives the tools that the agent's role forbade when [Guard.FetchRole] last succeeded.
-func (g *Guard) Role(host string) []string {
+// Role gives the tools that the agent's role forbade when [Guard.FetchRole] last succeeded. Where
+// that could not store its answer, the guard is asked again.
+func (g *Guard) Role(ctx context.Context, host string) []string {
 	if g.settings.Guard != "dashclaw" {
 		return nil
 	}
+	if spool.Writable(g.dir) != nil {
+		ctx, cancel := context.WithTimeout(ctx, hurry)
+		defer cancel()
+		if tools, err := g.FetchRole(ctx, host); err == nil {
+			return tools
+		}
+	}
+	return g.storedRole(host)
+}
+
+func (g *Guard) storedRole(host string) []string {
 	var r role
 	if data, err := files.Read(g.rolePath(host), 1<<20); err != nil || json.Unmarshal(data, &r) != nil {
 		return nil
@@ -32,14 +45,14 @@ func (g *Guard) Role(host string) []string {
 }
 
 // FetchRole asks the guard which tools the agent's role forbids, and stores the answer for
-// pretool. Only DashClaw has roles.
+// pretool where it can. Only DashClaw has roles.
 func (g *Guard) FetchRole(ctx context.Context, host string) ([]string, error) {
 	d, ok := g.server.(*dashClaw)
 	if !ok {
 		return nil, nil
 	}
 	tools, err := d.client(host).BlockedTools(ctx, host)
-	if err == nil && g.dir != "" && !slices.Equal(tools, g.Role(host)) {
+	if err == nil && g.dir != "" && !slices.Equal(tools, g.storedRole(host)) {
 		_ = files.Write(g.rolePath(host), wire.JSON(role{roleVersion, tools}), 0o600)
 	}
 	return tools, err
