@@ -12,8 +12,8 @@ import (
 	"github.com/belay-hooks/belay/internal/words"
 )
 
-// Name is this guard's name in settings and verdicts.
-const Name = "ahp"
+// guardName is this guard's name in settings and verdicts.
+const guardName = "ahp"
 
 // Decision is the gateway's answer to an event.
 type Decision struct {
@@ -33,7 +33,7 @@ type Decision struct {
 func (d Decision) Verdict() event.Verdict {
 	const maxReason, maxRule = 500, 100
 	v := event.Verdict{
-		Source: Name,
+		Source: guardName,
 		Rule:   plain.Cut(plain.Line(d.PolicyID), maxRule),
 		Reason: plain.Line(excerpt(d.Reason, maxReason)),
 	}

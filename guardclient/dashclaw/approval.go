@@ -58,7 +58,7 @@ func (x *exchange) await(ctx context.Context, action string) event.Verdict {
 			v.Reason += "; the request for approval expired"
 			return v
 		case r.Status == "running" || r.ApprovedBy != "":
-			return event.Verdict{Source: Name, Rule: v.Rule, Approved: true}
+			return event.Verdict{Source: guardName, Rule: v.Rule, Approved: true}
 		}
 	}
 	id := x.quote(url.PathEscape(action), 200)

@@ -80,7 +80,7 @@ func (x *exchange) patchClaim(ctx context.Context, action string) (err error) {
 		if err == nil && (echo.Claimed == nil || !*echo.Claimed || echo.Action != action || echo.Attempt != body.Attempt) {
 			return errGarbage
 		}
-		if !transient(err) {
+		if !wire.Transient(err) {
 			break
 		}
 	}

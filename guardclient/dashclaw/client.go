@@ -15,8 +15,8 @@ import (
 	"github.com/belay-hooks/belay/internal/wire"
 )
 
-// Name is this guard's name in settings and verdicts.
-const Name = "dashclaw"
+// guardName is this guard's name in settings and verdicts.
+const guardName = "dashclaw"
 
 // Client talks to one server. It is safe for concurrent use. Only URL and Key are needed.
 type Client struct {
@@ -70,19 +70,6 @@ func (c Client) Deliver(ctx context.Context, m Message) (action string, _ error)
 	return row.id(), err
 }
 
-// Final reports whether the server refused a request for what it holds, so that sending it again
-// is no use.
-func Final(err error) bool {
-	status := wire.Status(err)
-	return status/100 == 4 && status != wire.Unauthorized && !transient(err)
-}
-
-func transient(err error) bool {
-	status := wire.Status(err)
-	return err != nil && (status == 0 || status >= wire.ServerError ||
-		status == wire.RequestTimeout || status == wire.TooManyRequests)
-}
-
 var errGarbage = errors.New("the reply is not DashClaw's")
 
 // send makes one request, and decodes the answer into reply, that to a failed request too.
@@ -117,7 +104,7 @@ func (c Client) send(ctx context.Context, m Message, reply any) error {
 func (c Client) retry(ctx context.Context, m Message, retries int, reply any) error {
 	for pause := 400 * time.Millisecond; ; pause, retries = 2*pause, retries-1 {
 		err := c.send(ctx, m, reply)
-		if retries <= 0 || !transient(err) || !wire.Pause(ctx, pause) {
+		if retries <= 0 || !wire.Transient(err) || !wire.Pause(ctx, pause) {
 			return err
 		}
 	}

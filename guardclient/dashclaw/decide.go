@@ -134,7 +134,7 @@ func (x *exchange) open(ctx context.Context) (Ruling, error) {
 // agent could bring it about.
 func rejected(err error) bool {
 	failure, ok := errors.AsType[*wire.StatusError](err)
-	return ok && Final(err) && failure.Status != wire.Forbidden && failure.Detail != ""
+	return ok && wire.Final(err) && failure.Status != wire.Forbidden && failure.Detail != ""
 }
 
 // settled reduces the decision to allow, warn, block or require_approval.
@@ -222,7 +222,7 @@ func (x *exchange) verdict(action string) event.Verdict {
 }
 
 func verdict(d event.Decision, rule, reason string) event.Verdict {
-	return event.Verdict{Decision: d, Rule: rule, Reason: reason, Source: Name}
+	return event.Verdict{Decision: d, Rule: rule, Reason: reason, Source: guardName}
 }
 
 // warned adds a notice to a verdict.

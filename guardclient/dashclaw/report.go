@@ -91,7 +91,7 @@ func (c Client) Backfill(call event.Call, report *intel.Report, refused bool) Me
 		r.Status = "blocked"
 	}
 	if r.IdempotencyKey == "" {
-		r.IdempotencyKey = IdempotencyKey(map[string]string{"declared_goal": r.Goal, "ts": time.Now().String()})
+		r.IdempotencyKey = idempotencyKey(map[string]string{"declared_goal": r.Goal, "ts": time.Now().String()})
 	}
 	return post("/api/actions", r)
 }
@@ -110,7 +110,7 @@ func (c Client) Conversation(call event.Call, tokens Tokens) Message {
 		change
 	}{
 		c.agent(call.Host), "conversation", "A reply that used no tool", 0, true, cut("session:"+call.Session, 1000),
-		IdempotencyKey(map[string]string{"session": call.Session, "model": tokens.Model, "ts": time.Now().String()}),
+		idempotencyKey(map[string]string{"session": call.Session, "model": tokens.Model, "ts": time.Now().String()}),
 		change{Status: "completed", End: now(), Tokens: &tokens},
 	})
 }

@@ -91,13 +91,13 @@ func (c Client) newRequest(call event.Call, report *intel.Report) request {
 	c.identify(&r, call)
 	c.describe(&r, call, report)
 	if call.ID != "" {
-		r.IdempotencyKey = IdempotencyKey(map[string]string{"action_type": r.ActionType, "agent_id": r.AgentID, "tool_use_id": call.ID})
+		r.IdempotencyKey = idempotencyKey(map[string]string{"action_type": r.ActionType, "agent_id": r.AgentID, "tool_use_id": call.ID})
 	}
 	return r
 }
 
-// IdempotencyKey derives the key under which the server files an action once.
-func IdempotencyKey(parts map[string]string) string {
+// idempotencyKey derives the key under which the server files an action once.
+func idempotencyKey(parts map[string]string) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(parts)) {
 		pairs = append(pairs, name+"="+parts[name])

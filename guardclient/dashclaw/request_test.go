@@ -27,7 +27,7 @@ func TestIdempotencyKeyVectors(t *testing.T) {
 			name, value, _ := strings.Cut(part, "=")
 			parts[name] = value
 		}
-		if got := IdempotencyKey(parts); got != want {
+		if got := idempotencyKey(parts); got != want {
 			t.Errorf("%s: %s", text, got)
 		}
 	}

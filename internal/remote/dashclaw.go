@@ -136,7 +136,7 @@ func (d *dashClaw) send(ctx context.Context, m message) error {
 	switch {
 	case wire.Status(err) == wire.Conflict: // the action was closed already
 		return nil
-	case dashclaw.Final(err):
+	case wire.Final(err):
 		return errors.Join(err, spool.ErrUndeliverable)
 	}
 	return err

@@ -13,7 +13,11 @@ func HermesLine(model, usage string) []byte {
 	if !json.Valid([]byte(usage)) {
 		return nil
 	}
-	return append([]byte{'\n'}, fields.Encode(map[string]any{"v": 1, "model": model, "usage": json.RawMessage(usage)})...)
+	return append([]byte{'\n'}, fields.Encode(struct {
+		Version int             `json:"v"`
+		Model   string          `json:"model"`
+		Usage   json.RawMessage `json:"usage"`
+	}{1, model, json.RawMessage(usage)})...)
 }
 
 func parseHermes(line []byte, _ *position) row {

@@ -102,6 +102,19 @@ func Status(err error) int {
 	return 0
 }
 
+// Transient reports whether a request that failed with err may succeed as it is.
+func Transient(err error) bool {
+	status := Status(err)
+	return err != nil && (status == 0 || status >= ServerError || status == RequestTimeout || status == TooManyRequests)
+}
+
+// Final reports whether the server refused a request for what it holds, so that sending it again
+// is no use.
+func Final(err error) bool {
+	status := Status(err)
+	return status/100 == 4 && status != Unauthorized && !Transient(err)
+}
+
 // Pause waits for d, and reports false if ctx ended first.
 func Pause(ctx context.Context, d time.Duration) bool {
 	select {
