@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -19,7 +20,7 @@ const (
 	benign      = "cd src && go test ./... 2>&1 | tail -n 20"
 )
 
-type machine struct{ bin, empty, home, project string }
+type machine struct{ bin, empty, home, project, settings string }
 
 // payload is a hook's input in Claude Code's shape.
 type payload struct {
@@ -36,10 +37,19 @@ func (m *machine) process(argv ...string) process {
 	return process{argv: argv, dir: m.project, env: []string{"HOME=" + m.home, "PATH=" + os.Getenv("PATH"), "CLAUDE_PROJECT_DIR=" + m.project}}
 }
 
+// install has the installer write a settings file, so that the hooks read what a user's would.
+func (m *machine) install(name string, env ...string) error {
+	m.settings = filepath.Join(m.home, name)
+	p := m.process(filepath.Join(m.bin, "install-hooks"), "--global", "--governance", "--host", "claude-code", "--config", m.settings)
+	p.env, p.want = append(p.env, env...), "held"
+	_, err := p.run()
+	return err
+}
+
 func (m *machine) hook(program string, in payload) process {
-	in.Cwd = m.project
+	in.Cwd, in.Transcript = m.project, cmp.Or(in.Transcript, filepath.Join(m.home, ".claude", "projects", "project", in.Session+".jsonl"))
 	data, _ := json.Marshal(in) // strings always encode
-	p := m.process(filepath.Join(m.bin, program))
+	p := m.process(filepath.Join(m.bin, program), "--host", "claude-code", "--config", m.settings)
 	p.stdin = string(data)
 	return p
 }
@@ -65,12 +75,9 @@ func (m *machine) gateway() ([]comparison, error) {
 		return nil, err
 	}
 	go allowAll(listener)
-	through := func(round int) process {
-		p := m.pretool("gateway", benign)(round)
-		p.env = append(p.env, "CS_UDS_PATH="+socket)
-		return p
-	}
-	return []comparison{{"the same through an AHP socket", "empty program", quickRounds, through, m.nothing}}, nil
+	guarded := *m
+	err = guarded.install("gateway.toml", "CS_UDS_PATH="+socket)
+	return []comparison{{"the same through an AHP socket", "empty program", quickRounds, guarded.pretool("gateway", benign), m.nothing}}, err
 }
 
 // allowAll is a gateway that answers at once.

@@ -37,7 +37,7 @@ func run(bin, empty string) error {
 	m.bin, _ = filepath.Abs(bin) // a missing program shows when it is started
 	m.empty, _ = filepath.Abs(empty)
 	info, err := os.Stat(filepath.Join(m.bin, "pretool"))
-	if err = errors.Join(err, os.Mkdir(m.project, 0o700)); err != nil {
+	if err = errors.Join(err, os.Mkdir(m.project, 0o700), m.install("local.toml")); err != nil {
 		return err
 	}
 	fmt.Printf("pretool is %.1f MB on disk\n\n", float64(info.Size())/1e6)
