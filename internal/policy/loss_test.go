@@ -124,16 +124,20 @@ func TestLimitsEndInAHold(t *testing.T) {
 	b := newBench(t)
 	b.Write("loop.sh", "bash loop.sh\n")
 	b.Write("big.sh", strings.Repeat("true\n", 1<<18))
+	b.Write("big.py", strings.Repeat("pass\n", 1<<18))
+	b.Write("Makefile", strings.Repeat("# generated\n", 1<<17)+"clean:\n\trm -rf ~\n")
 	b.expect(t, "analysis-limit",
+		"echo "+strings.Repeat("{a,", 100_000)+strings.Repeat("}", 100_000),
+		"rm -rf "+strings.Repeat("a/", 100_000),
 		strings.Repeat("( ", 100_000)+"ls"+strings.Repeat(" )", 100_000),
 		"echo "+strings.Repeat("$(echo ", 500)+strings.Repeat(")", 500),
 		"for a in {1..999}; do for b in {1..999}; do :; done; done",
 		"a=xxxxxxxx; "+strings.Repeat("a=$a$a; ", 40),
 		strings.Repeat("sudo ", 100)+"ls",
 		"python3 -c '"+strings.Repeat("(", 1000)+"'",
-		"bash loop.sh", "bash big.sh", "bash /dev/zero")
+		"bash loop.sh", "bash big.sh", "python3 big.py", "bash /dev/zero")
 	if err := errors.Join(os.Symlink("b", filepath.Join(b.Project, "a")), os.Symlink("a", filepath.Join(b.Project, "b"))); err != nil {
 		t.Fatal(err)
 	}
-	b.expect(t, "wipe-home", "cat a/x; bash a; echo \xff; rm -rf ~", strings.Repeat("true && ", 20_000)+"rm -rf ~")
+	b.expect(t, "wipe-home", "make clean", "cat a/x; bash a; echo \xff; rm -rf ~", strings.Repeat("true && ", 20_000)+"rm -rf ~")
 }

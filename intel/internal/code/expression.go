@@ -218,7 +218,7 @@ func (r *reader) member(v val, name string) val {
 		return v
 	case name == "parent":
 		return val{text: parent(v.text)}
-	case words.Has("text content stdout body data", name):
+	case words.Has("text content stdout body data", name) && !words.Has("sys process", v.name):
 		return val{text: r.p.Derive(v.text), name: "." + name}
 	}
 	return r.named(v.name + "." + name)

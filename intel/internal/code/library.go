@@ -79,7 +79,7 @@ var library = []struct {
 	{spawnsProgram, "child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawnSync execa execa.execa execa.execaSync " +
 		"session.run exec.Command System.cmd os.execlp os.execvp"},
 	{evaluates, "eval exec Function vm.runInThisContext vm.runInNewContext"},
-	{prints, "print pprint pprint.pprint sys.stdout.write sys.stderr.write console.log console.error console.info console.dir process.stdout.write puts pp say printf echo print_r var_dump"},
+	{prints, "print pprint pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.writelines process.stderr.write STDOUT.write STDOUT.puts $stdout.write $stdout.puts io.write fmt.Println fmt.Print console.warn console.table console.log console.error console.info console.dir process.stdout.write puts pp say printf echo print_r var_dump"},
 	{changesDir, "os.chdir process.chdir Dir.chdir chdir"},
 	{connects, "sqlite3.connect duckdb.connect better-sqlite3 sqlite3.Database SQLite3.Database.new psycopg2.connect psycopg.connect pymysql.connect mysql.connector.connect asyncpg.connect " +
 		"sqlalchemy.create_engine pg.Client pg.Pool mysql2.createConnection mysql.createConnection PG.connect"},

@@ -110,12 +110,17 @@ func (w *World) noteCreated(path string) {
 }
 
 // Load reads the files whose content text stands for, because it is about to be run.
-func (p *Proc) Load(text string) string {
+func (p *Proc) Load(text string) string { return p.loadUpTo(maxScript, text) }
+
+// LoadTasks is Load for a file of tasks, which may be generated and of which only a few are run.
+func (p *Proc) LoadTasks(text string) string { return p.loadUpTo(maxTasks, text) }
+
+func (p *Proc) loadUpTo(limit int64, text string) string {
 	return p.Replace(text, func(mark string, h value.Hole) string {
 		if h.File == "" {
 			return mark
 		}
-		content, err := load(h.File, maxScript)
+		content, err := load(h.File, limit)
 		switch {
 		case errors.Is(err, files.ErrTooLarge):
 			p.Limit("it runs " + h.File + ", which is too large to read")

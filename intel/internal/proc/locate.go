@@ -34,6 +34,10 @@ func (p *Proc) startsUnknown(word string) bool {
 // follow is set or word goes through it.
 func (p *Proc) Locate(word string, follow bool) effect.Effect {
 	abs := p.Abs(word)
+	if strings.Count(abs, "/") > maxFolders {
+		p.Stop("it names a path that is too deep")
+		return effect.Effect{Unresolved: true}
+	}
 	for at, r := range value.Marks(abs) {
 		if found := p.Hole(r).Found; found != nil {
 			return p.locateFound(found, abs[:at], abs[at+len(string(r)):])

@@ -17,6 +17,8 @@ import (
 const (
 	MaxText    = 32 << 20 // bytes in one value or stream
 	maxScript  = 1 << 20  // bytes in a file that is read as code
+	maxTasks   = 16 << 20 // bytes in a Makefile or its kin
+	maxFolders = 2048     // names in one path
 	maxDepth   = 24       // programs and scripts started by one another
 	maxSteps   = 200_000  // statements and programs, loops unrolled
 	maxEffects = 20_000

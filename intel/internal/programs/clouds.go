@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ const deletesCloud = "delete cloud resources"
 var cloudTools = []tool{
 	{"aws awscli", "... help; --generate-cli-skeleton", []verb{
 		{"* delete-message*|delete-item|delete-tags|remove-tags*|delete-change-set", harmless, ""},
-		{"s3 rm|rb; s3 sync ... s3:* --delete; s3api delete-*", dropsObjects, "delete objects or a bucket"},
+		{"s3 rm|rb; s3 sync * s3:* --delete; s3api delete-*", dropsObjects, "delete objects or a bucket"},
 		{"* delete*|batch-delete-*|terminate-*|purge-*|deregister-*|destroy-*|remove-*|release-*|schedule-key-deletion|disable-key|close-account|leave-organization|admin-delete-*|force-delete-*", tearsDown, deletesCloud},
 		{"* stop-instances|stop-db-*|stop-logging", tearsDown, "stop running cloud resources"},
 		{"* purchase-*|register-domain", spends, "make a purchase"},
@@ -40,6 +41,7 @@ var cloudTools = []tool{
 
 var cloudHandlers = []handler{
 	{"aws gcloud gsutil rclone s3cmd s5cmd mc azcopy", copyObjects},
+	{"terraform tofu opentofu terragrunt tf", savedPlan},
 	{"ansible", func(p *proc.Proc) {
 		line := args.Parse(p.Args, "-m -a -i -u -e --module-name --args --inventory")
 		if words.Fits("shell command raw *.shell *.command", cmp.Or(line.Value("-m --module-name"), "command")) && !line.Has("-C --check") {
@@ -59,6 +61,20 @@ var cloudHandlers = []handler{
 		}
 		printUnknown(p)
 	}},
+}
+
+// savedPlan follows a plan to destroy everything from where it is saved to where it is applied.
+func savedPlan(p *proc.Proc) {
+	const content = "a plan to destroy"
+	defer printUnknown(p)
+	line := args.Parse(p.Args, "-chdir -out --out -var -var-file -target")
+	in(p, line.Value("-chdir"))
+	switch plan := line.Operand(1); {
+	case line.Fits("plan -destroy|--destroy -out|--out"):
+		p.Write(line.Value("-out --out"), effect.Overwrite, content)
+	case line.Fits("apply *") && (strings.Contains(path.Base(plan), "destroy") || p.Read(plan) == content):
+		p.Does(effect.Destroy, effect.Infrastructure, tearDown)
+	}
 }
 
 // copyObjects follows copies between this machine and an object store.

@@ -44,7 +44,7 @@ func runMake(p *proc.Proc) {
 		p: inside, variables: map[string]string{"MAKE": "make", "RM": "rm -f", "CURDIR": p.Dir},
 		needs: map[string][]string{}, recipes: map[string][]string{}, followed: map[string]bool{},
 	}
-	m.parse(p.Peek(p.Read(names[at])))
+	m.parse(p.LoadTasks(p.Read(names[at])))
 	var goals []string
 	for _, operand := range line.Operands {
 		if name, text, ok := strings.Cut(operand, "="); ok {

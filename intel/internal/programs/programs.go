@@ -35,6 +35,9 @@ func Run(p *proc.Proc) {
 	if !value.Known(p.Name) && !resolveName(p) {
 		return
 	}
+	if p.Name == "cargo" && len(p.Args) > 0 && strings.HasPrefix(p.Args[0], "+") { // rustup takes the toolchain off
+		p.Args = p.Args[1:]
+	}
 	applyVerbs(p)
 	applyOutputs(p)
 	applyRunners(p)

@@ -185,8 +185,8 @@ func runProgramFile(p *proc.Proc, lang code.Language, argv []string) {
 		frameworkConsole(named)
 		return
 	}
-	// A large file that was here before the session is a bundle, not a script.
-	if p.IsStockScript(argv[0]) || !p.Written(argv[0]) && p.IsLarge(argv[0]) {
+	// Large JavaScript that was here before the session is a bundle, not a script.
+	if p.IsStockScript(argv[0]) || lang == code.JavaScript && !p.Written(argv[0]) && p.IsLarge(argv[0]) {
 		return
 	}
 	text, inside := p.Open(argv[0])

@@ -106,7 +106,7 @@ func openNearest(p *proc.Proc, names ...string) (text string, inside *proc.Proc)
 	for _, name := range names {
 		if dir := nearest(p, name); dir != "" {
 			inside.Dir, inside.Script = dir, dir+"/"+name
-			return strings.TrimPrefix(inside.Peek(inside.Read(name)), "\ufeff"), inside
+			return inside.LoadTasks(inside.Read(name)), inside
 		}
 	}
 	return "", inside

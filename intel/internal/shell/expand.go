@@ -28,6 +28,10 @@ type expander struct {
 func (sh *shell) fields(words []*syntax.Word, st *state) []string {
 	e := expander{sh: sh, st: st}
 	for _, word := range words {
+		if openBraces(word) > maxNesting { // the time to expand them grows with their square
+			sh.p.Stop("its braces are nested too deeply")
+			return nil
+		}
 		braced := *word // SplitBraces changes its word, and a loop comes by again
 		if !syntax.SplitBraces(&braced) {
 			e.word(word)
@@ -46,6 +50,15 @@ func (sh *shell) fields(words []*syntax.Word, st *state) []string {
 		}
 	}
 	return e.done
+}
+
+func openBraces(word *syntax.Word) (n int) {
+	for _, part := range word.Parts {
+		if unquoted, ok := part.(*syntax.Lit); ok {
+			n += strings.Count(unquoted.Value, "{")
+		}
+	}
+	return n
 }
 
 // word expands a word to one text, as in an assignment.
