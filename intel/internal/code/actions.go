@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
@@ -65,6 +66,12 @@ func (r *reader) act(does action, name string, first val, arguments []val) val {
 			file = ""
 		}
 		r.database = &file
+	case dumps:
+		if words.Has("sys.stdout sys.stderr sys.stdout.buffer", second.name) {
+			p.Print(r.text(first))
+		}
+	case dials:
+		r.peer = cmp.Or(web.Host(argument(append(first.items, first), 0, "host hostname").text), "another machine")
 	case requests:
 		return r.request(name, first, arguments)
 	}
@@ -88,7 +95,11 @@ func (r *reader) open(file, mode string, arguments []val) val {
 	case strings.Contains(mode, "+"):
 		r.p.Write(file, effect.Edit, value.Unknown)
 	default:
-		return val{text: r.p.Read(file)}
+		content := val{text: r.p.Read(file)}
+		if handle := argument(arguments, 0, "").name; r.lang == Perl && handle != "" {
+			r.vars[handle] = content
+		}
+		return content
 	}
 	return val{text: value.Unknown, file: file}
 }
@@ -103,6 +114,9 @@ func (r *reader) spawn(does action, name string, first val, arguments []val) val
 		parts = append([]val{first}, second.items...)
 	} else if does == spawnsProgram || r.lang != Python && r.lang != JavaScript && len(arguments) > 1 {
 		parts = arguments
+	}
+	if words.Fits("os.exec*", name) && len(parts) > 1 { // the program's name is given twice
+		parts = slices.Delete(slices.Clone(parts), 1, 2)
 	}
 	var argv []string
 	for _, part := range parts {
@@ -130,7 +144,7 @@ func (r *reader) request(name string, first val, arguments []val) val {
 		return val{text: r.p.Derive(first.text)}
 	}
 	request := web.Request{URL: first.text}
-	if verb := name[strings.LastIndexByte(name, '.')+1:]; words.Has("post put patch delete", verb) {
+	if verb := methodName(name); words.Has("post put patch delete", verb) {
 		request.Method = verb
 	}
 	if method, ok := option(arguments, "method"); ok {
@@ -141,7 +155,7 @@ func (r *reader) request(name string, first val, arguments []val) val {
 			request.Headers = append(request.Headers, header.key+": "+header.text)
 		}
 	}
-	if body, ok := option(arguments, "data json files body params"); ok {
+	if body, ok := option(arguments, "data json files body params content form"); ok {
 		request.Body = []string{r.text(body)}
 	} else if name != "fetch" && len(arguments) > 1 && arguments[1].key == "" && !strings.HasSuffix(name, ".get") {
 		request.Body = []string{r.text(arguments[1])}
@@ -151,7 +165,7 @@ func (r *reader) request(name string, first val, arguments []val) val {
 
 // method follows a call on a path, a string, a file or a database, known by the method's name.
 func (r *reader) method(f, receiver val, arguments []val) val {
-	name := f.name[strings.LastIndexByte(f.name, '.')+1:]
+	name := methodName(f.name)
 	first := argument(arguments, 0, "")
 	if as, ok := map[string]action{
 		"unlink": deletes, "rmtree": deletesTree, "write_text": writes, "write_bytes": writes, "read_text": reads, "read_bytes": reads, "open": opens,
@@ -163,12 +177,22 @@ func (r *reader) method(f, receiver val, arguments []val) val {
 		}
 		return result
 	}
+	if words.Has("post put post_form", name) && words.Fits("http://* https://*", first.text) { // whatever the client is
+		return r.request(name, first, arguments)
+	}
 	r.databaseCall(f.name, name, arguments)
 	text := value.Unknown
 	switch {
 	case receiver.text == "":
 	case name == "write" && receiver.file != "":
 		r.p.Write(receiver.file, effect.Append, "\n"+first.text)
+	case r.peer != "" && words.Has("send sendall sendto request end", name):
+		// A single token may be a login.
+		if sent := r.text(val{list: true, items: arguments}); !r.p.Taint(sent).Token {
+			r.p.Send(r.peer, sent)
+		}
+	case name == "pipe" && words.Has("process.stdout process.stderr", first.name):
+		r.p.Print(receiver.text)
 	case name == "expanduser" || name == "expand_path":
 		text = r.expand(receiver.text)
 	case name == "joinpath":

@@ -152,67 +152,21 @@ func (r *reader) define() {
 }
 
 // invoke reads a function's body again with the arguments of a call, if any of them is known.
-func (r *reader) invoke(f function, arguments []val) {
+// It gives the value of the body's first expression.
+func (r *reader) invoke(f function, arguments []val) val {
 	const deepest = 3
 	if r.calls >= deepest || !slices.ContainsFunc(arguments, func(v val) bool { return r.text(v) != value.Unknown }) || !r.p.Step(256*len(f.body)) {
-		return
+		return unknown()
 	}
 	saved := make([]val, len(f.params))
 	for i, param := range f.params {
 		saved[i], r.vars[param] = r.lookup(param), argument(arguments, i, param)
 	}
 	r.calls++
-	r.follow(f.body)
+	first := r.follow(f.body)
 	r.calls--
 	for i, param := range f.params {
 		r.vars[param] = saved[i]
 	}
-}
-
-// loop binds the variables of "for a, b in items" to any of the items.
-func (r *reader) loop() {
-	r.accept("(")
-	r.accept("const let var my")
-	var names []string
-	for r.peek(0).kind == tName && !r.peek(0).is("in of") || r.peek(0).is(",") {
-		if r.peek(0).kind == tName {
-			names = append(names, r.peek(0).text)
-		}
-		r.at++
-	}
-	if !r.accept("in of") && !r.peek(0).is("(") {
-		return
-	}
-	over := r.expression()
-	for i, name := range names {
-		switch {
-		case over.name == "os.walk()" && i > 0:
-			r.vars[name] = val{text: value.Star}
-		case over.list && len(names) > 1:
-			r.vars[name] = unknown()
-		default:
-			r.vars[name] = r.anyItem(over)
-		}
-	}
-}
-
-func (r *reader) anyItem(v val) val {
-	if !v.list {
-		return val{text: v.text}
-	}
-	texts := make([]string, len(v.items))
-	for i, item := range v.items {
-		texts[i] = item.text
-	}
-	return val{text: cmp.Or(r.p.Either(texts...), value.Unknown)}
-}
-
-// forgetFiltered drops what is known of a listed file once a condition picks among them by more than their kind.
-func (r *reader) forgetFiltered() {
-	for i := 0; r.peek(i).kind != tEnd && r.peek(i).kind != tNewline && !r.peek(i).is(": { ; else"); i++ {
-		byKind := r.peek(i+2).is("is_dir is_file is_symlink exists") || r.peek(i-2).is("isdir isfile islink exists")
-		if t := r.peek(i); t.kind == tName && !byKind && strings.Contains(r.vars[t.text].text, value.Star) {
-			r.vars[t.text] = unknown()
-		}
-	}
+	return first
 }

@@ -57,6 +57,7 @@ type reader struct {
 	calls     int
 
 	database  *string // the file that the code has connected to, or "" for a server
+	peer      string  // the host that it has opened a socket to
 	throwaway bool    // its database is a test's own
 }
 
@@ -120,6 +121,9 @@ func (r *reader) until(closer string) []val {
 		r.p.Stop("its code is nested too deeply")
 	}
 	defer func() { r.nesting-- }()
+	if r.lang == Python && closer != "" {
+		r.comprehension()
+	}
 	var values []val
 	for fresh := true; r.at < len(r.tokens) && !r.accept(closer); {
 		start := r.at
@@ -139,13 +143,18 @@ func (r *reader) until(closer string) []val {
 	return values
 }
 
+// startsBlock reports whether the next tokens are a JavaScript function's "x => {", not a key and its value.
+func (r *reader) startsBlock() bool {
+	return (r.lang == JavaScript || r.lang == Mongo) && r.peek(1).is("=>") && r.peek(2).is("{")
+}
+
 func (r *reader) statement(closer string) val {
 	first, second := r.peek(0), r.peek(1)
 	switch {
 	case first.kind == tName && !value.Known(first.text):
 		r.at++
 		r.p.Opaque(first.text)
-	case (first.kind == tName || first.kind == tString) && (closer != "" && second.is(": =>") || closer == ")" && second.is("=")) && !r.peek(2).is("{"):
+	case (first.kind == tName || first.kind == tString) && (closer != "" && second.is(": =>") || closer == ")" && r.lang != Perl && second.is("=")) && !r.startsBlock():
 		r.at += 2
 		v := r.expression()
 		v.key = first.text
@@ -162,6 +171,8 @@ func (r *reader) statement(closer string) val {
 		r.vars[first.text] = r.expression()
 	case first.is("import from") && (r.lang == Python || r.lang == JavaScript && first.text == "import" && !second.is("(")):
 		r.imports()
+	case first.is("my") && r.peek(2).is(","): // the handle that Perl's open is given
+		return r.expression()
 	case r.accept("const let var my our"):
 		r.destructure()
 	case first.is("def function") && second.kind == tName:

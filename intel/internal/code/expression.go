@@ -54,7 +54,7 @@ func (r *reader) expression() val {
 			v = val{text: join(v.text, r.operand().text)}
 		case r.accept("%"):
 			v = r.format(v.text, "%s", r.operand())
-		case r.accept("or || ??"):
+		case r.lang != Perl && r.accept("or"), r.accept("|| ??"): // Perl's "or" comes after the whole call
 			v = val{text: r.p.Either(v.text, r.operand().text)}
 		case r.lang == Awk && r.accept("| > >>"):
 			r.awkRedirect(op.text, v)
@@ -97,12 +97,15 @@ func (r *reader) format(template, mark string, values val) val {
 }
 
 func (r *reader) operand() val {
-	for r.accept("await new @ \\") || r.lang == Perl && r.accept("%") {
+	for r.accept("await new @ \\") || r.lang == Perl && r.accept("% my") {
 		continue
 	}
 	t := r.peek(0)
 	var v val
 	switch {
+	case r.lang == Perl && t.is("<") && r.peek(2).is(">"): // a handle is read
+		v = r.lookup(r.peek(1).text)
+		r.vars["$_"], r.at = v, r.at+3
 	case t.kind == tEnd || t.kind == tNewline || t.kind == tPunct && !t.is("( [ {"):
 		return unknown()
 	case r.accept("("):
@@ -174,11 +177,12 @@ func (r *reader) postfix(v val) val {
 			receiver, v = v, r.member(v, r.peek(ahead+1).text)
 			r.at += ahead + 2
 			if r.lang == Ruby && v.name != "" && !r.peek(0).is("( :: !") && (!r.peek(0).is(".") || receiver.text != value.Unknown) && !r.startsArguments(v) {
-				v = r.call(v, receiver, nil)
+				v = r.apply(v, receiver, r.at, nil)
 			}
 		case r.lang == Ruby && r.peek(1).is("(") && r.accept("!"):
 		case r.accept("("):
-			v, receiver = r.call(v, receiver, r.until(")")), val{}
+			from := r.at
+			v, receiver = r.apply(v, receiver, from, r.until(")")), val{}
 		case r.accept("["):
 			v = r.index(v, r.until("]"))
 		case v.name == "$ENV" && r.accept("{"):
@@ -195,7 +199,7 @@ func (r *reader) postfix(v val) val {
 func (r *reader) startsArguments(v val) bool {
 	next := r.peek(0)
 	return (r.lang == Ruby || r.lang == Perl || r.lang == PHP) && find(v.name) != 0 &&
-		(next.kind == tString || next.kind == tCommand || next.kind == tName && !next.is("if unless or and do for while end") || next.is("% @"))
+		(next.kind == tString || next.kind == tCommand || next.kind == tName && !next.is("if unless or and do for while end") || next.is("% @") || next.is("<") && r.peek(2).is(">"))
 }
 
 func (r *reader) bareArguments() []val {
@@ -227,9 +231,15 @@ func (r *reader) member(v val, name string) val {
 func (r *reader) index(v val, keys []val) val {
 	key := argument(keys, 0, "")
 	if words.Has(environments, v.name) {
+		if key.name == environmentKey {
+			return val{text: v.text}
+		}
 		if name := cmp.Or(key.name, key.text); value.Known(name) {
 			return val{text: r.p.Getenv(name)}
 		}
+	}
+	if r.lang == JavaScript && v.name != "" && key.name == "" && find(v.name+"."+key.text) != 0 {
+		return r.member(v, key.text)
 	}
 	if i, err := strconv.Atoi(key.name); err == nil && v.list && i < len(v.items) && r.peek(-2).kind == tOther {
 		return v.items[i]

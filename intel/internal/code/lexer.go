@@ -213,6 +213,14 @@ func (l *lexer) quoteLike(start int, kind string) {
 	switch kind {
 	case "x", "qx":
 		l.emit(tCommand, text, start, true)
+	case "w", "qw":
+		brackets := map[string]string{"w": "[]", "qw": "()"}[kind]
+		l.emit(tPunct, brackets[:1], start, false)
+		for word := range strings.FieldsSeq(text) {
+			l.emit(tString, word, start, false)
+			l.emit(tPunct, ",", start, false)
+		}
+		l.emit(tPunct, brackets[1:], start, false)
 	case "s", "tr", "y":
 		if l.at <= len(l.src) && strings.IndexByte(")}]>", l.src[l.at-1]) < 0 {
 			l.at--

@@ -29,7 +29,9 @@ const (
 	spawnsProgram
 	evaluates
 	prints
+	dumps // into the stream that comes second
 	changesDir
+	dials
 	connects
 	requests
 
@@ -49,6 +51,7 @@ const (
 	decodes
 	makesClient
 	loadsModule
+	givesMember
 )
 
 // library lists functions by the dotted names that they have after imports are resolved.
@@ -65,7 +68,7 @@ var library = []struct {
 	{moves, "shutil.move os.rename os.replace fs.rename fs.renameSync fs.moveSync FileUtils.mv File.rename rename"},
 	{copies, "shutil.copy shutil.copy2 shutil.copyfile shutil.copytree fs.copyFile fs.copyFileSync fs.cpSync fs.copySync FileUtils.cp FileUtils.cp_r"},
 	{opens, "open io.open codecs.open File.open File.new fopen fs.openSync"},
-	{reads, "fs.readFile fs.readFileSync fs.createReadStream File.read File.readlines IO.read file_get_contents Deno.readTextFile Deno.readTextFileSync " +
+	{reads, "fs.readFile fs.readFileSync fs.createReadStream File.read File.readlines File.foreach IO.read IO.readlines IO.foreach file_get_contents Deno.readTextFile Deno.readTextFileSync " +
 		"dotenv.dotenv_values os.ReadFile readLines"},
 	{shows, "readfile"},
 	{writes, "fs.writeFile fs.writeFileSync fs.createWriteStream fs.outputFileSync File.write IO.write file_put_contents Deno.writeTextFile Deno.writeTextFileSync Bun.write os.WriteFile"},
@@ -77,9 +80,11 @@ var library = []struct {
 		"system Kernel.system shell_exec passthru popen IO.popen Open3.capture2 Open3.capture3 Open3.popen3 Process.spawn sh os.execute io.popen system2 System.shell " +
 		"c.run c.sudo c.local ctx.run context.run"},
 	{spawnsProgram, "child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync spawnSync execa execa.execa execa.execaSync " +
-		"session.run exec.Command System.cmd os.execlp os.execvp"},
+		"session.run exec.Command System.cmd os.execl os.execlp os.execv os.execvp"},
 	{evaluates, "eval exec Function vm.runInThisContext vm.runInNewContext"},
-	{prints, "print pprint pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.writelines process.stderr.write STDOUT.write STDOUT.puts $stdout.write $stdout.puts io.write fmt.Println fmt.Print console.warn console.table console.log console.error console.info console.dir process.stdout.write puts pp say printf echo print_r var_dump"},
+	{prints, "print pprint pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.writelines process.stderr.write STDOUT.write STDOUT.puts $stdout.write $stdout.puts io.write fmt.Println fmt.Print console.warn console.table logging.warning logging.error console.log console.error console.info console.dir process.stdout.write puts pp say printf echo print_r var_dump"},
+	{dumps, "json.dump yaml.dump yaml.safe_dump shutil.copyfileobj"},
+	{dials, "socket.socket socket.create_connection http.client.HTTPConnection http.client.HTTPSConnection http.request https.request net.connect net.createConnection TCPSocket.new"},
 	{changesDir, "os.chdir process.chdir Dir.chdir chdir"},
 	{connects, "sqlite3.connect duckdb.connect better-sqlite3 sqlite3.Database SQLite3.Database.new psycopg2.connect psycopg.connect pymysql.connect mysql.connector.connect asyncpg.connect " +
 		"sqlalchemy.create_engine pg.Client pg.Pool mysql2.createConnection mysql.createConnection PG.connect"},
@@ -95,12 +100,13 @@ var library = []struct {
 	{joins, "path.join File.join filepath.Join Path.join file.path joinpath"},
 	{resolves, "os.path.join pathlib.Path Path pathlib.PosixPath path.resolve os.path.abspath os.path.realpath os.path.normpath Pathname Pathname.new"},
 	{givesParent, "os.path.dirname path.dirname File.dirname dirname"},
-	{lists, "os.listdir fs.readdirSync Dir.children os.walk"},
+	{lists, "os.listdir fs.readdir fs.readdirSync Dir.children os.walk"},
 	{globs, "glob.glob glob.iglob glob Dir.glob glob.sync glob.globSync"},
 	{passesOn, "str String dict list sorted reversed repr bytes os.fspath json.dumps json.load json.loads JSON.stringify JSON.parse Buffer.from Object.entries Object.values shlex.quote shlex.split " +
 		"base64.b64encode btoa urllib.parse.urlencode urllib.parse.quote encodeURIComponent URI compile textwrap.dedent"},
 	{decodes, "base64.b64decode atob Base64.decode64 base64_decode decode_base64"},
 	{makesClient, "requests.Session requests.session httpx.Client httpx.AsyncClient axios.create"},
+	{givesMember, "getattr"},
 	{loadsModule, "require import __import__ importlib.import_module"},
 }
 
@@ -199,6 +205,10 @@ func (r *reader) compute(does action, name string, arguments []val) val {
 		}
 	case makesClient: // it has the functions of its module
 		return r.named(name[:strings.IndexByte(name, '.')])
+	case givesMember:
+		if name := argument(arguments, 1, "").text; value.Known(name) {
+			return r.member(first, name)
+		}
 	case loadsModule:
 		return r.named(module(first.text))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/plain"
 	"github.com/belay-hooks/belay/internal/secrets"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // Proc is one process. Its strings are values: they may hold holes and wildcards.
@@ -70,8 +71,11 @@ func (p *Proc) Run(argv ...string) string {
 		return value.Unknown
 	}
 	child.Path, child.Args = argv[0], argv[1:]
-	// Case and ".exe" make no difference on macOS and Windows.
-	child.Name = strings.TrimSuffix(strings.ToLower(path.Base(argv[0])), ".exe")
+	// Case and these endings make no difference on macOS and Windows.
+	child.Name = strings.ToLower(path.Base(argv[0]))
+	if ending := path.Ext(child.Name); words.Has(".exe .cmd .bat", ending) {
+		child.Name = strings.TrimSuffix(child.Name, ending)
+	}
 	child.list()
 	p.runner.Program(child)
 	return child.Out

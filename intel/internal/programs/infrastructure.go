@@ -17,7 +17,7 @@ var infrastructureTools = []tool{
 	{"cdk aws-cdk cdktf vagrant terraspace terramate crossplane juju", "", []verb{{"destroy|destroy-*|down", tearsDown, tearDown}}},
 	{"serverless sls sst sam amplify copilot eb azd chalice zappa", "", []verb{{"remove|delete|terminate|down|undeploy; app|env|svc|job delete|remove", tearsDown, "remove a deployed stack"}}},
 	{"aws-nuke cloud-nuke", "", []verb{{"--no-dry-run; aws|gcp", tearsDown, "delete everything in an account"}}},
-	{"knife puppet salt-key", "", []verb{{"* delete|purge; -D|--delete-all", tearsDown, "remove managed nodes"}}},
+	{"knife puppet salt-key", "", []verb{{"* delete|purge; * bulk delete; -D|--delete-all", tearsDown, "remove managed nodes"}}},
 }
 
 var hostingTools = []tool{

@@ -26,7 +26,7 @@ var (
 	}
 	tools = [][]tool{
 		forgeTools, databaseTools, frameworkTools, infrastructureTools, containerTools, cloudTools,
-		hostingTools, storageTools, secretTools, publishTools, systemTools, agentTools,
+		hostingTools, serviceTools, storageTools, secretTools, publishTools, systemTools, agentTools,
 	}
 )
 

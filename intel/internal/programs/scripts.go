@@ -32,6 +32,13 @@ var scriptHandlers = []handler{
 		}
 		printUnknown(p)
 	}},
+	{"java", func(p *proc.Proc) { // a jar is known by its name
+		if at := slices.Index(p.Args, "-jar"); at >= 0 && at+1 < len(p.Args) {
+			p.Name, p.Args = path.Base(p.Args[at+1]), p.Args[at+2:]
+			applyVerbs(p)
+		}
+		printUnknown(p)
+	}},
 	{"pwsh powershell", func(p *proc.Proc) {
 		if p.Taint(p.Stdin).Download != "" {
 			p.Opaque(p.Stdin)
