@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -114,7 +116,11 @@ func (j *judge) deleteInside(e effect.Effect, root string) {
 		}
 	case e.Op == effect.Move:
 	default:
-		j.lose(e, j.lossOf(e, root), e.Pattern == "" && !isDir(e.Path), &deleteNamed, &deleteWork, "delete")
+		l := j.lossOf(e, root)
+		j.lose(e, l, e.Pattern == "" && !isDir(e.Path), &deleteNamed, &deleteWork, "delete")
+		if e.Pattern == "" && len(l.files()) > 0 {
+			j.keepEmptyFolders(e.Path)
+		}
 	}
 }
 
@@ -146,6 +152,25 @@ func (j *judge) lose(e effect.Effect, l loss, named bool, few, many *Rule, verb 
 
 // keep asks for a snapshot of paths.
 func (j *judge) keep(paths ...string) { j.ruling.Files = append(j.ruling.Files, paths...) }
+
+// keepEmptyFolders adds those below top to a snapshot, since git does not list them.
+func (j *judge) keepEmptyFolders(top string) {
+	budget := 5000
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is left out
+		switch budget--; {
+		case budget < 0:
+			return fs.SkipAll
+		case err != nil || !entry.IsDir():
+		case hasPart(path, top, generated+" .git"):
+			return fs.SkipDir
+		default:
+			if inside, err := os.ReadDir(path); err == nil && len(inside) == 0 {
+				j.keep(path)
+			}
+		}
+		return nil
+	})
+}
 
 // keepCovered asks for a snapshot of all that e reaches.
 func (j *judge) keepCovered(e effect.Effect) {

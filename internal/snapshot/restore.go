@@ -23,7 +23,14 @@ type Change struct {
 func (s *Store) Plan(ctx context.Context, snap *Snapshot) ([]Change, error) {
 	var changes []Change
 	remade := map[string]bool{} // folders that the restore makes anew, and so finds empty
-	for _, want := range snap.Entries {
+	wanted := slices.Clone(snap.Entries)
+	for _, folder := range snap.Parents {
+		if have, _ := inspect(string(folder.Path)); have.Kind == Absent {
+			wanted = append(wanted, folder)
+		}
+	}
+	slices.SortFunc(wanted, byPath)
+	for _, want := range wanted {
 		path := string(want.Path)
 		have := Entry{Path: want.Path, Kind: Absent}
 		if !remade[filepath.Dir(path)] {

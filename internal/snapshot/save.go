@@ -19,6 +19,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/places"
 )
 
 // Save keeps the files, links and folders at paths, within the store's budget of size and time.
@@ -34,6 +35,7 @@ func (s *Store) Save(ctx context.Context, about Snapshot, paths []string) (*Snap
 			return nil, err
 		}
 		defer unlock()
+		about.Parents = parents(about.Entries, files.Resolve(about.Project))
 		return s.keep(ctx, &about)
 	})
 	// A full disk gets back at once what was copied in vain. What one hook has no time to prune, the next one does.
@@ -107,6 +109,22 @@ func walk(ctx context.Context, paths []string, maxBytes int64) ([]Entry, error) 
 	}
 	slices.SortFunc(entries, byPath)
 	return entries, nil
+}
+
+// parents describes the folders between project and entries that are no entries themselves.
+func parents(entries []Entry, project string) []Entry {
+	var folders []Entry
+	seen := map[string]bool{project: true}
+	for _, e := range entries {
+		seen[string(e.Path)] = true
+		for dir := filepath.Dir(string(e.Path)); !seen[dir] && places.Within(dir, project); dir = filepath.Dir(dir) {
+			seen[dir] = true
+			if folder, _ := inspect(dir); folder.Kind == Folder { // without it, only its mode is lost
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
 }
 
 func byPath(a, b Entry) int { return strings.Compare(string(a.Path), string(b.Path)) }

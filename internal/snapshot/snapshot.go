@@ -30,6 +30,7 @@ type Snapshot struct {
 	Project string    `json:"project"`
 	Before  string    `json:"before"`            // the call, with secrets masked
 	Entries []Entry   `json:"entries,omitempty"` // each folder ahead of what it holds
+	Parents []Entry   `json:"parents,omitempty"` // the project's folders above them, in case those go too
 	Refs    []Ref     `json:"refs,omitempty"`
 }
 
