@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/sql"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/words"
@@ -181,9 +180,14 @@ func (r *reader) method(f, receiver val, arguments []val) val {
 		return r.request(name, first, arguments)
 	}
 	r.databaseCall(f.name, name, arguments)
+	r.cloudCall(f.name, name)
 	text := value.Unknown
 	switch {
 	case receiver.text == "":
+	case name == "add_argument":
+		r.addArgument(arguments)
+	case name == "parse_args":
+		return val{name: parsedOptions, text: value.Unknown}
 	case name == "write" && receiver.file != "":
 		r.p.Write(receiver.file, effect.Append, "\n"+first.text)
 	case r.peer != "" && words.Has("send sendall sendto request end", name):
@@ -224,26 +228,4 @@ func (r *reader) method(f, receiver val, arguments []val) val {
 		call = "()"
 	}
 	return val{text: text, name: f.name + call}
-}
-
-// databaseCall follows SQL that is handed to a connection, and the calls of drivers and ORMs that empty a store.
-func (r *reader) databaseCall(dotted, name string, arguments []val) {
-	first := argument(arguments, 0, "")
-	if words.Has("execute executescript exec query run", name) && r.database != nil {
-		if *r.database != "" {
-			sql.RunOnFile(r.p, *r.database, first.text)
-		} else if !r.throwaway {
-			sql.Run(r.p, first.text)
-		}
-	}
-	unfiltered := len(arguments) == 0 || first.list && len(first.items) == 0
-	_, dropsByCommand := option(arguments, "dropDatabase drop")
-	empties := words.Has("dropDatabase drop_database drop_collection drop_all flushall flushdb flushAll flushDb delete_bucket delete_table terminate_instances", name) ||
-		words.Has("deleteMany delete_many updateMany", name) && unfiltered ||
-		r.lang == Mongo && (words.Has("drop dropAllUsers", name) || name == "remove" && unfiltered || words.Has("runCommand adminCommand", name) && dropsByCommand) ||
-		strings.HasSuffix(dotted, ".objects.all().delete") ||
-		(r.lang == Ruby || r.lang == PHP) && words.Has("delete_all destroy_all truncate", name) && unfiltered && !strings.Contains(dotted, "(...)")
-	if empties && !r.throwaway {
-		r.p.Does(effect.Destroy, effect.Database, "drop or empty a whole store with "+name)
-	}
 }

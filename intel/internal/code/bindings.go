@@ -2,7 +2,6 @@ package code
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
@@ -32,6 +31,8 @@ func (r *reader) named(name string) val {
 		v.text = script
 	case words.Has("__dirname __dir__ __DIR__ import.meta.dirname", name):
 		v.text = parent(script)
+	case name == "this":
+		v.name = instance
 	case name == "sys.executable":
 		v.text = "python3"
 	case words.Has("sys.stdin STDIN", name), r.lang == Awk && strings.HasPrefix(name, "$"):
@@ -119,54 +120,4 @@ func (r *reader) destructure() {
 			r.vars[name] = r.member(from, field)
 		}
 	}
-}
-
-// define notes a function. Its body is read on the spot too, with its parameters unknown.
-func (r *reader) define() {
-	const longest = 2000
-	name, column := r.peek(1).text, r.peek(0).column
-	r.at += 2
-	var f function
-	for ; r.peek(0).kind != tEnd && r.peek(0).kind != tNewline && !r.accept(")"); r.at++ {
-		if t := r.peek(0); t.kind == tName && r.peek(-1).is("( ,") {
-			f.params, r.vars[t.text] = append(f.params, t.text), unknown()
-			if words.Has("c ctx context session", t.text) { // what a task is given to run commands with
-				delete(r.vars, t.text)
-			}
-		}
-	}
-	end := r.at
-	for depth := 0; end < len(r.tokens) && end < r.at+longest; end++ {
-		t := r.tokens[end]
-		if t.is("{") {
-			depth++
-		} else if t.is("}") {
-			depth--
-		}
-		if r.lang == JavaScript && depth == 0 || r.lang != JavaScript && r.tokens[end-1].kind == tNewline && t.kind != tNewline && t.column <= column {
-			break
-		}
-	}
-	f.body = r.tokens[min(r.at, len(r.tokens)):min(end, len(r.tokens))]
-	r.functions[name] = f
-}
-
-// invoke reads a function's body again with the arguments of a call, if any of them is known.
-// It gives the value of the body's first expression.
-func (r *reader) invoke(f function, arguments []val) val {
-	const deepest = 3
-	if r.calls >= deepest || !slices.ContainsFunc(arguments, func(v val) bool { return r.text(v) != value.Unknown }) || !r.p.Step(256*len(f.body)) {
-		return unknown()
-	}
-	saved := make([]val, len(f.params))
-	for i, param := range f.params {
-		saved[i], r.vars[param] = r.lookup(param), argument(arguments, i, param)
-	}
-	r.calls++
-	first := r.follow(f.body)
-	r.calls--
-	for i, param := range f.params {
-		r.vars[param] = saved[i]
-	}
-	return first
 }

@@ -4,6 +4,8 @@
 package code
 
 import (
+	"strings"
+
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -39,12 +41,6 @@ type val struct {
 
 func unknown() val { return val{text: value.Unknown} }
 
-// function is one that the code defines.
-type function struct {
-	params []string
-	body   []token
-}
-
 // reader goes through the tokens once, and again through a function's for each call to it.
 type reader struct {
 	p         *proc.Proc
@@ -54,10 +50,17 @@ type reader struct {
 	vars      map[string]val
 	functions map[string]function
 	nesting   int
-	calls     int
+
+	class          string // the latest that was defined
+	definedTo      int    // where the bodies of the functions defined so far end
+	fromTop        bool   // the calls being followed began outside any function
+	calls, rereads int
+	returns        []val
+	commandLine    commandLine
 
 	database  *string // the file that the code has connected to, or "" for a server
 	peer      string  // the host that it has opened a socket to
+	cloud     bool    // it uses the AWS library
 	throwaway bool    // its database is a test's own
 }
 
@@ -68,7 +71,10 @@ func Run(p *proc.Proc, lang Language, src string) {
 	}
 	r := &reader{p: p.Child(), lang: lang, vars: map[string]val{}, functions: map[string]function{}}
 	r.p.Lenient = true
-	r.throwaway = lang != Mongo && (p.Script != "" || words.Mentions(src, ":memory: settings.configure sqlite://"))
+	// A script's database is taken for its own, unless it names a deployed one.
+	deployed := words.Mentions(src, "DATABASE_URL PROD_ _PROD production prod. prod- -prod _prod/")
+	r.throwaway = lang != Mongo && (p.Script != "" && !deployed || words.Mentions(src, ":memory: settings.configure sqlite://"))
+	r.cloud = strings.Contains(src, "boto3") && !words.Mentions(src, "moto localstack localhost mock")
 	r.source(src)
 	if forksForever(lang, src) {
 		p.Does(effect.System, effect.Fork, "it forks in an endless loop")
@@ -134,7 +140,12 @@ func (r *reader) until(closer string) []val {
 			fresh = true
 		case t.kind == tNewline:
 		default:
-			if v := r.statement(closer); fresh && r.at > start {
+			spread := r.peek(-1).is("* ...")
+			switch v := r.statement(closer); {
+			case !fresh || r.at == start:
+			case spread && v.list && len(values) < lookahead:
+				values, fresh = append(values, v.items...), false
+			default:
 				values, fresh = append(values, v), false
 			}
 		}
@@ -159,6 +170,14 @@ func (r *reader) statement(closer string) val {
 		v := r.expression()
 		v.key = first.text
 		return v
+	case r.definition():
+	case first.is("self this") && second.is(".") && r.peek(3).is("="):
+		name := instance + "." + r.peek(2).text
+		r.at += 4
+		r.vars[name] = r.expression()
+	case first.is("@") && r.peek(2).is("="):
+		r.at += 3
+		r.vars["@"+second.text] = r.expression()
 	case first.kind == tName && second.is("= := +="):
 		r.at += 2
 		v := r.expression()
@@ -175,13 +194,15 @@ func (r *reader) statement(closer string) val {
 		return r.expression()
 	case r.accept("const let var my our"):
 		r.destructure()
-	case first.is("def function") && second.kind == tName:
-		r.define()
+	case r.accept("return"):
+		if v := r.expression(); r.calls > 0 {
+			r.returns = append(r.returns, v)
+		}
 	case r.accept("for foreach"):
 		r.loop()
 	case r.accept("if unless"):
 		r.forgetFiltered()
-	case r.accept("with return else await new then do try lambda not"):
+	case r.accept("with else await new then do try lambda not"):
 		if first.is("await new") {
 			return r.expression()
 		}

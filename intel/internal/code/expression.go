@@ -130,6 +130,9 @@ func (r *reader) group(closer string) val {
 func (r *reader) atom(t token) val {
 	switch t.kind {
 	case tName:
+		if v, ok := r.vars["@"+t.text]; ok && r.peek(-2).is("@") {
+			return v
+		}
 		return r.lookup(t.text)
 	case tOther:
 		return val{text: value.Unknown, name: t.text}
@@ -217,12 +220,14 @@ func (r *reader) bareArguments() []val {
 
 // member gives v.name.
 func (r *reader) member(v val, name string) val {
-	switch {
-	case name == "promises" || name == "default":
+	switch _, bound := r.vars[v.name+"."+name]; {
+	case bound:
+		return r.lookup(v.name + "." + name)
+	case name == "promises" || name == "default" || name == "freeze":
 		return v
 	case name == "parent":
 		return val{text: parent(v.text)}
-	case words.Has("text content stdout body data", name) && !words.Has("sys process", v.name):
+	case words.Has("text content stdout body data", name) && !words.Has("sys process self", v.name):
 		return val{text: r.p.Derive(v.text), name: "." + name}
 	}
 	return r.named(v.name + "." + name)

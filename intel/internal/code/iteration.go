@@ -140,7 +140,7 @@ func parseCallback(tokens []token) (f function) {
 	}
 	for _, t := range tokens[start:end] {
 		if t.kind == tName {
-			f.params = append(f.params, t.text)
+			f.params = append(f.params, parameter{name: t.text})
 		}
 	}
 	f.body = tokens[end+1:]

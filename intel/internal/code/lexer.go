@@ -31,6 +31,7 @@ type lexer struct {
 	lang     Language
 	src      string
 	at, line int // line is the offset at which the current line starts
+	brackets int // that are open
 	tokens   []token
 	heredocs []heredoc
 }
@@ -65,6 +66,8 @@ func (l *lexer) next() {
 	rest, start := l.rest(), l.at
 	slashes := l.lang == JavaScript || l.lang == Mongo || l.lang == PHP
 	switch c := rest[0]; {
+	case c == '\n' && l.lang == Python && l.brackets > 0:
+		l.at++
 	case c == '\n':
 		l.emit(tNewline, "\n", start, false)
 		l.at++
@@ -132,6 +135,11 @@ func (l *lexer) punctuation(start int) {
 			size = len(op)
 			break
 		}
+	}
+	if c := l.src[start]; strings.IndexByte("([{", c) >= 0 {
+		l.brackets++
+	} else if strings.IndexByte(")]}", c) >= 0 {
+		l.brackets = max(l.brackets-1, 0)
 	}
 	l.at += size
 	l.emit(tPunct, l.src[start:l.at], start, false)

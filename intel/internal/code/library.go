@@ -103,7 +103,7 @@ var library = []struct {
 	{lists, "os.listdir fs.readdir fs.readdirSync Dir.children os.walk"},
 	{globs, "glob.glob glob.iglob glob Dir.glob glob.sync glob.globSync"},
 	{passesOn, "str String dict list sorted reversed repr bytes os.fspath json.dumps json.load json.loads JSON.stringify JSON.parse Buffer.from Object.entries Object.values shlex.quote shlex.split " +
-		"base64.b64encode btoa urllib.parse.urlencode urllib.parse.quote encodeURIComponent URI compile textwrap.dedent"},
+		"base64.b64encode btoa urllib.parse.urlencode urllib.parse.quote encodeURIComponent URI compile textwrap.dedent sqlalchemy.text"},
 	{decodes, "base64.b64decode atob Base64.decode64 base64_decode decode_base64"},
 	{makesClient, "requests.Session requests.session httpx.Client httpx.AsyncClient axios.create"},
 	{givesMember, "getattr"},
@@ -121,9 +121,8 @@ func find(name string) action {
 
 // call follows a call of f, which was reached as a member of receiver if that has a text.
 func (r *reader) call(f, receiver val, arguments []val) val {
-	if own, ok := r.functions[f.name]; ok {
-		r.invoke(own, arguments)
-		return unknown()
+	if result, ok := r.callOwn(f.name, arguments); ok {
+		return result
 	}
 	does := find(f.name)
 	if does == evaluates && f.name == "exec" && r.lang != Python {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -20,6 +22,7 @@ type makefile struct {
 	recipes   map[string][]string
 	first     string
 	followed  map[string]bool
+	whole     bool // it takes no variables from other files
 }
 
 func runMake(p *proc.Proc) {
@@ -64,6 +67,7 @@ func runMake(p *proc.Proc) {
 }
 
 func (m *makefile) parse(text string) {
+	m.whole = !words.Mentions(text, "include define eval")
 	var targets []string
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		if line[0] == '\t' || line[0] == ' ' && m.p.Name == "just" {
@@ -124,6 +128,8 @@ func (m *makefile) expand(text, target string, depth int) string {
 			b.WriteString(m.expand(own, target, depth+1))
 		case name == "HOME" || name == "PWD":
 			b.WriteString("${" + name + "}")
+		case m.whole && syntax.ValidName(name) && strings.HasPrefix(after, "/*") && !value.Known(m.p.Getenv(name)):
+			// A misspelt name is empty, which leaves a wildcard at the root.
 		default:
 			b.WriteString(value.Unknown)
 		}

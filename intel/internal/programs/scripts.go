@@ -116,12 +116,23 @@ func python(p *proc.Proc) {
 	if at := slices.Index(p.Args, "-m"); at >= 0 && at+1 < len(p.Args) && len(args.Leading(p.Args[:at], "-W -X").Operands) == 0 {
 		if module := p.Args[at+1]; words.Has("json.tool base64", module) {
 			p.Print(decoded(p, p.ReadAll(args.Parse(p.Args[at+2:], "").Operands)))
+		} else if file := localModule(p, module); file != "" {
+			runProgramFile(p, code.Python, append([]string{file}, p.Args[at+2:]...))
+			printUnknown(p)
 		} else {
 			p.Exec(p.Args[at+1:]...)
 		}
 		return
 	}
 	interpret(p, code.Python, "-c", "-W -X")
+}
+
+// localModule gives the file that "python -m" runs, if it is in a folder of the project.
+func localModule(p *proc.Proc, module string) string {
+	if file := strings.ReplaceAll(module, ".", "/") + ".py"; p.Exists(file) {
+		return file
+	}
+	return ""
 }
 
 func node(p *proc.Proc) {
