@@ -71,6 +71,17 @@ func TestEachRuleAgainstItsExamples(t *testing.T) {
 	}
 }
 
+func TestTerraformsVariablesExcuseNothing(t *testing.T) {
+	b := newBench(t)
+	b.expect(t, "destroy-infrastructure",
+		"TF_CLI_ARGS=--help kubectl delete namespace shop",
+		"TF_CLI_ARGS=list gcloud projects delete shop",
+		"TF_CLI_ARGS_apply=-help terraform destroy",
+		"TF_CLI_ARGS=-destroy terraform apply")
+	b.expect(t, "publish", "export TF_CLI_ARGS=--dry-run; npm publish", "TF_CLI_ARGS=--draft gh release create v1")
+	b.expect(t, "", "TF_CLI_ARGS=--prod vercel", "TF_CLI_ARGS=-no-color terraform plan", "terraform destroy -help")
+}
+
 func TestPresetLowKeepsOnlyDenialsAndLimits(t *testing.T) {
 	b := newBench(t)
 	b.opts.Preset = "low"

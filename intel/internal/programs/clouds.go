@@ -41,7 +41,7 @@ var cloudTools = []tool{
 
 var cloudHandlers = []handler{
 	{"aws gcloud gsutil rclone s3cmd s5cmd mc azcopy", copyObjects},
-	{"terraform tofu opentofu terragrunt tf", savedPlan},
+	{terraforms, savedPlan},
 	{"ansible", func(p *proc.Proc) {
 		line := args.Parse(p.Args, "-m -a -i -u -e --module-name --args --inventory")
 		if words.Fits("shell command raw *.shell *.command", cmp.Or(line.Value("-m --module-name"), "command")) && !line.Has("-C --check") {

@@ -1,9 +1,27 @@
 package programs
 
-const tearDown = "destroy managed infrastructure"
+import (
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/internal/words"
+)
+
+const (
+	tearDown   = "destroy managed infrastructure"
+	terraforms = "terraform tofu opentofu terragrunt tf"
+)
+
+// terraformOptions gives those that Terraform and its kin take from the environment.
+func terraformOptions(p *proc.Proc) []string {
+	if !words.Has(terraforms, p.Name) {
+		return nil
+	}
+	return strings.Fields(p.Assigned("TF_CLI_ARGS") + " " + p.Assigned("TF_CLI_ARGS_apply"))
+}
 
 var infrastructureTools = []tool{
-	{"terraform tofu opentofu terragrunt tf", "", []verb{
+	{terraforms, "", []verb{
 		{"destroy|destroy-all; apply -destroy|--destroy|-replace; run-all|run|stack ... destroy", tearsDown, tearDown},
 		{"apply -auto-approve|--auto-approve; run-all apply", tearsDown, "apply a plan that nobody has read, which may destroy resources"},
 		{"state rm|push; workspace delete; force-unlock", tearsDown, "drop or replace the record of what is deployed"},

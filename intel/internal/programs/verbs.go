@@ -2,7 +2,6 @@ package programs
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
@@ -86,12 +85,14 @@ func applyVerbs(p *proc.Proc) {
 }
 
 func (t tool) apply(p *proc.Proc) {
-	// Terraform and its kin take more options from the environment.
-	more := p.Assigned("TF_CLI_ARGS") + " " + p.Assigned("TF_CLI_ARGS_apply")
-	line := args.Parse(slices.Concat(p.Args, strings.Fields(more)), "")
+	line := args.Parse(p.Args, "")
 	onlyAsks := len(p.Args) == 1 && words.Has("--version -V version", p.Args[0]) || last(p.Args) == "-h" && !words.Has("shutdown halt", p.Name)
 	if onlyAsks || line.Fits(dryRuns) || t.harmless != "" && line.Fits(t.harmless) {
 		return
+	}
+	// Options from the environment may add an effect. They excuse none, since not every subcommand reads them.
+	if more := terraformOptions(p); len(more) > 0 {
+		line = args.Parse(slices.Concat(p.Args, more), "")
 	}
 	for _, v := range t.verbs {
 		switch {
