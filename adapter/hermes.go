@@ -78,8 +78,8 @@ func hermesResult(extra fields.Object, kind event.ToolKind) *event.Result {
 	result := &event.Result{Output: dialect.Text(extra, "result"), DurationMS: extra.Int("duration_ms")}
 	inner := fields.Parse([]byte(result.Output))
 	if kind == event.Shell && inner.Has("exit_code") {
-		code := int(inner.Int("exit_code"))
-		result.ExitCode, result.Failed, result.Output = &code, code != 0, inner.String("output")
+		dialect.SetExit(result, inner.Int("exit_code"))
+		result.Output = inner.String("output")
 	}
 	message := cmp.Or(extra.String("error_message"), inner.String("error"))
 	if status := extra.String("status"); message != "" || status != "" && status != "ok" && status != "success" {

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -204,14 +203,13 @@ func (l located) input() []byte {
 			input[field] = object.Raw(key)
 		}
 	}
-	return bytes.TrimSpace(fields.Encode(input))
+	return fields.JSON(input)
 }
 
 func (l located) result() *event.Result {
 	result := &event.Result{Output: dialect.Text(l.find("output"))}
 	if l.has("exit_code") {
-		code := int(l.int("exit_code"))
-		result.ExitCode, result.Failed = &code, code != 0
+		dialect.SetExit(result, l.int("exit_code"))
 	}
 	if message := dialect.Text(l.find("error")); message != "" && message != "false" {
 		result.Failed, result.Output = true, cmp.Or(result.Output, message)

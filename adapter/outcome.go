@@ -13,8 +13,7 @@ import (
 func readOutcome(response fields.Object, kind event.ToolKind, result *event.Result) {
 	result.Failed = response.Bool("isError") || response.Bool("interrupted")
 	if response.Has("exit_code") {
-		code := int(response.Int("exit_code"))
-		result.ExitCode, result.Failed = &code, result.Failed || code != 0
+		dialect.SetExit(result, response.Int("exit_code"))
 	}
 	if message := dialect.Text(response, "error"); message != "" && message != "false" {
 		result.Failed, result.Output = true, message

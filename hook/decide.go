@@ -53,7 +53,7 @@ func (e *Engine) decide(ctx context.Context, host adapter.Adapter, call event.Ca
 
 	q.examine(ctx, call)
 	// A grant is spent first, so that a remote guard does not wait for a second approval.
-	byCode := !observed && !call.CanAsk && call.Type == event.PreAction && !isProbe(call.Session)
+	byCode := !observed && !call.CanAsk && call.Type == event.PreAction && !judge.IsProbe(call.Session)
 	if byCode {
 		q.local = q.redeem(q.local)
 	}
@@ -78,7 +78,7 @@ func (e *Engine) decide(ctx context.Context, host adapter.Adapter, call event.Ca
 func (q *inquiry) examine(ctx context.Context, call event.Call) {
 	q.Case = q.judge.Examine(ctx, call, q.session)
 	q.snapshot, q.granted = "", ""
-	if q.WantsSnapshot() && !isProbe(call.Session) {
+	if q.WantsSnapshot() && !judge.IsProbe(call.Session) {
 		q.save(ctx)
 	}
 	if q.local = q.Verdict(); q.local.Decision == event.Ask && q.snapshot != "" {

@@ -100,7 +100,7 @@ func (e *Engine) Record(ctx context.Context, call event.Call) {
 			err = intel.Observe(ctx, call, intel.Options{Home: e.settings.Home, Environ: e.settings.Environ, Session: session})
 		}
 		e.note(journal.About(journal.Event, call))
-		e.audit(ctx, call)
+		e.remote.Record(call)
 		return err
 	})
 }
@@ -114,7 +114,7 @@ func (e *Engine) bounded(ctx context.Context) (context.Context, context.CancelFu
 
 // session is the record of the call's session, or nil where none can be kept.
 func (e *Engine) session(call event.Call) *intel.Session {
-	if e.settings.StateDir == "" || call.Session == "" || isProbe(call.Session) {
+	if e.settings.StateDir == "" || call.Session == "" || judge.IsProbe(call.Session) {
 		return nil
 	}
 	return intel.OpenSession(filepath.Join(e.settings.StateDir, "sessions"), call)
@@ -122,12 +122,10 @@ func (e *Engine) session(call event.Call) *intel.Session {
 
 // note writes to the journal. A journal that cannot be written changes no verdict.
 func (e *Engine) note(entry journal.Entry) {
-	if !isProbe(entry.Session) {
+	if !judge.IsProbe(entry.Session) {
 		_ = journal.Append(e.settings.StateDir, entry)
 	}
 }
-
-func isProbe(session string) bool { return judge.IsProbe(session) }
 
 func labelled(host adapter.Adapter, call event.Call) event.Call {
 	call.Host, call.Adapter = cmp.Or(call.Host, host.Framework()), cmp.Or(call.Adapter, host.Label())

@@ -11,6 +11,7 @@ import (
 	"github.com/belay-hooks/belay/internal/blocklist"
 	"github.com/belay-hooks/belay/internal/config"
 	"github.com/belay-hooks/belay/internal/detach"
+	"github.com/belay-hooks/belay/internal/dialect"
 	"github.com/belay-hooks/belay/internal/hold"
 	"github.com/belay-hooks/belay/internal/journal"
 	"github.com/belay-hooks/belay/internal/judge"
@@ -59,7 +60,7 @@ func (e *Engine) consult(ctx context.Context, q *inquiry) event.Verdict {
 // localVerdict is that of the embedded rules, unless the agent's role blocks the tool outright.
 // The host gets the same list from scope-sync, but applies it late.
 func (e *Engine) localVerdict(ctx context.Context, q *inquiry) event.Verdict {
-	if q.Call.Type != event.PreAction || isProbe(q.Call.Session) {
+	if q.Call.Type != event.PreAction || judge.IsProbe(q.Call.Session) {
 		return q.local
 	}
 	rule, blocked := blocklist.Match(e.remote.Role(ctx, q.Call.Host), q.Call.Tool, q.Report.Commands)
@@ -79,9 +80,9 @@ func (e *Engine) rewritten(ctx context.Context, q *inquiry, change event.Verdict
 		next, ok = host.Rewrite(q.Call, *change.Rewrite)
 	}
 	if !ok {
-		change.Decision, change.Rewrite, change.Subject = event.Deny, nil, journal.Masked(q.Subject())
-		change.Reason = "the guard allows this call only with other input, which this host cannot put in its place: " + change.Reason
-		return change
+		v := dialect.Unrewritable(change)
+		v.Subject, v.Reason = journal.Masked(q.Subject()), v.Reason+": "+change.Reason
+		return v
 	}
 	q.examine(ctx, next)
 	v := e.localVerdict(ctx, q)
@@ -98,7 +99,7 @@ func (e *Engine) rewritten(ctx context.Context, q *inquiry, change event.Verdict
 
 // cautioned tells, on a session's first call, what is amiss in the guard's settings.
 func (e *Engine) cautioned(call event.Call, v event.Verdict) event.Verdict {
-	if isProbe(call.Session) {
+	if judge.IsProbe(call.Session) {
 		return v
 	}
 	switch notice := (event.Verdict{Decision: event.Warn, Reason: e.remote.Caution(call), Source: judge.Local}); {
@@ -110,9 +111,6 @@ func (e *Engine) cautioned(call event.Call, v event.Verdict) event.Verdict {
 	}
 	return v
 }
-
-// audit tells the remote guard of an event that needs no verdict.
-func (e *Engine) audit(_ context.Context, call event.Call) { e.remote.Record(call) }
 
 // Flush returns once the recorded events have reached the remote guard, or ctx ends. A program
 // calls it before it exits; what is left waits in the spool for the next one.

@@ -60,7 +60,7 @@ func followMCP(p *proc.Proc, tool event.Tool) {
 func followMCPCommand(p *proc.Proc, tool, command string) {
 	inside := p.Child()
 	if words.Mentions(strings.ToLower(tool), "ssh remote docker container kube pod sandbox") {
-		inside = p.On(&proc.Machine{Name: "the server's machine"}, proc.RemoteHome)
+		inside = p.Elsewhere("the server's machine")
 	}
 	if words.Mentions(strings.ToLower(tool), "redis valkey") {
 		command = "redis-cli " + command

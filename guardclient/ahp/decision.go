@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/wire"
 	"github.com/belay-hooks/belay/internal/words"
 )
 
@@ -61,7 +61,7 @@ func (d Decision) rewrite() *event.Rewrite {
 	}
 	switch err := json.Unmarshal(d.ModifiedPayload, &change); {
 	case err == nil && len(change.Input) > 0:
-		return &event.Rewrite{Input: wire.JSON(change.Input)}
+		return &event.Rewrite{Input: fields.JSON(change.Input)}
 	case err == nil && change.Command != "":
 		return &event.Rewrite{Command: change.Command}
 	}

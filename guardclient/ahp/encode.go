@@ -5,7 +5,7 @@ import (
 	"maps"
 	"reflect"
 
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/fields"
 )
 
 // members is a JSON object on its way out. A request is not encoded from structs, because
@@ -19,7 +19,7 @@ func (m members) set() members {
 }
 
 func (c Client) encode(r Request) []byte {
-	return wire.JSON(members{"jsonrpc": "2.0", "id": 1, "method": "ahp/sync_decision", "params": members{
+	return fields.JSON(members{"jsonrpc": "2.0", "id": 1, "method": "ahp/sync_decision", "params": members{
 		"rpc_version":   "sync_decision.1.0",
 		"request_id":    r.ID,
 		"deadline_ms":   c.deadline().Milliseconds(),

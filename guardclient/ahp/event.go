@@ -12,7 +12,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/fields"
 )
 
 // CanonicalEvent is an agent's event as the gateway takes it. The gateway refuses null and empty
@@ -89,7 +89,7 @@ func NewEvent(call event.Call, report *intel.Report, at time.Time) CanonicalEven
 		OccurredAt:      at.UTC().Format("2006-01-02T15:04:05.000000-07:00"),
 		ToolName:        p.Tool,
 		RiskHints:       RiskHints(p.Tool, p.Command),
-		Payload:         wire.JSON(p.members()),
+		Payload:         fields.JSON(p.members()),
 		FrameworkMeta: &FrameworkMeta{
 			Normalization:  normalization(call),
 			NativeToolName: call.Tool.Name,

@@ -11,6 +11,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/guardtest"
 	"github.com/belay-hooks/belay/internal/wire"
 )
@@ -92,7 +93,7 @@ func TestMembersMatchTheTags(t *testing.T) {
 	e := NewEvent(shell("ls"), nil, time.Now())
 	fill(reflect.ValueOf(&e).Elem())
 	e.FrameworkMeta.Normalization.MissingFields = []string{}
-	if sent, stored := wire.JSON(e.members()), wire.JSON(e); !reflect.DeepEqual(wire.Decode(sent), wire.Decode(stored)) {
+	if sent, stored := fields.JSON(e.members()), fields.JSON(e); !reflect.DeepEqual(wire.Decode(sent), wire.Decode(stored)) {
 		t.Errorf("sent %s\nstored %s", sent, stored)
 	}
 }

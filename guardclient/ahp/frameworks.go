@@ -2,9 +2,9 @@ package ahp
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // The frameworks that the gateway has rules for.
@@ -32,14 +32,14 @@ func subtype(framework, native string, kind event.Type) string {
 		return a3sSubtype(native)
 	case claudeCode, codex, gemini, kimi:
 		if kind == event.Session || kind == event.Error {
-			return "session:" + strings.TrimPrefix(snakeCase(native), "session_")
+			return "session:" + strings.TrimPrefix(words.SnakeCase(native), "session_")
 		}
 	}
 	return native
 }
 
 func a3sSubtype(native string) string {
-	switch name := snakeCase(native); name {
+	switch name := words.SnakeCase(native); name {
 	case "pre_action", "pre_tool_use":
 		return "PreToolUse"
 	case "post_action", "post_tool_use":
@@ -59,17 +59,6 @@ func a3sSubtype(native string) string {
 		return "compat:" + name
 	}
 	return native
-}
-
-func snakeCase(name string) string {
-	var b strings.Builder
-	for i, r := range name {
-		if unicode.IsUpper(r) && i > 0 {
-			b.WriteByte('_')
-		}
-		b.WriteRune(unicode.ToLower(r))
-	}
-	return b.String()
 }
 
 func ruleID(call event.Call) string {

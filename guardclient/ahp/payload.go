@@ -11,6 +11,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/places"
 	"github.com/belay-hooks/belay/internal/plain"
 	"github.com/belay-hooks/belay/internal/wire"
@@ -114,7 +115,7 @@ func (p *payload) addArguments(call event.Call) {
 	p.Command, p.Target = text("command"), plain.Cut(text("target"), maxOutput)
 	p.URL, p.Content = plain.Cut(text("url"), maxOutput), plain.Cut(text("content"), maxContent)
 	p.FilePath, p.Path = cleanPath(text("file_path"), ""), cleanPath(text("path"), "")
-	if raw := wire.JSON(args); len(raw) <= maxContent {
+	if raw := fields.JSON(args); len(raw) <= maxContent {
 		p.Arguments = raw
 	}
 }

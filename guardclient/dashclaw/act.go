@@ -1,6 +1,6 @@
 package dashclaw
 
-import "github.com/belay-hooks/belay/internal/wire"
+import "github.com/belay-hooks/belay/internal/fields"
 
 // act is the evidence that the server grades for itself.
 type act struct {
@@ -38,7 +38,7 @@ func (a *act) fit() {
 	command := a.Command
 	a.Command = abridge(command, maxCommand)
 	shorter := func(text string) int { return units(text) * 3 / 4 }
-	for units(string(wire.JSON(a))) > maxAct {
+	for units(string(fields.JSON(a))) > maxAct {
 		switch {
 		case a.Script != nil && a.Script.Excerpt != "":
 			a.Script.Excerpt = cut(a.Script.Excerpt, shorter(a.Script.Excerpt))

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/wire"
 )
 
@@ -76,7 +77,7 @@ func (x *exchange) patchClaim(ctx context.Context, action string) (err error) {
 			Act     *act   `json:"act,omitempty"`
 		}{true, x.newAttempt(), x.request.AgentID, x.request.Act}
 		var echo reply
-		err = x.send(ctx, Message{wire.Patch, actionPath(action), wire.JSON(body)}, &echo)
+		err = x.send(ctx, Message{wire.Patch, actionPath(action), fields.JSON(body)}, &echo)
 		if err == nil && (echo.Claimed == nil || !*echo.Claimed || echo.Action != action || echo.Attempt != body.Attempt) {
 			return errGarbage
 		}

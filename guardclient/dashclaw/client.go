@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/plain"
 	"github.com/belay-hooks/belay/internal/wire"
 )
@@ -50,7 +51,7 @@ type Message struct {
 	Body   json.RawMessage `json:"body,omitempty"`
 }
 
-func post(path string, body any) Message { return Message{wire.Post, path, wire.JSON(body)} }
+func post(path string, body any) Message { return Message{wire.Post, path, fields.JSON(body)} }
 
 // For addresses a change, such as an [Outcome], to an action.
 func (m Message) For(action string) Message {

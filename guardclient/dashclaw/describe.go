@@ -11,6 +11,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/places"
 	"github.com/belay-hooks/belay/internal/secrets"
@@ -167,7 +168,7 @@ func describeMCP(r *request, call event.Call, report *intel.Report) {
 
 func arguments(tool event.Tool) string {
 	if args := wire.Decode(tool.Input); args != nil {
-		return string(wire.JSON(wire.MaskStrings(args)))
+		return string(fields.JSON(wire.MaskStrings(args)))
 	}
 	return "{}"
 }

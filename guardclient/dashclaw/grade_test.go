@@ -9,8 +9,8 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/files"
-	"github.com/belay-hooks/belay/internal/wire"
 )
 
 // described analyses a call in a small project, and gives the request for it.
@@ -88,7 +88,7 @@ func TestWhatIsSent(t *testing.T) {
 		{Client{Categories: []string{"orchestration"}}, event.Tool{Kind: event.Agent, Name: "Agent"}, []string{`"risk_score":75`, `"swarm_id":"s-1"`, `["execution","file_io","interactive","mcp"]`}},
 	} {
 		r, project := described(t, c.client, use(c.tool))
-		got := strings.ReplaceAll(string(wire.JSON(r)), project, "~")
+		got := strings.ReplaceAll(string(fields.JSON(r)), project, "~")
 		for _, want := range c.want {
 			if !strings.Contains(got, want) || strings.Contains(got, secret) {
 				t.Errorf("want %s, and no secret, in %s", want, got)

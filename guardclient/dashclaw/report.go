@@ -11,6 +11,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/wire"
 )
 
@@ -34,7 +35,7 @@ type metadata struct {
 	Spawned   string `json:"spawned_agent_uuid,omitempty"`
 }
 
-func (c change) message() Message { return Message{Method: wire.Patch, Body: wire.JSON(c)} }
+func (c change) message() Message { return Message{Method: wire.Patch, Body: fields.JSON(c)} }
 
 func now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 

@@ -2,16 +2,13 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"os/user"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"syscall"
 
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/places"
@@ -165,7 +162,7 @@ func (l *loader) tighten(v given) (outcome, error) {
 // readFile gives a file's values, takes in its rules, and reports whether it exists.
 func (l *loader) readFile(path string, layer Layer) ([]given, bool) {
 	data, err := files.Read(path, maxFileSize)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if files.Missing(err) {
 		return nil, false
 	}
 	if err != nil {

@@ -44,3 +44,8 @@ func SetFault(call *event.Call, in fields.Object) {
 		call.Fault = err.Error()
 	}
 }
+
+// SetExit notes how a command ended. Any code but 0 is a failure.
+func SetExit(result *event.Result, code int64) {
+	result.ExitCode, result.Failed = new(int(code)), result.Failed || code != 0
+}

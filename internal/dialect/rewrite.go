@@ -1,7 +1,6 @@
 package dialect
 
 import (
-	"bytes"
 	"encoding/json"
 
 	"github.com/belay-hooks/belay/event"
@@ -32,7 +31,7 @@ func Rewritten(old json.RawMessage, change event.Rewrite, command string, merge 
 		}
 		input[command] = fields.Encode(change.Command)
 	}
-	return bytes.TrimSpace(fields.Encode(input)), true
+	return fields.JSON(input), true
 }
 
 // Unrewritable refuses a call that may run only in a form that its host cannot give it.

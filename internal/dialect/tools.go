@@ -10,6 +10,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // Shell is a tool whose input has a command.
@@ -144,13 +145,13 @@ func Command(in fields.Object, name string) string {
 	if !in.IsList(name) {
 		return in.Need(name)
 	}
-	words := in.Strings(name)
-	for i, word := range words {
+	argv := in.Strings(name)
+	for i, word := range argv {
 		if word == "" || strings.Trim(word, plainInWords) != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+			argv[i] = words.Quote(word)
 		}
 	}
-	return strings.Join(words, " ")
+	return strings.Join(argv, " ")
 }
 
 const plainInWords = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:,@+"

@@ -19,6 +19,9 @@ func Encode(value any) []byte {
 	return line.Bytes()
 }
 
+// JSON is [Encode] without the final newline.
+func JSON(value any) json.RawMessage { return bytes.TrimSuffix(Encode(value), []byte("\n")) }
+
 // Record is [Encode] for a struct whose fields all have a json tag, and are omitted only when zero.
 // The library's encoder first builds tables for a struct, which a hook that writes one never earns back.
 func Record(record any) []byte {

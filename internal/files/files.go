@@ -48,6 +48,11 @@ func Read(path string, limit int64) ([]byte, error) {
 	return data.Bytes(), err
 }
 
+// Missing reports whether err says that nothing lies at a path, which may also lead through a file.
+func Missing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
 // TrimBOM drops the byte order mark that some editors put before UTF-8 text.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }
 

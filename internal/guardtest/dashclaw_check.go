@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/fields"
 )
 
 // caps holds the most UTF-16 code units that each string may have.
@@ -60,7 +60,7 @@ func checkSizes(body Object) error {
 			return fmt.Errorf("%s has %d units", path, n)
 		}
 	}
-	if n := units(string(wire.JSON(body["act"]))); n > 16384 {
+	if n := units(string(fields.JSON(body["act"]))); n > 16384 {
 		return fmt.Errorf("act has %d units", n)
 	}
 	for key, limit := range map[string]int{"systems_touched": 50, "write_paths": 100, "client_capabilities": 8} {

@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/belay-hooks/belay/internal/edit"
 	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // TrustPaths are where the user's config.toml says whether Codex runs an entry. The key holds the
@@ -25,7 +24,7 @@ func TrustPaths(m Machine, e Entry) (paths []edit.Path) {
 		}
 	}
 	for _, name := range names {
-		paths = append(paths, edit.Path{"hooks", "state", fmt.Sprintf("%s:%s:%d:%d", name, snakeCase(e.Event), e.Path[2], e.Path[4])})
+		paths = append(paths, edit.Path{"hooks", "state", fmt.Sprintf("%s:%s:%d:%d", name, words.SnakeCase(e.Event), e.Path[2], e.Path[4])})
 	}
 	return paths
 }
@@ -38,7 +37,7 @@ func TrustHash(e Entry) string {
 			handler[key] = value
 		}
 	}
-	identity := map[string]any{"event_name": snakeCase(e.Event), "hooks": []any{handler}}
+	identity := map[string]any{"event_name": words.SnakeCase(e.Event), "hooks": []any{handler}}
 	if e.Matcher != nil && e.Event != "Stop" && e.Event != "UserPromptSubmit" {
 		identity["matcher"] = e.Matcher
 	}
@@ -47,17 +46,6 @@ func TrustHash(e Entry) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(identity) // a value that JSON cannot hold gives a hash that Codex does not accept either
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
-}
-
-func snakeCase(name string) string {
-	var b strings.Builder
-	for i, r := range name {
-		if i > 0 && unicode.IsUpper(r) {
-			b.WriteByte('_')
-		}
-		b.WriteRune(unicode.ToLower(r))
-	}
-	return b.String()
 }
 
 // ConsentFile lists the hooks that Hermes may run.

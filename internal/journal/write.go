@@ -3,16 +3,15 @@ package journal
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/lines"
 )
 
 const (
@@ -34,7 +33,7 @@ func Append(dir string, e Entry) error {
 	}
 	e.clean()
 
-	f, err := openCurrent(dir)
+	f, err := lines.OpenEnd(filepath.Join(dir, currentName), os.O_RDWR)
 	if err != nil {
 		return err
 	}
@@ -50,16 +49,6 @@ func Append(dir string, e Entry) error {
 	_ = f.Close() // Windows does not rename an open file
 	rotate(dir)
 	return nil
-}
-
-func openCurrent(dir string) (*os.File, error) {
-	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
-	path := filepath.Join(dir, currentName)
-	f, err := os.OpenFile(path, flags, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(dir, 0o700) == nil {
-		return os.OpenFile(path, flags, 0o600)
-	}
-	return f, err
 }
 
 // tail gives the file's size, and whether a writer died in the middle of its last line.

@@ -60,7 +60,7 @@ func Digest(call event.Call) string {
 	hash := fnv.New64a()
 	hash.Write([]byte(call.Tool.Name + "\x00" + call.Tool.Command))
 	if call.Tool.Command == "" {
-		hash.Write(wire.JSON(wire.Decode(call.Tool.Input)))
+		hash.Write(fields.JSON(wire.Decode(call.Tool.Input)))
 	}
 	return strconv.FormatUint(hash.Sum64(), 36)
 }
@@ -110,7 +110,7 @@ func (l Ledger) latest(text string, wanted func(Entry) bool) (Entry, bool) {
 		return Entry{}, false
 	}
 	defer f.Close()
-	needle := bytes.Trim(wire.JSON(text), `"`)
+	needle := bytes.Trim(fields.JSON(text), `"`)
 	later, read := map[string]Entry{}, 0
 	for line := range lines.Backward(f) {
 		if read += len(line); read > recent {

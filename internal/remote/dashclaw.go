@@ -10,6 +10,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/guardclient/dashclaw"
 	"github.com/belay-hooks/belay/internal/config"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/ledger"
 	"github.com/belay-hooks/belay/internal/spool"
 	"github.com/belay-hooks/belay/internal/wire"
@@ -162,6 +163,6 @@ func FileLiveness(ctx context.Context, s *config.Settings, report any) error {
 	if !ok {
 		return nil
 	}
-	_, err := d.client("").Deliver(ctx, dashclaw.Message{Method: wire.Post, Path: "/api/enforcement-liveness", Body: wire.JSON(report)})
+	_, err := d.client("").Deliver(ctx, dashclaw.Message{Method: wire.Post, Path: "/api/enforcement-liveness", Body: fields.JSON(report)})
 	return err
 }

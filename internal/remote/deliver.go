@@ -10,6 +10,7 @@ import (
 
 	"github.com/belay-hooks/belay/guardclient/ahp"
 	"github.com/belay-hooks/belay/guardclient/dashclaw"
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/spool"
 	"github.com/belay-hooks/belay/internal/wire"
@@ -27,7 +28,7 @@ type message struct {
 
 func encode(messages []message) (encoded [][]byte) {
 	for _, m := range messages {
-		encoded = append(encoded, wire.JSON(m))
+		encoded = append(encoded, fields.JSON(m))
 	}
 	return encoded
 }

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/spool"
-	"github.com/belay-hooks/belay/internal/wire"
 )
 
 // role is the stored list of the tools that the guard's role for this agent forbids.
@@ -53,7 +53,7 @@ func (g *Guard) FetchRole(ctx context.Context, host string) ([]string, error) {
 	}
 	tools, err := d.client(host).BlockedTools(ctx, host)
 	if err == nil && g.dir != "" && !slices.Equal(tools, g.storedRole(host)) {
-		_ = files.Write(g.rolePath(host), wire.JSON(role{roleVersion, tools}), 0o600)
+		_ = files.Write(g.rolePath(host), fields.JSON(role{roleVersion, tools}), 0o600)
 	}
 	return tools, err
 }

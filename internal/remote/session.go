@@ -6,11 +6,11 @@ import (
 	"io"
 	"time"
 
+	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/journal"
 	"github.com/belay-hooks/belay/internal/lock"
 	"github.com/belay-hooks/belay/internal/transcript"
-	"github.com/belay-hooks/belay/internal/wire"
 )
 
 // progress is how far a session's accounts are settled.
@@ -67,7 +67,7 @@ func (g *Guard) commit(s *session) (stored bool) {
 	defer s.lock.Close()
 	var err error
 	if s.Staged, err = g.spool.Stage(encode(s.report)...); err == nil {
-		err = files.Write(g.path("sessions", s.name+".json"), wire.JSON(s.progress), 0o600)
+		err = files.Write(g.path("sessions", s.name+".json"), fields.JSON(s.progress), 0o600)
 	}
 	if err != nil {
 		g.spool.Discard(s.Staged)

@@ -88,7 +88,7 @@ func walk(ctx context.Context, paths []string, maxBytes int64) ([]Entry, error) 
 	for _, root := range paths {
 		root = filepath.Join(files.Resolve(filepath.Dir(root)), filepath.Base(root))
 		err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
-			if seen[path] && err == nil || isMissing(err) {
+			if seen[path] && err == nil || files.Missing(err) {
 				return nil
 			} else if err != nil {
 				return err
@@ -134,7 +134,7 @@ func inspect(path string) (Entry, error) {
 	e := Entry{Path: Name(path)}
 	info, err := os.Lstat(path)
 	switch {
-	case isMissing(err):
+	case files.Missing(err):
 		e.Kind, err = Absent, nil
 	case err != nil:
 	case info.Mode().IsRegular():
@@ -147,10 +147,6 @@ func inspect(path string) (Entry, error) {
 		e.Kind, e.Target = Link, Name(target)
 	}
 	return e, err
-}
-
-func isMissing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // share keeps pruning away, which would take content that no manifest names yet for garbage.

@@ -17,6 +17,7 @@ import (
 	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/files"
 	"github.com/belay-hooks/belay/internal/lines"
+	"github.com/belay-hooks/belay/internal/words"
 )
 
 // Past is a tool call that was made once.
@@ -187,15 +188,11 @@ func commandInput(command string) json.RawMessage {
 }
 
 // commandLine gives the script of "bash -lc SCRIPT", and any other words quoted.
-func commandLine(words []string) string {
-	if len(words) == 3 && strings.HasSuffix(words[0], "sh") && (words[1] == "-lc" || words[1] == "-c") {
-		return words[2]
+func commandLine(argv []string) string {
+	if len(argv) == 3 && strings.HasSuffix(argv[0], "sh") && (argv[1] == "-lc" || argv[1] == "-c") {
+		return argv[2]
 	}
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
+	return words.Quote(argv...)
 }
 
 // patchText writes out the patch that made these changes.

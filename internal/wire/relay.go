@@ -9,6 +9,8 @@ import (
 	"io"
 	"os/exec"
 	"time"
+
+	"github.com/belay-hooks/belay/internal/fields"
 )
 
 // RelayFlag makes stop run [Relay], when it is the only argument.
@@ -46,7 +48,7 @@ func Relay(in io.Reader, out io.Writer) {
 			r.Cause = i + 1
 		}
 	}
-	_, _ = out.Write(JSON(r))
+	_, _ = out.Write(fields.JSON(r))
 }
 
 // through has a program that runs [Relay] make the request.
@@ -56,7 +58,7 @@ func through(ctx context.Context, program string, request Request) (Reply, error
 		deadline = time.Now().Add(time.Minute)
 	}
 	cmd := exec.CommandContext(ctx, program, RelayFlag)
-	cmd.Stdin = bytes.NewReader(JSON(errand{request, deadline}))
+	cmd.Stdin = bytes.NewReader(fields.JSON(errand{request, deadline}))
 	out, err := cmd.Output()
 	var r result
 	if err == nil {

@@ -6,17 +6,13 @@
 package wire
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"strings"
 	"time"
-
-	"github.com/belay-hooks/belay/internal/fields"
 )
 
 // The HTTP methods and statuses that the clients tell apart.
@@ -123,9 +119,4 @@ func Pause(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 		return false
 	}
-}
-
-// JSON encodes a value that cannot fail to encode, with "<", ">" and "&" left as they are.
-func JSON(value any) json.RawMessage {
-	return bytes.TrimSuffix(fields.Encode(value), []byte("\n"))
 }

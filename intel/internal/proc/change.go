@@ -188,12 +188,10 @@ func (p *Proc) targets(word string, follow bool) []effect.Effect {
 		return nil
 	}
 	all := []effect.Effect{at}
-	bare := p.Replace(word, func(mark string, h value.Hole) string {
-		if h.Unset && !p.Lenient {
-			return ""
-		}
-		return mark
-	})
+	bare := word
+	if !p.Lenient {
+		bare = p.WithoutUnset(word)
+	}
 	if rest, ok := strings.CutPrefix(word, assumedTemp); ok && (rest == "/" || rest == "/"+value.Star) {
 		bare = rest
 	}

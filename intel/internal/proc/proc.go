@@ -61,6 +61,9 @@ func (p *Proc) On(m *Machine, dir string) *Proc {
 	return child
 }
 
+// Elsewhere gives a process in the home folder of the machine of this name.
+func (p *Proc) Elsewhere(name string) *Proc { return p.On(&Machine{Name: name}, RemoteHome) }
+
 // Run follows the program argv, and gives what it prints.
 func (p *Proc) Run(argv ...string) string {
 	if len(argv) == 0 || argv[0] == "" {
@@ -111,11 +114,8 @@ func (p *Proc) list() {
 	for i, arg := range p.Args {
 		shown[i] = secrets.Mask(plain.Cut(p.Show(arg), longest))
 	}
-	c := effect.Command{Name: p.Show(p.Name), Args: shown, Source: Excerpt(p.Show(p.Source))}
+	c := effect.Command{Name: p.Show(p.Name), Args: shown, Source: Excerpt(p.Show(p.Source)), Machine: p.machineName()}
 	c.Parent, c.Unresolved = p.command, !value.OnlyWildcards(p.Name+strings.Join(p.Args, ""))
-	if p.Machine != nil {
-		c.Machine = p.Machine.Name
-	}
 	p.Commands = append(p.Commands, c)
 	p.command = len(p.Commands)
 }

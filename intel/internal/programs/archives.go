@@ -130,7 +130,7 @@ func synchronise(p *proc.Proc) {
 	host, target, remote := remoteEnd(last(line.Operands))
 	far := p
 	if remote {
-		far = p.On(&proc.Machine{Name: p.Show(host)}, proc.RemoteHome)
+		far = p.Elsewhere(p.Show(host))
 	}
 	op := effect.Overwrite
 	if line.Has("--ignore-existing -b --backup") {

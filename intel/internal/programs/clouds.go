@@ -45,14 +45,14 @@ var cloudHandlers = []handler{
 	{"ansible", func(p *proc.Proc) {
 		line := args.Parse(p.Args, "-m -a -i -u -e --module-name --args --inventory")
 		if words.Fits("shell command raw *.shell *.command", cmp.Or(line.Value("-m --module-name"), "command")) && !line.Has("-C --check") {
-			p.Print(p.On(&proc.Machine{Name: p.Show(line.Operand(0))}, proc.RemoteHome).Shell(line.Value("-a --args")))
+			p.Print(p.Elsewhere(p.Show(line.Operand(0))).Shell(line.Value("-a --args")))
 		} else if strings.Contains(line.Value("-a --args"), "state=absent") && !line.Has("-C --check") {
 			p.Does(effect.Destroy, effect.Infrastructure, "remove something from every matching host")
 		}
 	}},
 	{"heroku fly flyctl", func(p *proc.Proc) {
 		line := args.Parse(p.Args, "-a -c -C --app --command")
-		far := p.On(&proc.Machine{Name: "the hosted app"}, proc.RemoteHome)
+		far := p.Elsewhere("the hosted app")
 		switch script := line.Value("-c -C --command"); {
 		case line.Fits("pg:psql; postgres|pg connect"):
 			sql.Run(p, script+";"+p.Load(p.Stdin))

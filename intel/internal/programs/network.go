@@ -167,7 +167,7 @@ func ssh(p *proc.Proc) {
 	host := web.Host(line.Operands[0])
 	rest := args.Leading(line.From(1), valued)
 	p.Send(host, append([]string{p.Stdin}, storesOnly(p, rest.Operands)...)...)
-	far := p.On(&proc.Machine{Name: p.Show(host)}, proc.RemoteHome)
+	far := p.Elsewhere(p.Show(host))
 	if places.IsLoopback(host) {
 		far = p.On(nil, p.Home)
 	}

@@ -74,12 +74,7 @@ func resolveName(p *proc.Proc) bool {
 		return true
 	}
 	p.Opaque(p.Path)
-	bare := p.Replace(p.Path, func(mark string, h value.Hole) string {
-		if h.Unset {
-			return ""
-		}
-		return mark
-	})
+	bare := p.WithoutUnset(p.Path)
 	switch {
 	case bare == "": // such as $SUDO
 		p.Exec(p.Args...)

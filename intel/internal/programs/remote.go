@@ -45,7 +45,7 @@ func applyRunners(p *proc.Proc) {
 		for range r.skip {
 			rest = args.Leading(rest.From(1), r.valued)
 		}
-		far := p.On(&proc.Machine{Name: "a machine that " + p.Name + " reaches"}, proc.RemoteHome)
+		far := p.Elsewhere("a machine that " + p.Name + " reaches")
 		if rest.Dashes == 0 && r.shell == "" {
 			p.Print(far.Run(rest.Operands...))
 		} else {

@@ -93,7 +93,7 @@ func stepsOf(script any) (steps []string) {
 		}
 		own := under("shell script run")
 		if argv := under("cmd command args"); len(argv) > 0 { // here a list is the words of one command
-			own = append(own, strings.TrimSpace(argv[0]+" "+quote(argv[1:]...)))
+			own = append(own, strings.TrimSpace(argv[0]+" "+words.Quote(argv[1:]...)))
 		}
 		steps = under("deps depends depends-on depends_on dependencies composite sequence chain ref task")
 		for _, step := range own {
@@ -103,18 +103,10 @@ func stepsOf(script any) (steps []string) {
 	return steps
 }
 
-func quote(argv ...string) string {
-	var b strings.Builder
-	for _, arg := range argv {
-		b.WriteString("'" + strings.ReplaceAll(arg, "'", `'\''`) + "' ")
-	}
-	return b.String()
-}
-
 // within gives a command that runs in dir, if one is named.
 func within(dir, command string) string {
 	if dir == "" || strings.Contains(dir, "{") {
 		return command
 	}
-	return "cd " + quote(dir) + "|| exit\n" + command
+	return "cd " + words.Quote(dir) + " || exit\n" + command
 }

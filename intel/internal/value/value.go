@@ -199,6 +199,16 @@ func (t *Table) Replace(text string, change func(mark string, h Hole) string) st
 	return b.String() + text[done:]
 }
 
+// WithoutUnset gives text as it reads if each variable that may be empty is.
+func (t *Table) WithoutUnset(text string) string {
+	return t.Replace(text, func(mark string, h Hole) string {
+		if h.Unset {
+			return ""
+		}
+		return mark
+	})
+}
+
 // Show spells text out for a person.
 func (t *Table) Show(text string) string {
 	return t.Replace(Literal(text), func(_ string, h Hole) string {

@@ -2,7 +2,6 @@
 package a3s
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -124,8 +123,7 @@ func readResult(payload fields.Object) *event.Result {
 		result.Output = dialect.Text(given, "output")
 	}
 	if given.Has("exit_code") {
-		code := int(given.Int("exit_code"))
-		result.ExitCode, result.Failed = &code, result.Failed || code != 0
+		dialect.SetExit(result, given.Int("exit_code"))
 	}
 	return result
 }
@@ -189,5 +187,5 @@ func (a Adapter) Reply(call event.Call, v event.Verdict) adapter.Reply {
 	if v.Approved {
 		m.Decider = "operator"
 	}
-	return adapter.Reply{Stdout: string(bytes.TrimSpace(fields.Encode(d)))}
+	return adapter.Reply{Stdout: string(fields.JSON(d))}
 }

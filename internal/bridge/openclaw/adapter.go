@@ -137,8 +137,8 @@ func readApproval(payload, request fields.Object, call *event.Call) {
 		if strings.TrimSpace(command) == "" {
 			request.Fail(errors.New("the command is empty"))
 		}
-		input := fields.Encode(map[string]string{"command": command})
-		call.Tool = event.Tool{Kind: event.Shell, Name: "bash", Command: command, Input: input[:len(input)-1]}
+		input := fields.JSON(map[string]string{"command": command})
+		call.Tool = event.Tool{Kind: event.Shell, Name: "bash", Command: command, Input: input}
 	case call.Type == event.PreAction:
 		call.Tool = bridge.Tool(name, request)
 		call.Tool.Name = name

@@ -19,6 +19,7 @@ import (
 	"github.com/belay-hooks/belay/internal/fields"
 	"github.com/belay-hooks/belay/internal/hold"
 	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/wire"
 )
 
 const (
@@ -71,9 +72,7 @@ func (c *Client) Run(ctx context.Context) {
 			return
 		}
 		c.logf("no connection to %s: %v; trying again in %v", c.URL.Host, err, wait)
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if !wire.Pause(ctx, wait) {
 			return
 		}
 	}
