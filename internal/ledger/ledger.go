@@ -96,6 +96,14 @@ func (l Ledger) Get(ref string) (Entry, bool) {
 	return l.latest(ref, func(e Entry) bool { return e.Ref == ref })
 }
 
+// Find gives the call that an event belongs to, by its id or else as [Ledger.Match] does.
+func (l Ledger) Find(call event.Call) (Entry, bool) {
+	if call.ID == "" {
+		return l.Match(call)
+	}
+	return l.Get(For(call).Ref)
+}
+
 // Match gives the call that an event with no id belongs to: the latest like it that has no outcome.
 func (l Ledger) Match(call event.Call) (Entry, bool) {
 	digest := Digest(call)

@@ -99,10 +99,7 @@ func (d *dashClaw) audit(call event.Call) []message {
 		return nil
 	}
 	book := d.ledger(sessionName(call))
-	e, found := book.Match(call)
-	if call.ID != "" {
-		e, found = book.Get(ledger.For(call).Ref)
-	}
+	e, found := book.Find(call)
 	change := dashclaw.Outcome(*cmp.Or(call.Result, &event.Result{}))
 	switch {
 	case !found || e.Done:

@@ -190,8 +190,9 @@ func (r *reader) finish() Turn {
 	const remembered = 64
 	recent := r.cursor.Recent
 	r.cursor.Recent = slices.Clone(recent[max(len(recent)-remembered, 0):])
+	model := r.turn.Total().Model
 	for i := range r.turn.Calls {
-		r.turn.Calls[i].Model = cmp.Or(r.turn.Calls[i].Model, r.turn.Total().Model)
+		r.turn.Calls[i].Model = cmp.Or(r.turn.Calls[i].Model, model)
 	}
 	return r.turn
 }

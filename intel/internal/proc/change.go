@@ -141,8 +141,8 @@ func (p *Proc) deleteMoved(e effect.Effect) {
 
 // Move records that from becomes to.
 func (p *Proc) Move(from, to string, op effect.Op) {
-	content, dir := p.content(from, p.Locate(from, false)), p.IsDir(from)
 	e, dest := p.Locate(from, false), p.Locate(to, false)
+	content, dir := p.content(from, e), p.IsDir(from)
 	e.Kind, e.Recursive = effect.Delete, dir || !onDisk(e)
 	if dest.Path != "/dev/null" {
 		e.Op, e.To = effect.Move, dest.Path

@@ -25,9 +25,9 @@ func (p *Proc) Edit(word string, replacements []event.Replacement) {
 		if found := secrets.Find(r.New); len(found) > 0 && len(secrets.Find(r.Old)) == 0 {
 			e.Secret = found[0]
 		}
-		count := min(strings.Count(text, r.Old), 1)
-		if r.All {
-			count = strings.Count(text, r.Old)
+		count := strings.Count(text, r.Old)
+		if !r.All {
+			count = min(count, 1)
 		}
 		if whole = whole && count > 0 && (r.Old != "" || text == "") && p.Charge(len(text)+count*len(r.New)); whole {
 			text = strings.Replace(text, r.Old, r.New, count)
