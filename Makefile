@@ -1,12 +1,12 @@
 PREFIX ?= $(HOME)/.local
 # Passed on to install-hooks by "make install", as in HOOKS="--host codex".
 HOOKS ?=
-VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/version/version.go)
+VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/base/version/version.go)
 FUZZTIME ?= 5m
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false \
-	-ldflags '-s -w -buildid= -X github.com/belay-hooks/belay/internal/version.Number=$(VERSION)'
+	-ldflags '-s -w -buildid= -X github.com/belay-hooks/belay/internal/base/version.Number=$(VERSION)'
 # Builds every program into a folder. pretool, which starts on every call, leaves HTTP to stop.
 programs = $(GO_BUILD) -o $(1)/ $(filter-out ./cmd/pretool,$(wildcard ./cmd/*)) && \
 	$(GO_BUILD) -tags slim -o $(1)/ ./cmd/pretool
@@ -64,8 +64,8 @@ e2e-openclaw: build .cache/openclaw/installed
 	touch $@
 
 bench: build
-	$(GO_BUILD) -o .cache/empty ./internal/bench/empty
-	go run ./internal/bench bin .cache/empty
+	$(GO_BUILD) -o .cache/empty ./internal/dev/bench/empty
+	go run ./internal/dev/bench bin .cache/empty
 
 # Go fuzzes one target at a time. Without a limit, shrinking a find can take most of a run.
 fuzz:
@@ -81,7 +81,7 @@ dist:
 		export GOOS=$$os GOARCH=$$arch; $(call programs,$$dir) && \
 		cp -R $(wildcard LICENSE README.md docs) $$dir/ || exit; \
 	done
-	go run ./internal/pack dist/*/
+	go run ./internal/dev/pack dist/*/
 	rm -rf dist/*/
 
 clean:

@@ -4,7 +4,7 @@ package adapter
 
 import (
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/hold"
+	"github.com/belay-hooks/belay/internal/host/hold"
 )
 
 // Adapter is the translating half of a host's integration.

@@ -4,10 +4,9 @@ import (
 	"bytes"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/files"
-	"github.com/belay-hooks/belay/internal/lines"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 var codex = host{
@@ -82,7 +81,7 @@ func codexExitCode(transcript, id string) (int, bool) {
 	}
 	defer file.Close()
 	left := 8 << 20 // bytes; a command that is still running has no record to find
-	for line := range lines.Backward(file) {
+	for line := range files.LinesBackward(file) {
 		if bytes.Contains(line, []byte(`"CommandExecution"`)) && bytes.Contains(line, []byte(id)) {
 			if item := fields.Parse(line).Object("payload").Object("item"); item.String("id") == id {
 				return int(item.Int("exit_code")), item.Has("exit_code") && item.Err() == nil

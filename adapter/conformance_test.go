@@ -12,8 +12,8 @@ import (
 	"github.com/belay-hooks/belay/adapter/adaptertest"
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/hook"
-	"github.com/belay-hooks/belay/internal/bridge/a3s"
-	"github.com/belay-hooks/belay/internal/bridge/openclaw"
+	"github.com/belay-hooks/belay/internal/app/bridge/a3s"
+	"github.com/belay-hooks/belay/internal/app/bridge/openclaw"
 )
 
 // dialect is how a host spells the same calls. In its templates $A is the command or the path,

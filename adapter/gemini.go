@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 var geminiCLI = host{

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 // host is a built-in adapter. The hosts that run hook programs share the outline of their

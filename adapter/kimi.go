@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 // kimiCLI serves Kimi CLI and its successor Kimi Code, whose tool names differ but do not clash.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // The fields that a mapping can place. A tool's own entry may place toolFields anew.
@@ -57,7 +57,7 @@ func loadMapping(path string) (Adapter, error) {
 func name(n node) string {
 	const maxName = 64
 	word := n.string()
-	if word == "" || len(word) > maxName || word[0] == '.' || plain.Line(word) != word || strings.ContainsAny(word, ` /\`) {
+	if word == "" || len(word) > maxName || word[0] == '.' || words.Plain(word) != word || strings.ContainsAny(word, ` /\`) {
 		n.failf("must be a short name without spaces or slashes, such as \"acme\"")
 	}
 	return word

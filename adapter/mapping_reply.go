@@ -7,11 +7,10 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/hold"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/suggest"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host/dialect"
+	"github.com/belay-hooks/belay/internal/host/hold"
 )
 
 // replyTemplate is how a framework is told one decision.
@@ -47,7 +46,7 @@ func (m *mapping) Reply(call event.Call, v event.Verdict) Reply {
 		template.stderr = "{message}"
 	}
 	return template.fill(strings.NewReplacer("{message}", message, "{decision}", answer.String(),
-		"{rule}", plain.Line(v.Rule), "{id}", plain.Line(call.ID), "{event}", call.Native))
+		"{rule}", words.Plain(v.Rule), "{id}", words.Plain(call.ID), "{event}", call.Native))
 }
 
 func (t replyTemplate) fill(values *strings.Replacer) Reply {
@@ -98,7 +97,7 @@ func checkPlaceholders(text string) error {
 		word, _, closed := strings.Cut(part, "}")
 		isWord := closed && word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz_") == ""
 		if word = "{" + word + "}"; isWord && !slices.Contains(placeholders[:], word) {
-			return fmt.Errorf("unknown placeholder %s%s: use %s", word, suggest.Hint(word, placeholders[:]), strings.Join(placeholders[:], ", "))
+			return fmt.Errorf("unknown placeholder %s%s: use %s", word, words.Hint(word, placeholders[:]), strings.Join(placeholders[:], ", "))
 		}
 	}
 	return nil

@@ -10,9 +10,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/belay-hooks/belay/internal/files"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/suggest"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 const maxMappingSize = 1 << 20
@@ -35,14 +34,14 @@ type tomlFile struct {
 func readTable(path string) (node, error) {
 	data, err := files.Read(path, maxMappingSize)
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		return node{}, fmt.Errorf("cannot read the mapping file %s: %w", plain.Line(path), pathErr.Err)
+		return node{}, fmt.Errorf("cannot read the mapping file %s: %w", words.Plain(path), pathErr.Err)
 	} else if err != nil {
 		return node{}, err
 	}
-	root := node{file: &tomlFile{path: plain.Line(path)}, data: new(toml.Primitive)}
+	root := node{file: &tomlFile{path: words.Plain(path)}, data: new(toml.Primitive)}
 	root.file.meta, err = toml.Decode(string(files.TrimBOM(data)), root.data)
 	if syntax := (toml.ParseError{}); errors.As(err, &syntax) {
-		err = fmt.Errorf("%s:%d: invalid TOML: %s", root.file.path, max(syntax.Position.Line, 1), plain.Line(syntax.Message))
+		err = fmt.Errorf("%s:%d: invalid TOML: %s", root.file.path, max(syntax.Position.Line, 1), words.Plain(syntax.Message))
 	}
 	return root, err
 }
@@ -61,7 +60,7 @@ func (n node) failf(format string, args ...any) {
 	if len(n.key) > 0 {
 		cause = n.key.String() + ": " + cause
 	}
-	n.file.fault = fmt.Errorf("%s:%d: %s", n.file.path, n.line(), plain.Line(cause))
+	n.file.fault = fmt.Errorf("%s:%d: %s", n.file.path, n.line(), words.Plain(cause))
 }
 
 // refusal fails to decode anything, since only an error of the decoder tells a value's line.
@@ -162,7 +161,7 @@ func (n node) entries() []node {
 func (n node) only(names ...string) {
 	for _, entry := range n.entries() {
 		if !slices.Contains(names, entry.name()) {
-			entry.failf("unknown key%s; this table takes %s", suggest.Hint(entry.name(), names), strings.Join(names, ", "))
+			entry.failf("unknown key%s; this table takes %s", words.Hint(entry.name(), names), strings.Join(names, ", "))
 		}
 	}
 }
@@ -174,7 +173,7 @@ func oneOf[T ~string](n node, choices ...T) T {
 		for i, choice := range choices {
 			names[i] = string(choice)
 		}
-		n.failf("unknown value %q%s: use one of %s", value, suggest.Hint(value, names), strings.Join(names, ", "))
+		n.failf("unknown value %q%s: use one of %s", value, words.Hint(value, names), strings.Join(names, ", "))
 	}
 	return T(value)
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/belay-hooks/belay/internal/suggest"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 var builtins = [...]*host{&claudeCode, &codex, &geminiCLI, &kimiCLI, &hermes}
@@ -33,5 +33,5 @@ func Open(nameOrPath string) (Adapter, error) {
 		return nil, fmt.Errorf("%[1]s starts no hook programs: run `bridge %[1]s` for it, or name another host with --host", nameOrPath)
 	}
 	return nil, fmt.Errorf("unknown host %q%s: use %s, or the path of a mapping file",
-		nameOrPath, suggest.Hint(nameOrPath, Names()), strings.Join(Names(), ", "))
+		nameOrPath, words.Hint(nameOrPath, Names()), strings.Join(Names(), ", "))
 }

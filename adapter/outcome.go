@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 // readOutcome completes a result that has its output, from the tool_response of Claude Code or

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/base/fields"
 )
 
 // output is the JSON that a hook prints. Each host knows some of these keys, and Codex takes any

@@ -6,7 +6,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/guardclient/ahp"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Unavailable is the policy for a call on which the guard gives no verdict.
@@ -27,7 +27,7 @@ func (u Unavailable) Verdict(guard string, call event.Call, cause error) event.V
 	v := event.Verdict{
 		Source: guard,
 		Rule:   "guard-unavailable",
-		Reason: "the " + guard + " guard is unavailable: " + plain.Cut(plain.Line(intel.Mask(cause.Error())), maxCause),
+		Reason: "the " + guard + " guard is unavailable: " + words.Cut(words.Plain(intel.Mask(cause.Error())), maxCause),
 	}
 	switch {
 	case u == Allow || call.Type != event.PreAction:

@@ -13,11 +13,11 @@ import (
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/files"
-	"github.com/belay-hooks/belay/internal/journal"
-	"github.com/belay-hooks/belay/internal/judge"
-	"github.com/belay-hooks/belay/internal/snapshot"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/guard/judge"
+	"github.com/belay-hooks/belay/internal/state/config"
+	"github.com/belay-hooks/belay/internal/state/journal"
+	"github.com/belay-hooks/belay/internal/state/snapshot"
 )
 
 var errDeadline = errors.New("no verdict before the deadline; try again with a smaller call, or run `belay doctor`")

@@ -14,9 +14,9 @@ import (
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/journal"
-	"github.com/belay-hooks/belay/internal/judge"
+	"github.com/belay-hooks/belay/internal/guard/judge"
+	"github.com/belay-hooks/belay/internal/state/config"
+	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
 // Options are the flags of the hook programs. The zero value uses the user's own settings.

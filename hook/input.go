@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/base/files"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/journal"
-	"github.com/belay-hooks/belay/internal/judge"
-	"github.com/belay-hooks/belay/internal/permit"
-	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/judge"
+	"github.com/belay-hooks/belay/internal/state/journal"
+	"github.com/belay-hooks/belay/internal/state/permit"
 )
 
 // redeem turns an ask into an allow if a person has granted this very call.
@@ -62,7 +62,7 @@ func shown(tool event.Tool) string {
 	}
 	text := strings.TrimSpace(strings.Join(parts, "\n"))
 	if len(text) > limit {
-		return fmt.Sprintf("%s\n(only the start of %d bytes is shown)", plain.Cut(intel.Mask(text[:limit]), limit/2), len(text))
+		return fmt.Sprintf("%s\n(only the start of %d bytes is shown)", words.Cut(intel.Mask(text[:limit]), limit/2), len(text))
 	}
 	return intel.Mask(text)
 }

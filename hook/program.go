@@ -12,9 +12,9 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/hold"
-	"github.com/belay-hooks/belay/internal/journal"
+	"github.com/belay-hooks/belay/internal/host/hold"
+	"github.com/belay-hooks/belay/internal/state/config"
+	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
 // Pretool is the whole of a program that answers one blocking event on stdin: flags, settings,

@@ -13,7 +13,7 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/journal"
+	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
 // scratchHome leaves the process an environment with only a new home folder and the PATH.

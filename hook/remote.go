@@ -8,14 +8,13 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/blocklist"
-	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/detach"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/hold"
-	"github.com/belay-hooks/belay/internal/journal"
-	"github.com/belay-hooks/belay/internal/judge"
-	link "github.com/belay-hooks/belay/internal/remote"
+	"github.com/belay-hooks/belay/internal/base/task"
+	"github.com/belay-hooks/belay/internal/guard/judge"
+	link "github.com/belay-hooks/belay/internal/guard/remote"
+	"github.com/belay-hooks/belay/internal/host/dialect"
+	"github.com/belay-hooks/belay/internal/host/hold"
+	"github.com/belay-hooks/belay/internal/state/config"
+	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
 // remote is the engine's link to a remote guard.
@@ -30,7 +29,7 @@ func newRemote(s *config.Settings) *remote { return &remote{link.New(s), io.Disc
 func (r *remote) ownProcess(stderr io.Writer) {
 	r.stderr = stderr
 	r.Detach = func() error {
-		_, err := detach.Self(append([]string{"--deliver"}, os.Args[1:]...)...)
+		_, err := task.Detach(append([]string{"--deliver"}, os.Args[1:]...)...)
 		return err
 	}
 }
@@ -63,7 +62,7 @@ func (e *Engine) localVerdict(ctx context.Context, q *inquiry) event.Verdict {
 	if q.Call.Type != event.PreAction || judge.IsProbe(q.Call.Session) {
 		return q.local
 	}
-	rule, blocked := blocklist.Match(e.remote.Role(ctx, q.Call.Host), q.Call.Tool, q.Report.Commands)
+	rule, blocked := judge.Blocked(e.remote.Role(ctx, q.Call.Host), q.Call.Tool, q.Report.Commands)
 	if !blocked {
 		return q.local
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/guardtest"
+	"github.com/belay-hooks/belay/internal/dev/guardtest"
+	"github.com/belay-hooks/belay/internal/state/config"
 )
 
 type object = guardtest.Object

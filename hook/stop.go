@@ -6,7 +6,7 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/plain"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Stop is like [Posttool] for the end of a turn: it also counts the turn's tokens and calls.
@@ -39,10 +39,10 @@ func (e *Engine) endTurn(ctx context.Context, host adapter.Adapter, native []byt
 		reply = host.Reply(call, event.Verdict{Decision: event.Warn, Reason: summary.Warning})
 	}
 	if err != nil {
-		reply.Stderr += "belay: cannot count this turn's tokens: " + plain.Line(err.Error()) + "\n"
+		reply.Stderr += "belay: cannot count this turn's tokens: " + words.Plain(err.Error()) + "\n"
 	}
 	if summary.Note != "" {
-		reply.Stderr += "belay: " + plain.Line(summary.Note) + "\n"
+		reply.Stderr += "belay: " + words.Plain(summary.Note) + "\n"
 	}
 	return reply
 }

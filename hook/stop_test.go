@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/belay-hooks/belay/adapter"
-	"github.com/belay-hooks/belay/internal/guardtest"
-	"github.com/belay-hooks/belay/internal/journal"
-	"github.com/belay-hooks/belay/internal/lines"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/dev/guardtest"
+	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
 func (a *guardedAgent) stop(reply string) adapter.Reply {
@@ -23,7 +23,7 @@ func (a *guardedAgent) stop(reply string) adapter.Reply {
 func (a *guardedAgent) transcribe(path string, entries ...object) {
 	for _, entry := range entries {
 		line, _ := json.Marshal(entry)
-		if err := lines.Append(path, append(line, '\n')); err != nil {
+		if err := files.Append(path, append(line, '\n')); err != nil {
 			a.t.Fatal(err)
 		}
 	}

@@ -2,7 +2,7 @@ package intel
 
 import (
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Tool is a tool's entry in the catalogue.

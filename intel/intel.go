@@ -13,7 +13,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/programs"
 	"github.com/belay-hooks/belay/intel/internal/shell"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/secrets"
+	"github.com/belay-hooks/belay/internal/base/secrets"
 )
 
 // Options describes the machine on which a call would run.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/internal/testmachine"
+	"github.com/belay-hooks/belay/internal/dev/testmachine"
 )
 
 // The analyser's tables run on a machine that does not exist, in /h/p with the home folder /h.

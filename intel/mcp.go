@@ -13,8 +13,8 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/sql"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
-	"github.com/belay-hooks/belay/internal/secrets"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/secrets"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // followMCP judges a server's tool by its name, and by the arguments that hold SQL, shell or paths.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/testmachine"
+	"github.com/belay-hooks/belay/internal/dev/testmachine"
 )
 
 type sessionBench struct {

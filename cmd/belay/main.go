@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/belay-hooks/belay/internal/cli"
+	"github.com/belay-hooks/belay/internal/app/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:])) }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/hook"
-	"github.com/belay-hooks/belay/internal/guardtest"
+	"github.com/belay-hooks/belay/internal/dev/guardtest"
 )
 
 // TestBridgesObeyAGateway uses a stand-in that refuses the events that a real gateway would.

@@ -13,11 +13,10 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/hook"
-	"github.com/belay-hooks/belay/internal/bridge/a3s"
-	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/suggest"
-	"github.com/belay-hooks/belay/internal/version"
+	"github.com/belay-hooks/belay/internal/app/bridge/a3s"
+	"github.com/belay-hooks/belay/internal/base/version"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/state/config"
 )
 
 const usage = `Usage: bridge HOST [flags]
@@ -37,7 +36,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	if err := run(ctx, os.Args[1:]); err != nil && !errors.Is(err, flag.ErrHelp) {
-		log.Print(plain.Line(err.Error()))
+		log.Print(words.Plain(err.Error()))
 		os.Exit(2)
 	}
 }
@@ -56,7 +55,7 @@ func run(ctx context.Context, args []string) error {
 	case "--version", "-version":
 		fmt.Println("bridge", version.Number)
 	default:
-		return fmt.Errorf("unknown host %q%s; see bridge --help", args[0], suggest.Hint(args[0], []string{"a3s-code", "openclaw"}))
+		return fmt.Errorf("unknown host %q%s; see bridge --help", args[0], words.Hint(args[0], []string{"a3s-code", "openclaw"}))
 	}
 	return nil
 }
@@ -85,7 +84,7 @@ func start(set *flag.FlagSet, about string, args []string) (*hook.Engine, *confi
 		return nil, nil, err
 	}
 	for _, notice := range settings.Notices {
-		log.Print(plain.Line(notice))
+		log.Print(words.Plain(notice))
 	}
 	engine, err := hook.New(hook.Options(flags))
 	return engine, settings, err

@@ -18,9 +18,9 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/belay-hooks/belay/hook"
-	"github.com/belay-hooks/belay/internal/bridge/a3s"
-	"github.com/belay-hooks/belay/internal/bridge/openclaw"
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/app/bridge/a3s"
+	"github.com/belay-hooks/belay/internal/app/bridge/openclaw"
+	"github.com/belay-hooks/belay/internal/base/fields"
 )
 
 // exchange sends a bridge the event with this number, and gives its answer.

@@ -15,10 +15,10 @@ import (
 	"sync"
 
 	"github.com/belay-hooks/belay/hook"
-	"github.com/belay-hooks/belay/internal/bridge/openclaw"
-	"github.com/belay-hooks/belay/internal/config"
-	"github.com/belay-hooks/belay/internal/dialect"
-	"github.com/belay-hooks/belay/internal/places"
+	"github.com/belay-hooks/belay/internal/app/bridge/openclaw"
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/host/dialect"
+	"github.com/belay-hooks/belay/internal/state/config"
 )
 
 const aboutOpenClaw = `Judges OpenClaw's exec approvals. Tokens come from the environment or --env-file:

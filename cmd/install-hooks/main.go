@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/belay-hooks/belay/internal/install"
+	"github.com/belay-hooks/belay/internal/app/install"
 )
 
 func main() { os.Exit(install.Main(os.Args[1:], os.Stdout, os.Stderr)) }

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/belay-hooks/belay/internal/probe"
+	"github.com/belay-hooks/belay/internal/app/probe"
 )
 
 func main() { os.Exit(probe.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/belay-hooks/belay/internal/scope"
+	"github.com/belay-hooks/belay/internal/app/scope"
 )
 
 func main() { scope.Main(os.Args[1:], os.Stdout, os.Stderr) }

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/belay-hooks/belay/hook"
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 func main() {

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/belay-hooks/belay/internal/guardtest"
-	"github.com/belay-hooks/belay/internal/spool"
+	"github.com/belay-hooks/belay/internal/dev/guardtest"
+	"github.com/belay-hooks/belay/internal/state/spool"
 )
 
 // The built programs must work together: pretool through stop's relay, and all three through the

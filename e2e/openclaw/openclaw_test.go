@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/e2e/internal/offline"
-	"github.com/belay-hooks/belay/internal/files"
+	"github.com/belay-hooks/belay/internal/base/files"
 )
 
 func TestMain(m *testing.M) { offline.Main(m) }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/guardtest"
+	"github.com/belay-hooks/belay/internal/dev/guardtest"
 )
 
 type object = guardtest.Object

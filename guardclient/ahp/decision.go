@@ -7,9 +7,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // guardName is this guard's name in settings and verdicts.
@@ -34,8 +33,8 @@ func (d Decision) Verdict() event.Verdict {
 	const maxReason, maxRule = 500, 100
 	v := event.Verdict{
 		Source: guardName,
-		Rule:   plain.Cut(plain.Line(d.PolicyID), maxRule),
-		Reason: plain.Line(excerpt(d.Reason, maxReason)),
+		Rule:   words.Cut(words.Plain(d.PolicyID), maxRule),
+		Reason: words.Plain(excerpt(d.Reason, maxReason)),
 	}
 	byOperator := d.DecisionSource == "operator" || d.DecisionSource == "manual"
 	switch d.Decision {

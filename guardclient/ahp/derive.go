@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 // EventID derives an event's id from its other fields, as the gateway's own adapters do.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"reflect"
 
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/base/fields"
 )
 
 // members is a JSON object on its way out. A request is not encoded from structs, because

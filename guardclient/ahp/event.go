@@ -12,7 +12,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/fields"
+	"github.com/belay-hooks/belay/internal/base/fields"
 )
 
 // CanonicalEvent is an agent's event as the gateway takes it. The gateway refuses null and empty

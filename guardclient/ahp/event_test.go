@@ -11,9 +11,9 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/guardtest"
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/dev/guardtest"
 )
 
 func shell(command string) event.Call {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // The frameworks that the gateway has rules for.

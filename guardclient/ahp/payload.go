@@ -11,10 +11,10 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/places"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Limits that keep an event well inside a frame. A command is never cut: its end may be what matters.
@@ -112,8 +112,8 @@ func (p *payload) addArguments(call event.Call) {
 	}
 	delete(args, "_clawsentry_meta") // it could choose the gateway's preset
 	text := func(key string) string { s, _ := args[key].(string); return s }
-	p.Command, p.Target = text("command"), plain.Cut(text("target"), maxOutput)
-	p.URL, p.Content = plain.Cut(text("url"), maxOutput), plain.Cut(text("content"), maxContent)
+	p.Command, p.Target = text("command"), words.Cut(text("target"), maxOutput)
+	p.URL, p.Content = words.Cut(text("url"), maxOutput), words.Cut(text("content"), maxContent)
 	p.FilePath, p.Path = cleanPath(text("file_path"), ""), cleanPath(text("path"), "")
 	if raw := fields.JSON(args); len(raw) <= maxContent {
 		p.Arguments = raw
@@ -170,4 +170,4 @@ func usage(meta map[string]string) (counts map[string]int64) {
 	return counts
 }
 
-func excerpt(text string, limit int) string { return plain.Cut(wire.MaskStart(text, limit), limit) }
+func excerpt(text string, limit int) string { return words.Cut(wire.MaskStart(text, limit), limit) }

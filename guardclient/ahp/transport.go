@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 const maxFrame = 10 << 20

@@ -1,6 +1,6 @@
 package dashclaw
 
-import "github.com/belay-hooks/belay/internal/fields"
+import "github.com/belay-hooks/belay/internal/base/fields"
 
 // act is the evidence that the server grades for itself.
 type act struct {

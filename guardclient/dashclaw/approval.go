@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 // The range of approval_wait_seconds.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 // negotiate tells whether the server wants a claim, or else why the call cannot go on.

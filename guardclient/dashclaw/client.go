@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // guardName is this guard's name in settings and verdicts.
@@ -119,7 +119,7 @@ func (c Client) quote(text string, limit int) string {
 	if c.Key != "" {
 		text = strings.ReplaceAll(text, c.Key, "[REDACTED]")
 	}
-	return plain.Line(clip(strings.Join(strings.Fields(text), " "), limit))
+	return words.Plain(clip(strings.Join(strings.Fields(text), " "), limit))
 }
 
 // Health checks that the server is up, and reports whether it is a demo, which stores nothing.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/guardtest"
+	"github.com/belay-hooks/belay/internal/dev/guardtest"
 )
 
 type (

@@ -11,12 +11,12 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/internal/fields"
-	"github.com/belay-hooks/belay/internal/files"
-	"github.com/belay-hooks/belay/internal/places"
-	"github.com/belay-hooks/belay/internal/secrets"
-	"github.com/belay-hooks/belay/internal/wire"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/secrets"
+	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 const maxGoal, maxPath, maxContent = 2000, 1024, 50000

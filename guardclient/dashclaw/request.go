@@ -11,7 +11,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/transcript"
+	"github.com/belay-hooks/belay/internal/host/transcript"
 )
 
 // request is the body of the guard call. A late approval covers a call with the same agent, type,

@@ -6,7 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/belay-hooks/belay/internal/wire"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 // The server's caps count UTF-16 code units, and it refuses a request that exceeds one.

@@ -6,8 +6,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 func (r *reader) lookup(name string) val {
@@ -20,7 +19,7 @@ func (r *reader) lookup(name string) val {
 
 // named gives the value of a dotted name that the code has not bound.
 func (r *reader) named(name string) val {
-	v := val{name: plain.Cut(name, 200), text: value.Unknown}
+	v := val{name: words.Cut(name, 200), text: value.Unknown}
 	script := cmp.Or(r.p.Script, value.Unknown)
 	switch variable, isVariable := strings.CutPrefix(name, "process.env."); {
 	case words.Has(environments, name):

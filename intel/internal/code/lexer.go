@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 type tokenKind int

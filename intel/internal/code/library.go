@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // action is what a library function does.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/sql"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // databaseCall follows SQL that is handed to a connection, and the calls of drivers and ORMs that empty a store.

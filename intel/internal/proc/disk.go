@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/files"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // file is what the call has done to a path so far.

@@ -6,7 +6,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/secrets"
+	"github.com/belay-hooks/belay/internal/base/secrets"
 )
 
 // Edit records that parts of the file at word are replaced. Where they all apply, the effect

@@ -6,9 +6,8 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/secrets"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/secrets"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Proc is one process. Its strings are values: they may hold holes and wildcards.
@@ -112,7 +111,7 @@ func (p *Proc) list() {
 	const longest = 4096
 	shown := make([]string, len(p.Args))
 	for i, arg := range p.Args {
-		shown[i] = secrets.Mask(plain.Cut(p.Show(arg), longest))
+		shown[i] = secrets.Mask(words.Cut(p.Show(arg), longest))
 	}
 	c := effect.Command{Name: p.Show(p.Name), Args: shown, Source: Excerpt(p.Show(p.Source)), Machine: p.machineName()}
 	c.Parent, c.Unresolved = p.command, !value.OnlyWildcards(p.Name+strings.Join(p.Args, ""))

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/secrets"
+	"github.com/belay-hooks/belay/internal/base/secrets"
 )
 
 // Environment names the secret that a dump of all variables is.

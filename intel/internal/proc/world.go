@@ -8,9 +8,9 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/files"
-	"github.com/belay-hooks/belay/internal/plain"
-	"github.com/belay-hooks/belay/internal/secrets"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/secrets"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Limits of one analysis. Past any of them the call has an unknown effect, which is held.
@@ -179,7 +179,7 @@ func Excerpt(text string) string {
 	if text == "" {
 		return ""
 	}
-	return plain.Cut(secrets.Mask(plain.Cut(text, shown+margin)), shown)
+	return words.Cut(secrets.Mask(words.Cut(text, shown+margin)), shown)
 }
 
 // Stopped reports whether the analysis has ended at a limit.

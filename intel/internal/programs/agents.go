@@ -6,7 +6,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 const withoutHooks = "start an agent without its hooks"

@@ -10,7 +10,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 const engines = "docker podman nerdctl finch"

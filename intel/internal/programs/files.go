@@ -12,7 +12,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/patch"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 var fileHandlers = []handler{

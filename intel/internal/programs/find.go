@@ -11,7 +11,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // maybe is the outcome of a test that may not be decidable from a file's name and type.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 const (

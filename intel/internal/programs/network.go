@@ -11,8 +11,8 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
-	"github.com/belay-hooks/belay/internal/places"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 var networkHandlers = []handler{

@@ -9,7 +9,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // param expands a parameter to its values.

@@ -10,9 +10,9 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/sql"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/places"
-	"github.com/belay-hooks/belay/internal/secrets"
-	"github.com/belay-hooks/belay/internal/words"
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/secrets"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Request is an HTTP request. Its strings are values.

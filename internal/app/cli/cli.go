@@ -1,0 +1,124 @@
+// Package cli is the belay command. Each subcommand is one file and one field of commands.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/version"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/state/config"
+)
+
+type commands struct {
+	globals
+
+	Explain    explainCmd    `cmd:"" help:"Show what a command would do, and the verdict on it. Nothing is run."`
+	Log        logCmd        `cmd:"" help:"Show the recent holds, one entry in full, or a summary."`
+	Allow      allowCmd      `cmd:"" help:"Let a held call through once, or for good."`
+	Undo       undoCmd       `cmd:"" help:"Bring back what a call destroyed."`
+	Replay     replayCmd     `cmd:"" help:"Show which of your past tool calls would have been held. Nothing is run."`
+	Rules      rulesCmd      `cmd:"" help:"List the rules, or check the examples of your own."`
+	Doctor     doctorCmd     `cmd:"" help:"Probe every host, and check the guard."`
+	Settings   configCmd     `cmd:"" name:"config" help:"Show each setting and where it came from."`
+	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
+}
+
+// globals are the flags of every subcommand.
+type globals struct {
+	JSON    bool             `help:"Print JSON."`
+	Config  string           `help:"Use this settings file." placeholder:"FILE"`
+	EnvFile string           `help:"Read NAME=value lines from this file, below the environment." placeholder:"FILE"`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// app is what a subcommand runs with.
+type app struct {
+	globals
+	ctx            context.Context
+	stdout, stderr io.Writer
+	colour         bool
+}
+
+// errReported ends a command with status 1 after it has printed its own findings.
+var errReported = errors.New("already reported")
+
+// Main runs the command and gives its exit status: 1 for a failure, and 2 for wrong usage.
+func Main(args []string) int {
+	var all commands
+	parser := kong.Must(&all, kong.Name("belay"), kong.Vars{"version": "belay " + version.Number},
+		kong.Description("Belay guards a coding agent's tool calls. This is the person's side of it."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	a := &app{ctx: context.Background(), stdout: os.Stdout, stderr: os.Stderr, colour: wantsColour(os.Stdout)}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	} else if args[0] == completeWord {
+		if a.complete(parser.Model.Node, args[1:]) {
+			return 0
+		}
+		return 1
+	}
+	chosen, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(a.stderr, "belay: %s; see belay --help\n", words.Plain(err.Error()))
+		return 2
+	}
+	a.globals = all.globals
+	if err = chosen.Run(a); err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			a.remark("%s", line)
+		}
+	}
+	return 1
+}
+
+// settings loads the settings. With an error it still gives what could be read.
+func (a *app) settings() (*config.Settings, error) { return a.load(config.Flags{}) }
+
+func (a *app) load(flags config.Flags) (*config.Settings, error) {
+	flags.Config, flags.EnvFile = a.Config, a.EnvFile
+	return config.Load(config.Sources{Flags: flags})
+}
+
+// state gives the settings to a command that only needs the state folder. A mistake in them must
+// not keep anyone from the journal or a snapshot, so it only draws a remark.
+func (a *app) state() (*config.Settings, error) {
+	s, err := a.settings()
+	if err != nil {
+		a.remark("%v", err)
+	}
+	if s.StateDir == "" {
+		return nil, errors.New("there is no state folder: set HOME")
+	}
+	return s, nil
+}
+
+// here gives the working folder, and its project: the repository around it, or else the folder itself.
+func here(s *config.Settings) (cwd, project string, err error) {
+	if cwd, err = os.Getwd(); err != nil {
+		return "", "", fmt.Errorf("the working folder is gone: change to the project first (%w)", err)
+	}
+	cwd = files.Resolve(cwd)
+	for dir := cwd; dir != files.Resolve(s.Home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if isRepository(dir) {
+			return cwd, dir, nil
+		}
+	}
+	return cwd, cwd, nil
+}
+
+func isRepository(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}

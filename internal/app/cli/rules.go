@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/policy"
+	"github.com/belay-hooks/belay/internal/state/config"
+)
+
+type rulesCmd struct {
+	ID    string `arg:"" optional:"" help:"Show this rule in full."`
+	Check bool   `help:"Run the must-hold and must-pass examples of your own rules."`
+}
+
+// ruleView is a built-in or own rule, as it is shown.
+type ruleView struct {
+	config.Rule
+	Summary string `json:"summary"`
+	Source  string `json:"source"` // "built-in", or the file and line
+}
+
+func (c rulesCmd) Run(a *app) error {
+	s, err := a.settings()
+	if err != nil {
+		return err
+	}
+	cwd, _, _ := here(s) // with no working folder there is no project's file
+	inProject, err := s.ForProject(cwd)
+	if err != nil {
+		return err
+	}
+	for _, notice := range inProject.Notices {
+		a.remark("%s", notice)
+	}
+	if c.Check {
+		return checkRules(a, s, inProject.Rules)
+	}
+
+	rules := append(builtInRules(), ownRules(inProject)...)
+	if c.ID != "" {
+		return showRule(a, rules, c.ID)
+	}
+	if a.JSON {
+		return a.printJSON(rules)
+	}
+	rows := []row{heading("RULE", "VERDICT", "ABOUT")}
+	for _, r := range rules {
+		rows = append(rows, row{r.ID, tinted(r.Verdict.String()), r.Summary})
+	}
+	a.table("", rows)
+	return nil
+}
+
+func builtInRules() []ruleView {
+	views := []ruleView{}
+	for _, r := range policy.Rules() {
+		rule := config.Rule{ID: r.ID, Verdict: r.Decision, Instead: r.Instead, Holds: r.Holds, Passes: r.Passes}
+		views = append(views, ruleView{rule, r.Summary, "built-in"})
+	}
+	return views
+}
+
+func ownRules(s *config.Settings) []ruleView {
+	views := []ruleView{}
+	for _, r := range s.AllRules() {
+		views = append(views, ruleView{r, conditions(r) + " (" + r.Origin.String() + ")", r.Origin.String()})
+	}
+	return views
+}
+
+// conditions says what an own rule is about.
+func conditions(r config.Rule) string {
+	var parts []string
+	add := func(label string, values ...string) {
+		if text := strings.TrimSpace(strings.Join(values, " ")); text != "" {
+			parts = append(parts, label+" "+text)
+		}
+	}
+	add("overrides", r.Overrides)
+	add("program", append([]string{r.Program}, r.Args...)...)
+	add("command", r.Command)
+	add("tool", r.Tool)
+	add("effects", r.Effects...)
+	add("paths", r.Paths...)
+	add("hosts", r.Hosts...)
+	add("in", r.Projects...)
+	return strings.Join(parts, ", ")
+}
+
+func ruleIDs(rules []ruleView) []string {
+	var ids []string
+	for _, r := range rules {
+		ids = append(ids, r.ID)
+	}
+	return ids
+}
+
+func showRule(a *app, rules []ruleView, id string) error {
+	i := slices.Index(ruleIDs(rules), id)
+	if i < 0 {
+		return fmt.Errorf("no rule has the id %q%s", id, cmp.Or(words.Hint(id, ruleIDs(rules)), ": see `belay rules`"))
+	}
+	r := rules[i]
+	if a.JSON {
+		return a.printJSON(r)
+	}
+	a.details("", "rule", r.ID, "verdict", tinted(r.Verdict.String()), "about", r.Summary, "message", r.Message,
+		"instead", r.Instead, "holds", strings.Join(r.Holds, "\n"), "passes", strings.Join(r.Passes, "\n"))
+	return nil
+}

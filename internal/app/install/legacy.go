@@ -1,0 +1,146 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/host/setup"
+)
+
+// legacyGuard names the guard whose own Python hook an entry runs: "dashclaw", "ahp" or none.
+func legacyGuard(e setup.Entry) string {
+	// Splitting again at spaces reaches into a wrapper such as sh -c '...'.
+	words := strings.Fields(strings.Join(setup.Split(e.Line(), nil).Words, " "))
+	for i, word := range words {
+		switch name := baseName(word); {
+		case isDashClawScript(name):
+			return "dashclaw"
+		case name == "clawsentry-harness",
+			name == "clawsentry" && i+1 < len(words) && words[i+1] == "harness",
+			i > 0 && words[i-1] == "-m" && strings.HasPrefix(name, "clawsentry."):
+			return "ahp"
+		}
+	}
+	return ""
+}
+
+func baseName(word string) string {
+	return strings.TrimSuffix(path.Base(strings.ReplaceAll(strings.Trim(word, `"'`), `\`, "/")), ".exe")
+}
+
+func isDashClawScript(name string) bool {
+	switch name {
+	case "dashclaw_pretool.py", "dashclaw_posttool.py", "dashclaw_stop.py", "dashclaw_scope_sync.py",
+		"enforcement_liveness_probe.py", "dashclaw_db_containment.py", "dashclaw_session_digest.py":
+		return true
+	}
+	return strings.HasPrefix(name, "dashclaw_") && strings.HasSuffix(name, ".py") && strings.Contains(name, "hermes")
+}
+
+func (in *installer) describeLegacy(host string, entries []setup.Entry) {
+	for _, old := range []struct{ guard, product string }{{"dashclaw", "DashClaw"}, {"ahp", "ClawSentry"}} {
+		found := slices.DeleteFunc(slices.Clone(entries), func(e setup.Entry) bool { return legacyGuard(e) != old.guard })
+		switch {
+		case len(found) == 0:
+		case in.Migrate:
+			in.say("%s: %s %s's Python hooks (%d) in %s", host, in.did("replaced", "replace"), old.product, len(found), found[0].File)
+		default:
+			in.say("%s: %s's Python hooks (%d) in %s still run beside Belay's; add --migrate to replace them", host, old.product, len(found), found[0].File)
+		}
+	}
+}
+
+// inheritance is the settings under which the Python hooks ran, as NAME=value pairs in which a later
+// one wins.
+type inheritance struct {
+	guard       string
+	fromFiles   []string // below the environment
+	fromEntries []string // above it
+}
+
+func (in *installer) inherit(targets []target) (inheritance, error) {
+	var old inheritance
+	read := map[string]bool{}
+	for _, t := range targets {
+		d, err := t.open()
+		if err != nil {
+			continue // reported when that host is wired
+		}
+		for _, e := range d.entries() {
+			guard := legacyGuard(e)
+			if guard == "" {
+				continue
+			}
+			if old.guard != "" && old.guard != guard && in.Guard == "" {
+				return old, errors.New("there are hooks of both DashClaw and ClawSentry, and Belay obeys one guard: choose with --guard dashclaw or --guard ahp")
+			}
+			old.guard = guard
+			command := setup.Split(e.Line(), []string{"HOME=" + in.at.Home, "CLAUDE_PROJECT_DIR=" + in.at.Project, "HERMES_HOME=" + setup.Hermes.Folder(in.at)})
+			old.fromEntries = slices.Concat(old.fromEntries, guardVariables(slices.Concat(d.envBlocks(), command.Env, command.Words)))
+			for _, file := range envFiles(command) {
+				if !read[file] {
+					read[file], old.fromFiles = true, append(in.readEnvFile(file), old.fromFiles...)
+				}
+			}
+		}
+	}
+	return old, nil
+}
+
+func (in *installer) readEnvFile(path string) (pairs []string) {
+	content, _ := files.Read(path, 1<<20)
+	vars, err := godotenv.UnmarshalBytes(files.TrimBOM(content))
+	if err != nil { // which quotes the file, secrets and all
+		in.warn("warning: %s is not all NAME=value lines, so some of its settings may be missed", path)
+	}
+	for name, value := range vars {
+		pairs = append(pairs, name+"="+value)
+	}
+	if pairs = guardVariables(pairs); len(pairs) > 0 {
+		in.say("%s the Python hooks' settings from %s", in.did("took", "take"), path)
+	}
+	return pairs
+}
+
+// envBlocks gives the variables that Claude Code's settings hand to hooks.
+func (d *draft) envBlocks() (pairs []string) {
+	for _, f := range d.hooks {
+		block, _ := f.Get("env").(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(block)) {
+			pairs = append(pairs, fmt.Sprintf("%s=%v", name, block[name]))
+		}
+	}
+	return pairs
+}
+
+func guardVariables(pairs []string) []string {
+	return slices.DeleteFunc(pairs, func(pair string) bool {
+		prefix, _, _ := strings.Cut(pair, "_")
+		return !strings.Contains(pair, "=") || !slices.Contains([]string{"DASHCLAW", "CS", "A3S"}, prefix)
+	})
+}
+
+// envFiles lists the files that a Python hook read its settings from, the one that wins first.
+// DashClaw's looks in its own folder and the four above it.
+func envFiles(command setup.Command) (paths []string) {
+	if file := command.Flag("env-file"); file != "" {
+		paths = append(paths, file)
+	}
+	for _, word := range command.Words {
+		if name := baseName(word); !filepath.IsAbs(word) || name != "run_hook.cjs" && !isDashClawScript(name) {
+			continue
+		}
+		for dir, n := filepath.Dir(word), 0; n < 5; dir, n = filepath.Dir(dir), n+1 {
+			paths = append(paths, filepath.Join(dir, ".env.local"), filepath.Join(dir, ".env"))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,70 @@
+package fields
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"testing"
+	"time"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+)
+
+func TestString(t *testing.T) {
+	for _, c := range []struct{ input, path, want, fault string }{
+		{`{"a": "runs", "A": "decoy"}`, "a", "runs", ""},
+		{`{"a": "first", "a": "last"}`, "a", "last", ""},
+		{"\xef\xbb\xbf {\"a\": \"x\"}\r\n", "a", "x", ""},
+		{`{"a": [{"b": "x"}]}`, "a.0.b", "x", ""},
+		{`{"a": {"b.c": "x"}}`, "a.b.c", "x", ""},
+		{`{"a": "x"}`, "a.b", "", ""},
+		{`{"a": null}`, "a", "", ""},
+		{`{"a": {"b": 5}}`, "a.b", "", "a.b must be a string, not a number"},
+		{" ", "a", "", "the input is empty"},
+		{"null", "a", "", "the input is null, not a JSON object"},
+		{`["a"]`, "a", "", "the input is a list, not a JSON object"},
+		{`{"a": "x"} {}`, "a", "", "the input is not valid JSON: invalid character '{' after top-level value"},
+	} {
+		o, fault := Parse([]byte(c.input)), ""
+		got := Object.String(o.At(c.path))
+		if o.Err() != nil {
+			fault = o.Err().Error()
+		}
+		if got != c.want || fault != c.fault {
+			t.Errorf("%s in %s: got %q and %q, want %q and %q", c.path, c.input, got, fault, c.want, c.fault)
+		}
+	}
+}
+
+// FuzzMembers holds the splitter to the library's reading of the same object.
+func FuzzMembers(f *testing.F) {
+	for _, seed := range []string{`{}`, `{ }`, `{"": 0}`, `{"a\"}": "\\", "b" : [{"c": ",:]"}, {}] , "\u0062": null}`, "{\"\xff\":\n1e3\n}"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var want map[string]json.RawMessage
+		err := json.Unmarshal(bytes.TrimSpace(files.TrimBOM(data)), &want)
+		o := Parse(data)
+		same := maps.EqualFunc(o.All(), want, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
+		if valid := err == nil && want != nil; valid != (o.Err() == nil) || valid && !same {
+			t.Errorf("%q: got %q and %v, want %q and %v", data, o.All(), o.Err(), want, err)
+		}
+	})
+}
+
+func TestRecordIsWhatTheLibraryWrites(t *testing.T) {
+	type inner struct {
+		N int `json:"n"`
+	}
+	type record struct {
+		Flag  bool      `json:"flag,omitempty"`
+		Time  time.Time `json:"time,omitzero"`
+		Text  string    `json:"text"`
+		Inner inner     `json:"inner,omitzero"`
+	}
+	for _, r := range []any{struct{}{}, record{}, record{true, time.Unix(7, 5).UTC(), "<a>\n\"\xff\u2028", inner{-1}}} {
+		if got, want := Record(r), Encode(r); !bytes.Equal(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+// Package gitstate asks git what a repository would lose. It only reads, under a time limit.
+package gitstate
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+)
+
+const timeLimit = 8 * time.Second
+
+// Repo is a work tree, seen from a folder in it.
+type Repo struct {
+	Top, Dir string
+	Environ  []string
+}
+
+// Find gives the work tree that dir lies in. The folder need not exist.
+func Find(dir string, environ []string) (Repo, bool) {
+	for top := dir; ; top = filepath.Dir(top) {
+		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+			return Repo{top, dir, environ}, true
+		}
+		if top == filepath.Dir(top) {
+			return Repo{}, false
+		}
+	}
+}
+
+func (r Repo) run(ctx context.Context, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	// A repository's settings must not get a program of their choice run, nor variables point git elsewhere.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
+	cmd.Dir, cmd.WaitDelay = r.Dir, time.Second
+	cmd.Env = append(slices.DeleteFunc(slices.Clone(r.Environ), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") }), "GIT_NO_LAZY_FETCH=1")
+	out, err := cmd.Output()
+	return string(out), err
+}
+
+// Change is a path whose content git does not hold.
+type Change struct {
+	Path                                 string // absolute
+	Staged, Unstaged, Untracked, Ignored bool
+}
+
+// Changes lists the uncommitted content under pathspecs, or in the whole work tree. A deleted file is no content.
+func (r Repo) Changes(ctx context.Context, untracked, ignored bool, pathspecs ...string) ([]Change, error) {
+	args := []string{"status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=no"}
+	if untracked || ignored {
+		args[len(args)-1] = "--untracked-files=all"
+	}
+	if ignored {
+		args = append(args, "--ignored=matching")
+	}
+	out, err := r.run(ctx, slices.Concat(args, []string{"--"}, pathspecs)...)
+	var changes []Change
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if len(entry) < len("XY p") {
+			continue
+		}
+		changes = append(changes, Change{
+			Path:      filepath.Join(r.Top, entry[3:]),
+			Staged:    strings.ContainsAny(entry[:1], "MATU"),
+			Unstaged:  strings.ContainsAny(entry[1:2], "MATU"),
+			Untracked: entry[0] == '?',
+			Ignored:   entry[0] == '!',
+		})
+	}
+	return changes, err
+}
+
+// Commit gives the id that rev names, or "" if there is none.
+func (r Repo) Commit(ctx context.Context, rev string) (string, error) {
+	out, err := r.run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", nil
+	}
+	return strings.TrimSpace(out), err
+}
+
+// Branch names the current branch, or gives "" on a detached head.
+func (r Repo) Branch(ctx context.Context) (string, error) {
+	out, err := r.run(ctx, "branch", "--show-current")
+	return strings.TrimSpace(out), err
+}
+
+// Stranded counts the commits of tip that no ref would reach without the local branch and the
+// remote one, named as in "origin/main". The commits of keep stay reachable.
+func (r Repo) Stranded(ctx context.Context, tip, branch, remoteBranch string, keep ...string) (int, error) {
+	args := []string{"rev-list", "--count", tip, "--not", "--exclude=" + branch, "--branches", "--exclude=" + remoteBranch, "--remotes", "--tags"}
+	out, err := r.run(ctx, slices.Concat(args, keep, []string{"--"})...)
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(strings.TrimSpace(out))
+}
+
+// Stash is one entry of the stash.
+type Stash struct{ Name, Commit, Subject string }
+
+// Stashes lists the stash, newest first.
+func (r Repo) Stashes(ctx context.Context) ([]Stash, error) {
+	out, err := r.run(ctx, "stash", "list", "--format=%gd %H %gs")
+	var stashes []Stash
+	for line := range strings.Lines(out) {
+		if fields := strings.SplitN(strings.TrimSpace(line), " ", 3); len(fields) == 3 {
+			stashes = append(stashes, Stash{fields[0], fields[1], fields[2]})
+		}
+	}
+	return stashes, err
+}
+
+// WorkTrees lists the repository's work trees from its files, without starting git.
+func (r Repo) WorkTrees() []string {
+	pointer := func(file string) string {
+		data, _ := files.Read(file, 1<<16) // no file, no work tree
+		target := strings.TrimSpace(strings.TrimPrefix(string(data), "gitdir:"))
+		if target != "" && !filepath.IsAbs(target) {
+			target = filepath.Join(filepath.Dir(file), target)
+		}
+		return target
+	}
+	common := filepath.Join(r.Top, ".git")
+	var trees []string
+	if linked := pointer(common); filepath.Base(filepath.Dir(linked)) == "worktrees" {
+		if common = filepath.Dir(filepath.Dir(linked)); filepath.Base(common) == ".git" {
+			trees = append(trees, files.Resolve(filepath.Dir(common)))
+		}
+	}
+	entries, _ := os.ReadDir(filepath.Join(common, "worktrees"))
+	for _, entry := range entries {
+		if dotGit := pointer(filepath.Join(common, "worktrees", entry.Name(), "gitdir")); dotGit != "" {
+			trees = append(trees, files.Resolve(filepath.Dir(dotGit)))
+		}
+	}
+	return trees
+}

@@ -1,0 +1,145 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/internal/base/words"
+)
+
+// redacted is a bare word because brackets or stars would mean something to a shell.
+const redacted = "REDACTED"
+
+// operators end an unquoted value, so that masking never swallows an operator, a quote or an expansion.
+const operators = " \t\r\n;&|<>()'\"`$\\{}"
+
+// Mask replaces credentials of a known format, and values that their context marks as secret.
+// Shell text keeps its structure.
+func Mask(text string) string {
+	spans := append(formatSpans(text), contextSpans(text)...)
+	if len(spans) == 0 {
+		return text
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var b strings.Builder
+	done := 0
+	for _, s := range spans {
+		if s.start >= done {
+			b.WriteString(text[done:s.start])
+			b.WriteString(redacted)
+		}
+		done = max(done, s.end)
+	}
+	return b.String() + text[done:]
+}
+
+// contextSpans finds values by the word before them.
+func contextSpans(text string) []span {
+	var spans []span
+	var mysql bool
+	var quote byte // the shell quote that is open
+	for at := 0; at < len(text); {
+		end := runEnd(text, at, "_-")
+		if end == at {
+			switch c := text[at]; {
+			case c == '\\' && quote != '\'':
+				at++
+			case c == quote:
+				quote = 0
+			case quote == 0 && (c == '\'' || c == '"'):
+				quote = c
+			case quote == 0 && strings.IndexByte(";|&\n", c) >= 0:
+				mysql = false
+			}
+			at++
+			continue
+		}
+		word := text[at:end]
+		mysql = mysql || strings.HasPrefix(word, "mysql") || strings.HasPrefix(word, "mariadb") || word == "sshpass"
+		start := valueAfter(text, word, end)
+		if mysql && strings.HasPrefix(word, "-p") {
+			start = skip(text, at+2, " ")
+		}
+		if s := valueAt(text, start, quote); s.end > s.start {
+			spans = append(spans, s)
+			if s.start == start {
+				end = max(end, s.end)
+			}
+		} else if s := urlPassword(text, end); s.end > s.start {
+			spans = append(spans, s)
+		}
+		at = end
+	}
+	return spans
+}
+
+// valueAfter gives the start of the secret that word, which ends at end, announces, or -1.
+func valueAfter(text, word string, end int) int {
+	next := skip(text, skip(text, end, `\"'`), " ")
+	switch {
+	case next == len(text):
+	case text[next] == '=' || text[next] == ':':
+		if start := skip(text, next+1, " "); (text[next] == ':' || next > end || start == next+1) && mayName(word) && Name(word) {
+			return start
+		}
+	case text[end] != ' ':
+	case strings.EqualFold(word, "bearer"), word == "Basic", word == "token" && strings.HasSuffix(text[:end], ": token"):
+		return next
+	case word == "-u" || word == "--user":
+		if colon := runEnd(text, skip(text, next, `"'`), "_-.@"); colon < len(text) && text[colon] == ':' {
+			return colon + 1
+		}
+	case strings.HasPrefix(word, "--") && text[next] != '-' && Name(word):
+		return next
+	}
+	return -1
+}
+
+// mayName spares most words of a long text the full test.
+func mayName(word string) bool {
+	return len(word) < 80 && words.Mentions(strings.ToLower(word), "token secret pass key pwd pat credential")
+}
+
+// valueAt spans one value. A quoted one is taken whole only if its quote opens there and it expands nothing.
+func valueAt(text string, start int, open byte) span {
+	if start < 0 || start >= len(text) {
+		return span{}
+	}
+	if strings.HasPrefix(text[start:], `\"`) {
+		start += 2
+	} else if quote := text[start]; quote == '\'' || quote == '"' {
+		start++
+		stops := "'\n"
+		if quote == '"' {
+			stops = "\"\n$`\\"
+		}
+		if n := strings.IndexAny(text[start:], stops); open == 0 && n >= 0 && text[start+n] == quote {
+			return span{start: start, end: start + n}
+		}
+	}
+	end := start
+	for end < len(text) && strings.IndexByte(operators, text[end]) < 0 {
+		end++
+	}
+	return span{start: start, end: end}
+}
+
+// urlPassword spans the password of "://user:password@" at this place.
+func urlPassword(text string, at int) span {
+	if !strings.HasPrefix(text[at:], "://") {
+		return span{}
+	}
+	colon := runEnd(text, at+len("://"), "_-.%+")
+	if colon == len(text) || text[colon] != ':' {
+		return span{}
+	}
+	end := runEnd(text, colon+1, "_-.%+!*=~^,@")
+	return span{start: colon + 1, end: colon + 1 + strings.LastIndexByte(text[colon+1:end], '@')}
+}
+
+func skip(text string, at int, set string) int {
+	for at < len(text) && strings.IndexByte(set, text[at]) >= 0 {
+		at++
+	}
+	return at
+}

@@ -1,0 +1,77 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/words"
+)
+
+// Blocked gives the first rule that forbids a tool's call, which starts these commands.
+func Blocked(rules []string, tool event.Tool, commands []effect.Command) (string, bool) {
+	for _, rule := range rules {
+		if start, exact, ok := BlockedCommand(rule); ok {
+			if slices.ContainsFunc(commands, func(c effect.Command) bool { return starts(c, start, exact) }) {
+				return rule, true
+			}
+		} else if names(rule, tool) {
+			return rule, true
+		}
+	}
+	return "", false
+}
+
+// BlockedCommand reads a rule on shell commands: Bash(git push) is exact, while Bash(git push *) and
+// Bash(git push:*) let more words follow.
+func BlockedCommand(rule string) (start []string, exact, ok bool) {
+	inner, opens := strings.CutPrefix(rule, "Bash(")
+	inner, closes := strings.CutSuffix(inner, ")")
+	prefix := strings.TrimSuffix(strings.TrimSuffix(inner, ":*"), " *")
+	start = strings.Fields(prefix)
+	return start, prefix == inner, opens && closes && len(start) > 0
+}
+
+func starts(c effect.Command, start []string, exact bool) bool {
+	have := append([]string{c.Name}, c.Args...)
+	if len(have) < len(start) || exact && len(have) > len(start) && !strings.HasSuffix(start[len(start)-1], "*") {
+		return false
+	}
+	return slices.EqualFunc(start, have[:len(start)], words.Glob)
+}
+
+func names(rule string, tool event.Tool) bool {
+	if words.Glob(rule, tool.Name) {
+		return true
+	}
+	if tool.Kind == event.MCP {
+		rule, server := MCPSpelling(rule), MCPSpelling("mcp__"+tool.Server)
+		return rule == server || words.Glob(rule, server+"__"+MCPSpelling(tool.Method))
+	}
+	return slices.Contains(kinds(rule), tool.Kind)
+}
+
+// MCPSpelling evens out the one way in which hosts spell an MCP name differently.
+func MCPSpelling(name string) string { return strings.ReplaceAll(name, "-", "_") }
+
+// kinds lets Claude Code's name of a tool stand for the same tool on every host.
+func kinds(name string) []event.ToolKind {
+	switch name {
+	case "Bash":
+		return []event.ToolKind{event.Shell}
+	case "Edit":
+		return []event.ToolKind{event.Edit, event.Patch}
+	case "Write":
+		return []event.ToolKind{event.Write, event.Patch}
+	case "Read", "Grep", "Glob", "Agent":
+		return []event.ToolKind{event.ToolKind(strings.ToLower(name))}
+	case "Task":
+		return []event.ToolKind{event.Agent}
+	case "WebFetch":
+		return []event.ToolKind{event.Fetch}
+	case "WebSearch":
+		return []event.ToolKind{event.WebSearch}
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package setup
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/host/edit"
+)
+
+// File is one of a host's settings files. One that does not exist is empty.
+type File struct {
+	*edit.Doc
+	Path    string
+	Content []byte // as it was read; nil if the file does not exist
+}
+
+// Open reads a settings file, in the format that its name or else the host implies.
+func (h *Host) Open(path string) (*File, error) {
+	const maxSize = 64 << 20
+	content, err := files.Read(path, maxSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	format := h.Format
+	if filepath.Ext(path) == ".json" {
+		format = edit.JSON{}
+	}
+	doc, err := edit.Parse(format, content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &File{doc, path, content}, nil
+}
+
+// Entry is one hook in a settings file, Belay's or anyone's. Its values are as they were written,
+// of whatever type.
+type Entry struct {
+	Host    *Host
+	File    string
+	Path    edit.Path
+	Event   string
+	Matcher any
+	Fields  map[string]any
+}
+
+// Entries lists the hooks in a file, those of one event in their order.
+func (h *Host) Entries(f *File) (entries []Entry) {
+	each := func(list edit.Path, visit func(edit.Path, map[string]any)) {
+		members, _ := f.Get(list...).([]any)
+		for i, member := range members {
+			if fields, ok := member.(map[string]any); ok {
+				visit(list.Join(i), fields)
+			}
+		}
+	}
+	if h.layout == flat {
+		each(edit.Path{"hooks"}, func(at edit.Path, fields map[string]any) {
+			event, _ := fields["event"].(string)
+			entries = append(entries, Entry{h, f.Path, at, event, fields["matcher"], fields})
+		})
+		return entries
+	}
+	events, _ := f.Get("hooks").(map[string]any)
+	for _, event := range slices.Sorted(maps.Keys(events)) {
+		each(edit.Path{"hooks", event}, func(at edit.Path, outer map[string]any) {
+			if h.layout == byEvent {
+				entries = append(entries, Entry{h, f.Path, at, event, outer["matcher"], outer})
+				return
+			}
+			each(at.Join("hooks"), func(at edit.Path, fields map[string]any) {
+				entries = append(entries, Entry{h, f.Path, at, event, outer["matcher"], fields})
+			})
+		})
+	}
+	return entries
+}
+
+// Add appends a hook for every call at an event. Only the one before a tool runs fails closed:
+// elsewhere that would drop prompts, or keep the agent from ever stopping.
+func (h *Host) Add(f *File, event string, argv []string, timeout time.Duration) error {
+	var fields edit.Table
+	switch h.layout {
+	case grouped:
+		fields = fields.With("type", "command")
+	case flat:
+		fields = fields.With("event", event)
+	}
+	if h.named {
+		fields = fields.With("name", "belay-"+programName(argv[0]))
+	}
+	if h.ExecForm {
+		fields = fields.With("command", argv[0]).With("args", argv[1:])
+	} else {
+		fields = fields.With("command", Join(argv))
+	}
+	fields = fields.With("timeout", int((timeout+h.Unit-1)/h.Unit))
+	if event == h.PreTool() && h.FailClosed.Key != "" {
+		fields = append(fields, h.FailClosed)
+	}
+
+	switch h.layout {
+	case flat:
+		return f.Append(edit.Path{"hooks"}, fields)
+	case grouped: // elsewhere "*" is a broken pattern, and no matcher matches all
+		var group edit.Table
+		if strings.Contains(event, "Tool") || event == "PermissionRequest" {
+			group = group.With("matcher", "*")
+		}
+		fields = group.With("hooks", []any{fields})
+	}
+	return f.Append(edit.Path{"hooks", event}, fields)
+}
+
+// Remove deletes an entry, with its group if nobody else is in it, and the lists that this leaves
+// empty other than those in keep. It moves the entries after it.
+func (e Entry) Remove(f *File, keep []edit.Path) error {
+	at := e.Path
+	if group, _ := f.Get(at[:len(at)-1]...).([]any); e.Host.layout == grouped && len(group) == 1 {
+		at = at[:len(at)-2]
+	}
+	if err := f.Delete(at); err != nil {
+		return err
+	}
+	return f.Prune(at[:len(at)-1], keep...)
+}
+
+// Command is the entry's command field.
+func (e Entry) Command() string {
+	command, _ := e.Fields["command"].(string)
+	return command
+}
+
+// IsExec reports whether the host starts the command itself, with the entry's args.
+func (e Entry) IsExec() bool { return e.Host.ExecForm && e.Fields["args"] != nil }
+
+// Line is the entry as a shell would be given it.
+func (e Entry) Line() string {
+	if !e.IsExec() {
+		return e.Command()
+	}
+	argv := []string{e.Command()}
+	args, _ := e.Fields["args"].([]any)
+	for _, arg := range args {
+		argv = append(argv, fmt.Sprint(arg))
+	}
+	return Join(argv)
+}
+
+// Program names the program of Belay's that the entry runs, or is empty for someone else's entry.
+func (e Entry) Program() string {
+	words := Split(e.Line(), nil).Words
+	if len(words) == 0 {
+		return ""
+	}
+	dir := strings.TrimSuffix(path.Dir(filepath.ToSlash(words[0])), "/"+ExecOnly)
+	if name := programName(words[0]); strings.HasSuffix(dir, "/belay/bin") && slices.Contains(HookPrograms(), name) {
+		return name
+	}
+	return ""
+}
+
+// FailsClosed reports whether the host refuses a call when this hook fails.
+func (e Entry) FailsClosed() bool {
+	on := e.Host.FailClosed
+	return on.Key != "" && e.Fields[on.Key] == on.Value || e.Host == Hermes && e.Fields["failClosed"] == true
+}

@@ -1,0 +1,44 @@
+package setup
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/belay-hooks/belay/adapter"
+)
+
+func TestTrustHashIsCodexOwn(t *testing.T) {
+	e := Entry{Event: "PreToolUse", Matcher: "*", Fields: map[string]any{
+		"type": "command", "command": "/home/dev/bin/guard pre", "timeout": 10.0, "onFailure": "block", "unknown": 1.0,
+	}}
+	if got := TrustHash(e); got != "sha256:9ba858f397c65798cd8728bcc576e80137d97e16d4ac861f6315ac4e4ce74345" {
+		t.Error(got)
+	}
+}
+
+func TestJoinThenSplit(t *testing.T) {
+	words := []string{"/a b/it's $HOME/`x`/é", "--flag", "", `\n*;~`}
+	if c := Split(Join(words), []string{"HOME=/h"}); !c.Simple || !slices.Equal(c.Words, words) {
+		t.Errorf("%s reads as %+v", Join(words), c)
+	}
+	for _, line := range []string{"a; b", "a | b", "A=1 a", "a > f", "a $(b)", "a <(b)", "a $B", "a '", ""} {
+		if Split(line, nil).Simple {
+			t.Errorf("%q counts as simple", line)
+		}
+	}
+}
+
+func TestOnlyPretoolIsWiredToBlockingEvents(t *testing.T) {
+	for _, h := range All() {
+		a, err := adapter.Open(h.Dialect)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, w := range h.Wiring {
+			_, known := a.Normalize([]byte(`{"hook_event_name": "` + w.Event + `"}`))
+			if !known || w.Program != Probe && a.Blocking(w.Event) != (w.Program == Pretool) {
+				t.Errorf("%s: %v does not fit its adapter", h.Name, w)
+			}
+		}
+	}
+}

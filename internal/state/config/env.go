@@ -1,0 +1,104 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+)
+
+// readEnvironment gives one value for each key that the environment or the env file sets.
+func (l *loader) readEnvironment(envFile string) []given {
+	l.envFile = l.readEnvFile(cmp.Or(envFile, l.Getenv("CLAWSENTRY_ENV_FILE")))
+	fromProcess := map[string]given{}
+	for _, pair := range l.Environ {
+		if name, value, _ := strings.Cut(pair, "="); strings.Contains(name, "_") && strings.TrimSpace(value) != "" {
+			fromProcess[name] = given{raw: word(strings.TrimSpace(value)), origin: Origin{Layer: Environment, Name: name}}
+		}
+	}
+	var values []given
+	for _, k := range l.table {
+		if v, ok := firstSet(k.variables(), fromProcess, l.envFile); ok {
+			v.name = k.name
+			values = append(values, v)
+		}
+	}
+	return values
+}
+
+// Variable looks up a variable that is no setting, in the environment and then in the env file.
+func (s *Settings) Variable(name string) string {
+	fromFile, _ := s.envFile[name].raw.(word)
+	return cmp.Or(s.Getenv(name), string(fromFile))
+}
+
+func firstSet(names []string, layers ...map[string]given) (given, bool) {
+	for _, layer := range layers {
+		for _, name := range names {
+			if v, ok := layer[name]; ok {
+				return v, true
+			}
+		}
+	}
+	return given{}, false
+}
+
+// readEnvFile reads NAME=value lines, with optional "export", quotes and comments. Nothing is
+// expanded, so a token may hold a dollar sign.
+func (l *loader) readEnvFile(path string) map[string]given {
+	if path == "" {
+		return nil
+	}
+	data, err := files.Read(path, maxFileSize)
+	if err != nil {
+		l.fail(fmt.Errorf("cannot read the env file: %w", err))
+	}
+	values := map[string]given{}
+	for i, line := range strings.Split(string(files.TrimBOM(data)), "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		left, right, found := strings.Cut(line, "=")
+		names := slices.DeleteFunc(strings.Fields(left), func(w string) bool { return w == "export" })
+		value, closed := unquote(right)
+		if !found || !closed || len(names) != 1 {
+			// The line is not quoted back: it may hold a secret.
+			l.fail(fmt.Errorf("%s:%d: expected NAME=value on one line of UTF-8 text", path, i+1))
+		} else if value != "" {
+			origin := Origin{Layer: EnvFile, Name: fmt.Sprintf("%s at %s:%d", names[0], path, i+1)}
+			values[names[0]] = given{raw: word(value), origin: origin}
+		}
+	}
+	return values
+}
+
+func unquote(value string) (string, bool) {
+	if quoted := strings.TrimSpace(value); strings.HasPrefix(quoted, `"`) || strings.HasPrefix(quoted, "'") {
+		inner, _, closed := strings.Cut(quoted[1:], quoted[:1])
+		return inner, closed
+	}
+	value, _, _ = strings.Cut(strings.ReplaceAll(value, "\t", " "), " #")
+	return strings.TrimSpace(value), true
+}
+
+// supplyCredentials takes from the environment the credentials that no file gives.
+func (l *loader) supplyCredentials(environment []given) {
+	for _, v := range environment {
+		if k, _ := l.key(v.name); k.credential && k.field.get() == "" {
+			l.set([]given{v})
+		}
+	}
+}
+
+// tightenByEnvironment never fails, or a repository could stop all work with one bad variable.
+func (l *loader) tightenByEnvironment(environment []given) {
+	for _, v := range environment {
+		if result, err := l.tighten(v); err != nil {
+			l.notice(v.origin.Errorf("ignored: %s %v", v.name, err))
+		} else if result == refused && l.Origin(v.name).Layer != Flag {
+			l.notice(v.origin.Errorf("ignored: the environment can only tighten the settings; set %s in %s", v.name, l.File))
+		}
+	}
+}

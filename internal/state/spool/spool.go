@@ -1,0 +1,123 @@
+// Package spool queues messages on disk until they can be delivered. Any number of processes may
+// add to a spool while one delivers, and any of them may be killed at any moment.
+package spool
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+)
+
+// A spool keeps the newest messages within these bounds.
+const (
+	maxMessages = 1000
+	maxBytes    = 16 << 20
+	maxAge      = 7 * 24 * time.Hour
+)
+
+// Spool is a folder that holds one file for each message.
+type Spool struct{ Dir string }
+
+// A file's name is TIME-RANDOM-SIZE and this suffix, which carries the format's version. So the
+// bounds are kept from one listing of the folder.
+const suffix = ".v1"
+
+// staged follows the name of a message that waits for [Spool.Release].
+const staged = ".staged"
+
+var errNoFolder = errors.New("there is no state folder")
+
+// Add queues messages in order, and drops the oldest ones that no longer fit.
+func (s Spool) Add(messages ...[]byte) error {
+	names, err := s.Stage(messages...)
+	s.Release(names)
+	return err
+}
+
+// Stage writes all the messages or none, and keeps them back until they are released. A caller
+// that stores the names in one step with its own progress, and releases them then and again when
+// it resumes, has each message queued once wherever it is killed.
+func (s Spool) Stage(messages ...[]byte) (names []string, _ error) {
+	now := time.Now().UnixNano()
+	for i, m := range messages {
+		if s.Dir == "" {
+			return nil, errNoFolder
+		}
+		name := fmt.Sprintf("%019d-%08x-%d%s", now+int64(i), rand.Uint32(), len(m), suffix)
+		if err := files.Write(filepath.Join(s.Dir, name+staged), m, 0o600); err != nil {
+			s.Discard(names)
+			return nil, err
+		}
+		names = append(names, name)
+	}
+	return names, nil
+}
+
+// Release queues those of the named messages that are still staged.
+func (s Spool) Release(names []string) {
+	released := false
+	for _, name := range names {
+		path := filepath.Join(s.Dir, filepath.Base(name))
+		released = os.Rename(path+staged, path) == nil || released
+	}
+	if released {
+		s.trim()
+	}
+}
+
+// Discard removes staged messages.
+func (s Spool) Discard(names []string) {
+	for _, name := range names {
+		_ = os.Remove(filepath.Join(s.Dir, name+staged))
+	}
+}
+
+// Waiting counts the messages.
+func (s Spool) Waiting() int { return len(s.list()) }
+
+// list gives the messages' names, oldest first.
+func (s Spool) list() []string {
+	entries, _ := os.ReadDir(s.Dir)
+	var names []string
+	for _, e := range entries {
+		if strings.HasSuffix(e.Name(), suffix) {
+			names = append(names, e.Name())
+		}
+	}
+	return names
+}
+
+func (s Spool) trim() {
+	oldest := fmt.Sprintf("%019d", time.Now().Add(-maxAge).UnixNano())
+	var count, total int
+	for _, name := range slices.Backward(s.list()) {
+		size, _ := strconv.Atoi(strings.TrimSuffix(name[strings.LastIndexByte(name, '-')+1:], suffix))
+		if count, total = count+1, total+size; count > maxMessages || total > maxBytes || name < oldest {
+			s.drop(name)
+		}
+	}
+}
+
+// drop gives up on a message, and counts it in the size of a file.
+func (s Spool) drop(name string) {
+	if os.Remove(filepath.Join(s.Dir, name)) == nil {
+		_ = files.Append(filepath.Join(s.Dir, "dropped"), []byte{'\n'})
+	}
+}
+
+// Dropped counts the messages that were given up on.
+func (s Spool) Dropped() int {
+	info, err := os.Stat(filepath.Join(s.Dir, "dropped"))
+	if err != nil || s.Dir == "" {
+		return 0
+	}
+	return int(info.Size())
+}
