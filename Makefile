@@ -84,5 +84,7 @@ dist:
 	go run ./internal/dev/pack dist/*/
 	rm -rf dist/*/
 
+include $(wildcard mk/*.mk)
+
 clean:
 	rm -rf bin dist

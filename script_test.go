@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/belay-hooks/belay/internal/dev/scratch"
 )
 
 // TestScripts gives each scenario a scratch $HOME, every program of cmd/ in $BIN and on the PATH,
@@ -54,10 +56,8 @@ func build(t *testing.T) string {
 		t.Fatal(err)
 	}
 	bin := t.TempDir()
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", bin, "./cmd/...")
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	if err := scratch.Build(bin); err != nil {
+		t.Fatal(err)
 	}
 	return bin
 }

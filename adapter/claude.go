@@ -32,6 +32,9 @@ var claudeCode = host{
 	},
 	tool: claudeTool, details: claudeDetails,
 	refuse: claudeRefuse, notify: systemMessage, rewrite: claudeRewrite,
+	after: claudeAfter,
+	// Nothing replaces the error of a call that failed.
+	replaces: func(call event.Call) bool { return call.Native == "PostToolUse" },
 }
 
 func claudeTool(name string, in fields.Object) event.Tool {
@@ -161,5 +164,15 @@ func claudeRewrite(call event.Call, v event.Verdict) Reply {
 		out = claudeAsk(call, v)
 	}
 	out.Specific.UpdatedInput = call.Tool.Input
+	return out.reply()
+}
+
+// claudeAfter keeps the result's shape, as Claude Code ignores a replacement that has another.
+func claudeAfter(call event.Call, in fields.Object, say dialect.Afterword) Reply {
+	out := notices(call, say)
+	if say.Replace != nil {
+		out.Specific.Event = call.Native
+		out.Specific.UpdatedOutput = dialect.ReplaceStrings(in.Raw("tool_response"), say.Replace)
+	}
 	return out.reply()
 }

@@ -28,6 +28,7 @@ var codex = host{
 	tool: codexTool, details: codexDetails,
 	refuse: codexRefuse, notify: codexNotify, rewrite: codexRewrite,
 	mayRewrite: func(call event.Call) bool { return call.Tool.Kind == event.Shell },
+	after:      codexAfter, replaces: always,
 }
 
 func codexTool(name string, in fields.Object) event.Tool {
@@ -114,4 +115,12 @@ func codexNotify(call event.Call, text string) Reply {
 func codexRewrite(call event.Call, v event.Verdict) Reply {
 	specific := specificOutput{Event: call.Native, Permission: "allow", UpdatedInput: call.Tool.Input}
 	return output{SystemMessage: Message(v), Specific: specific}.reply()
+}
+
+// codexAfter replaces a result by blocking it: the model then reads the reason in its place.
+func codexAfter(call event.Call, _ fields.Object, say dialect.Afterword) Reply {
+	if say.Replace == nil {
+		return notices(call, say).reply()
+	}
+	return output{Decision: "block", Reason: say.Result(call), SystemMessage: say.User()}.reply()
 }

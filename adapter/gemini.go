@@ -27,6 +27,7 @@ var geminiCLI = host{
 	},
 	tool: geminiTool, workdir: "dir_path", details: geminiDetails,
 	refuse: geminiRefuse, notify: systemMessage, rewrite: geminiRewrite, merges: true,
+	after: geminiAfter, replaces: always,
 }
 
 func geminiTool(name string, in fields.Object) event.Tool {
@@ -126,4 +127,12 @@ func geminiRefuse(_ event.Call, v event.Verdict) Reply {
 
 func geminiRewrite(call event.Call, v event.Verdict) Reply {
 	return output{SystemMessage: Message(v), Specific: specificOutput{Event: call.Native, ToolInput: call.Tool.Input}}.reply()
+}
+
+// geminiAfter replaces a result by exit status 2: the model then reads stderr in its place.
+func geminiAfter(call event.Call, _ fields.Object, say dialect.Afterword) Reply {
+	if say.Replace == nil {
+		return notices(call, say).reply()
+	}
+	return Reply{Stderr: say.Result(call), Exit: exitRefused}
 }

@@ -30,6 +30,11 @@ type host struct {
 	merges bool
 	// mayRewrite, if set, narrows the calls that the host can rewrite.
 	mayRewrite func(event.Call) bool
+
+	// after speaks once a tool has run. It is nil where the host ignores what a hook then says.
+	after func(call event.Call, in fields.Object, say dialect.Afterword) Reply
+	// replaces reports whether after can change what the model reads. It is nil where it never can.
+	replaces func(event.Call) bool
 }
 
 type events []hostEvent
@@ -151,6 +156,19 @@ func (h *host) Reply(call event.Call, v event.Verdict) Reply {
 	}
 	return Reply{}
 }
+
+// CanReplace reports whether the model can be given other text for this call's result.
+func (h *host) CanReplace(call event.Call) bool { return h.replaces != nil && h.replaces(call) }
+
+// ReplyAfter puts what Belay has to say about a result in the form that the host takes in.
+func (h *host) ReplyAfter(call event.Call, native []byte, say dialect.Afterword) Reply {
+	if h.after == nil {
+		return Reply{Stderr: cmp.Or(say.User(), say.Model()) + "\n"}
+	}
+	return h.after(call, fields.Parse(native), say)
+}
+
+func always(event.Call) bool { return true }
 
 // subagent reads the marks that Claude Code and Codex put on a sub-agent's events.
 func subagent(in fields.Object, call *event.Call) {

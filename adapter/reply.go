@@ -5,6 +5,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 // output is the JSON that a hook prints. Each host knows some of these keys, and Codex takes any
@@ -20,13 +21,14 @@ type output struct {
 }
 
 type specificOutput struct {
-	Event        string          `json:"hookEventName"`
-	Permission   string          `json:"permissionDecision,omitempty"`
-	Reason       string          `json:"permissionDecisionReason,omitempty"`
-	UpdatedInput json.RawMessage `json:"updatedInput,omitempty"`
-	ToolInput    json.RawMessage `json:"tool_input,omitempty"`
-	Context      string          `json:"additionalContext,omitempty"`
-	Answer       promptAnswer    `json:"decision,omitzero"`
+	Event         string          `json:"hookEventName"`
+	Permission    string          `json:"permissionDecision,omitempty"`
+	Reason        string          `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput  json.RawMessage `json:"updatedInput,omitempty"`
+	ToolInput     json.RawMessage `json:"tool_input,omitempty"`
+	UpdatedOutput json.RawMessage `json:"updatedToolOutput,omitempty"`
+	Context       string          `json:"additionalContext,omitempty"`
+	Answer        promptAnswer    `json:"decision,omitzero"`
 }
 
 type promptAnswer struct {
@@ -43,6 +45,15 @@ func refuseByExit(_ event.Call, v event.Verdict) Reply {
 }
 
 func systemMessage(_ event.Call, text string) Reply { return output{SystemMessage: text}.reply() }
+
+// notices gives the model its part beside the result, and the user theirs.
+func notices(call event.Call, say dialect.Afterword) output {
+	out := output{SystemMessage: say.User()}
+	if text := say.Model(); text != "" {
+		out.Specific = specificOutput{Event: call.Native, Context: text}
+	}
+	return out
+}
 
 func stderrNotice(_ event.Call, text string) Reply { return Reply{Stderr: text + "\n"} }
 

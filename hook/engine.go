@@ -7,13 +7,13 @@ package hook
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/base/session"
+	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
@@ -33,11 +33,13 @@ type Options struct {
 type Engine struct {
 	settings *config.Settings
 	remote   *remote
+	// detach starts this program again with more flags. It is nil in a program that is no hook.
+	detach func(flags ...string) error
 }
 
 // New reads the settings. A mistake in them is an error that names file and line.
 func New(o Options) (*Engine, error) {
-	s, err := config.Load(config.Sources{Flags: config.Flags(o)})
+	s, err := judge.LoadSettings(config.Sources{Flags: config.Flags(o)})
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +60,7 @@ func (e *Engine) Handle(ctx context.Context, host adapter.Adapter, native []byte
 	if call.Fault != "" && call.Native == "" || host.Blocking(call.Native) {
 		return host.Reply(call, e.Decide(ctx, host, call))
 	}
-	e.Record(ctx, labelled(host, call))
-	return host.Reply(call, event.Verdict{})
+	return e.takeIn(ctx, host, labelled(host, call), native)
 }
 
 // Decide gives the verdict on a call that host translated, and puts it in the journal. It returns
@@ -70,39 +71,51 @@ func (e *Engine) Decide(ctx context.Context, host adapter.Adapter, call event.Ca
 	ctx, cancel := e.bounded(ctx)
 	defer cancel()
 
-	// The project's file is read under the deadline too, so this holds only until then.
-	d := decision{observed: e.settings.Mode == config.Observe}
-	if made, err := guarded(ctx, func() decision { return e.decide(ctx, host, call) }); err != nil {
-		d.verdict = fault(err)
-	} else {
-		d = made
+	d, err := task.Within(ctx, func() decision { return e.before(ctx, host, call) })
+	if err != nil {
+		// The project's file is read under the deadline too, so only the user's mode is known here.
+		d = decision{verdict: fault(err)}
+		d.entry = journal.About(journal.Decision, call).With(d.verdict)
+		d.entry.Observed = e.settings.Mode == config.Observe
 	}
-
-	entry := journal.About(journal.Decision, call).With(d.verdict)
-	entry.Observed, entry.Snapshot, entry.Micros = d.observed, d.snapshot, time.Since(start).Microseconds()
-	e.note(entry)
-	if d.observed {
+	d.entry.Micros = time.Since(start).Microseconds()
+	e.note(d.entry)
+	if d.entry.Observed {
 		return event.Verdict{}
 	}
 	return d.verdict
 }
 
 // Record takes in an event that needs no verdict, such as a tool's result. Its failures are dropped.
-func (e *Engine) Record(ctx context.Context, call event.Call) {
-	if call.Fault != "" {
-		return
-	}
+func (e *Engine) Record(ctx context.Context, call event.Call) { e.takeIn(ctx, nil, call, nil) }
+
+// takeIn is [Engine.Record] with a reply for the host, if there is one.
+func (e *Engine) takeIn(ctx context.Context, host adapter.Adapter, call event.Call, native []byte) adapter.Reply {
 	ctx, cancel := e.bounded(ctx)
 	defer cancel()
-	_, _ = guarded(ctx, func() error {
-		var err error
-		if session := e.session(call); session != nil && call.Type == event.PostAction {
-			err = intel.Observe(ctx, call, intel.Options{Home: e.settings.Home, Environ: e.settings.Environ, Session: session})
+	reply, err := task.Within(ctx, func() adapter.Reply {
+		switch {
+		case call.Fault != "":
+		case call.Type == event.PostAction:
+			return e.after(ctx, host, call, native)
+		default:
+			e.prepareCheckpoints(call)
+			e.note(journal.About(journal.Event, call))
+			e.remote.Record(call)
 		}
-		e.note(journal.About(journal.Event, call))
-		e.remote.Record(call)
-		return err
+		return replyTo(host, call, event.Verdict{})
 	})
+	if err != nil {
+		return replyTo(host, call, unchecked(err))
+	}
+	return reply
+}
+
+func replyTo(host adapter.Adapter, call event.Call, v event.Verdict) adapter.Reply {
+	if host == nil {
+		return adapter.Reply{}
+	}
+	return host.Reply(call, v)
 }
 
 func (e *Engine) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -112,55 +125,35 @@ func (e *Engine) bounded(ctx context.Context) (context.Context, context.CancelFu
 	return context.WithTimeout(ctx, e.settings.Deadline())
 }
 
-// session is the record of the call's session, or nil where none can be kept.
+// remembers reports whether anything is kept of the call's session.
+func (e *Engine) remembers(call event.Call) bool {
+	return e.settings.StateDir != "" && call.Session != "" && !judge.IsProbe(call.Session)
+}
+
+func (e *Engine) folder(call event.Call) session.Folder {
+	if !e.remembers(call) {
+		return session.Folder{}
+	}
+	return session.Open(session.Root(e.settings.StateDir), call.Host, call.Session)
+}
+
+// session is the analyser's part of that folder, or nil where none is kept.
 func (e *Engine) session(call event.Call) *intel.Session {
-	if e.settings.StateDir == "" || call.Session == "" || judge.IsProbe(call.Session) {
+	if !e.remembers(call) {
 		return nil
 	}
-	return intel.OpenSession(filepath.Join(e.settings.StateDir, "sessions"), call)
+	return intel.OpenSession(session.Root(e.settings.StateDir), call)
 }
 
 // note writes to the journal. A journal that cannot be written changes no verdict.
 func (e *Engine) note(entry journal.Entry) {
 	if !judge.IsProbe(entry.Session) {
 		_ = journal.Append(e.settings.StateDir, entry)
+		e.forward(entry)
 	}
 }
 
 func labelled(host adapter.Adapter, call event.Call) event.Call {
 	call.Host, call.Adapter = cmp.Or(call.Host, host.Framework()), cmp.Or(call.Adapter, host.Label())
 	return call
-}
-
-// guarded runs work apart, and gives an error in place of its result if it panics or outlasts ctx.
-func guarded[T any](ctx context.Context, work func() T) (T, error) {
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- outcome{err: panicError(cause)}
-			}
-		}()
-		done <- outcome{value: work()}
-	}()
-	select {
-	case o := <-done:
-		return o.value, o.err
-	case <-ctx.Done():
-		var none T
-		return none, errDeadline
-	}
-}
-
-func panicError(cause any) error {
-	return fmt.Errorf("internal error: %v; put the call more simply, and report this as a bug in Belay", cause)
-}
-
-// fault is the refusal for one of Belay's own failures. The error names the cause and the way out.
-func fault(err error) event.Verdict {
-	return event.Verdict{Decision: event.Deny, Reason: journal.Masked(err.Error()), Source: judge.Local}
 }

@@ -12,9 +12,15 @@ import (
 	"github.com/belay-hooks/belay/internal/state/permit"
 )
 
-// redeem turns an ask into an allow if a person has granted this very call.
-func (q *inquiry) redeem(v event.Verdict) event.Verdict {
-	if v.Decision != event.Ask {
+// needsCode reports whether v is an ask that the host cannot put to a person.
+func (q *inquiry) needsCode(v event.Verdict) bool {
+	unanswerable := v.Decision == event.Ask && !q.Call.CanAsk && q.Call.Type == event.PreAction
+	return unanswerable && !q.observing() && !judge.IsProbe(q.Call.Session)
+}
+
+// spendGrant turns an ask into an allow if a person has granted this very call.
+func (q *inquiry) spendGrant(v event.Verdict) event.Verdict {
+	if !q.needsCode(v) {
 		return v
 	}
 	if q.granted == "" {
@@ -30,7 +36,7 @@ func (q *inquiry) redeem(v event.Verdict) event.Verdict {
 // offerCode gives an ask the code with which a person can grant it. Where no request can be
 // stored, the hold stands without one.
 func (q *inquiry) offerCode(v event.Verdict) event.Verdict {
-	if v.Decision != event.Ask {
+	if !q.needsCode(v) {
 		return v
 	}
 	const mostHolds = 50

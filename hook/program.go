@@ -12,6 +12,8 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/base/task"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/host/hold"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
@@ -21,7 +23,8 @@ import (
 // deadline, reply and exit. A nil host stands for the one that --host names.
 func Pretool(host adapter.Adapter) { os.Exit(pretool.run(host, os.Args[1:], stdio())) }
 
-// Posttool is like [Pretool] for an event that is only recorded. It always exits with 0.
+// Posttool is like [Pretool] for an event that needs no verdict, such as a tool's result. It exits
+// with 0, unless another status is how a built-in host is told to replace that result.
 func Posttool(host adapter.Adapter) { os.Exit(posttool.run(host, os.Args[1:], stdio())) }
 
 var pretool = program{
@@ -32,20 +35,38 @@ var pretool = program{
 }
 
 var posttool = program{
-	name:  "posttool",
-	about: "Records the tool result or other event that an agent host sends as JSON on stdin.\nIt always exits with 0.",
+	name: "posttool",
+	about: "Records the tool result or other event that an agent host sends as JSON on stdin.\n" +
+		"It prints nothing unless the result holds a secret or the call lost work.",
 	handle: func(e *Engine, ctx context.Context, host adapter.Adapter, native []byte) adapter.Reply {
-		if call, known := host.Normalize(native); known {
-			e.Record(ctx, labelled(host, call))
+		call, known := host.Normalize(native)
+		if !known {
+			return adapter.Reply{}
 		}
-		return adapter.Reply{}
+		if _, listens := host.(listener); !listens {
+			host = warnsOnly{host}
+		}
+		return e.takeIn(ctx, host, labelled(host, call), native)
 	},
+}
+
+// warnsOnly is an adapter that knows only verdicts, whose host expects nothing else of posttool
+// than a warning and status 0.
+type warnsOnly struct{ adapter.Adapter }
+
+func (w warnsOnly) Reply(call event.Call, v event.Verdict) adapter.Reply {
+	if v.Decision != event.Warn {
+		return adapter.Reply{}
+	}
+	reply := w.Adapter.Reply(call, v)
+	reply.Exit = 0
+	return reply
 }
 
 // program is a process that a host starts for one event.
 type program struct {
 	name, about string
-	blocks      bool // it fails closed; any other program always exits with 0
+	blocks      bool // it fails closed
 	handle      func(e *Engine, ctx context.Context, host adapter.Adapter, native []byte) adapter.Reply
 }
 
@@ -60,11 +81,12 @@ func stdio() streams { return streams{os.Stdin, os.Stdout, os.Stderr} }
 type process struct {
 	program
 	streams
-	host     adapter.Adapter
-	flags    config.Flags
-	deadline time.Duration
-	deliver  bool
-	settings *config.Settings
+	host      adapter.Adapter
+	flags     config.Flags
+	deadline  time.Duration
+	deliver   bool
+	workspace string // the one whose checkpoints a detached process keeps
+	settings  *config.Settings
 }
 
 const (
@@ -77,15 +99,15 @@ func (p program) run(host adapter.Adapter, args []string, s streams) int {
 	run := &process{program: p, streams: s, host: host}
 	reply := run.answer(args)
 	if reply.Stdout != "" {
-		if _, err := io.WriteString(s.out, reply.Stdout); err != nil {
+		if _, err := io.WriteString(s.out, reply.Stdout); err != nil && p.blocks {
 			reply.Exit = exitRefused // the lost reply may have been a hold
 		}
 	}
 	if reply.Stderr != "" {
 		_, _ = io.WriteString(s.err, reply.Stderr)
 	}
-	if !p.blocks {
-		return 0
+	if p.name == stop.name {
+		return 0 // any other status would keep the agent from stopping
 	}
 	return reply.Exit
 }
@@ -94,7 +116,7 @@ func (p *process) answer(args []string) (reply adapter.Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			p.host = nil // it may be what panicked
-			reply = p.failure(panicError(cause))
+			reply = p.failure(task.Panic{Cause: cause})
 		}
 	}()
 	start := time.Now()
@@ -106,8 +128,16 @@ func (p *process) answer(args []string) (reply adapter.Reply) {
 		return p.failure(err)
 	}
 	engine.remote.ownProcess(p.err)
-	if p.deliver {
+	engine.detach = func(flags ...string) error {
+		_, err := task.Detach(append(flags, args...)...)
+		return err
+	}
+	switch {
+	case p.deliver:
 		engine.deliver(context.Background())
+		return adapter.Reply{}
+	case p.workspace != "":
+		engine.keepCheckpoints(context.Background(), p.workspace)
 		return adapter.Reply{}
 	}
 
@@ -120,7 +150,7 @@ func (p *process) answer(args []string) (reply adapter.Reply) {
 	}
 	last, cancelLast := context.WithDeadline(context.Background(), deadline.Add(grace))
 	defer cancelLast()
-	if reply, err = guarded(last, func() adapter.Reply { return p.handle(engine, ctx, p.host, native) }); err != nil {
+	if reply, err = task.Within(last, func() adapter.Reply { return p.handle(engine, ctx, p.host, native) }); err != nil {
 		return p.failure(err)
 	}
 	return reply
@@ -131,11 +161,12 @@ func (p *process) start(args []string) (*Engine, error) {
 	set := flag.NewFlagSet(p.name, flag.ContinueOnError)
 	set.DurationVar(&p.deadline, "deadline", 0, "give up after this `time` (default 20s, plus a remote guard's waits)")
 	set.BoolVar(&p.deliver, "deliver", false, "send the events that wait for a remote guard, and exit")
+	set.StringVar(&p.workspace, "checkpoint", "", "save this `folder` and prune the store, and exit")
 	if err := p.flags.Parse(set, p.about, args, p.out); err != nil {
 		return nil, err
 	}
 	var broken error
-	p.settings, broken = config.Load(config.Sources{Flags: p.flags})
+	p.settings, broken = judge.LoadSettings(config.Sources{Flags: p.flags})
 	if p.host == nil {
 		host, err := adapter.Open(p.settings.Host)
 		if err != nil {

@@ -3,36 +3,20 @@ package intel
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"hash/fnv"
-	"io"
 	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/session"
 	"github.com/belay-hooks/belay/internal/base/words"
-)
-
-const (
-	// sessionFormat is the version of a session's folder, and is part of its path.
-	sessionFormat = "v1"
-	// sessionLife is how long a record is kept after its last change.
-	sessionLife = 14 * 24 * time.Hour
 )
 
 // Session remembers what the calls of one agent session did: what they created and downloaded,
 // where they put a secret, and how each MCP server answered.
-//
-// Each fact is a small file named by its subject and replaced in one step. So parallel hooks need
-// no lock, a killed hook tears nothing, and a look-up costs the same however long the session is.
-type Session struct{ dir string }
+type Session struct{ folder session.Folder }
 
 // MCPHealth is how a server's latest call in this session ended.
 type MCPHealth struct {
@@ -45,48 +29,11 @@ type MCPHealth struct {
 
 // OpenSession names the record of call's session below dir. It touches nothing.
 func OpenSession(dir string, call event.Call) *Session {
-	return &Session{filepath.Join(dir, sessionFormat, digest(call.Host, call.Session))}
-}
-
-func digest(parts ...string) string {
-	h := fnv.New128a()
-	_, _ = io.WriteString(h, strings.Join(parts, "\x00")) // a hash takes every write
-	return hex.EncodeToString(h.Sum(nil))
-}
-
-func (s *Session) file(kind string, subject ...string) string {
-	return filepath.Join(s.dir, kind+"-"+digest(subject...))
-}
-
-func load[T any](file string) (fact T, ok bool) {
-	data, err := files.Read(file, 16<<20)
-	ok = err == nil && json.Unmarshal(data, &fact) == nil
-	return fact, ok
-}
-
-func (s *Session) save(file string, fact any) error {
-	data, err := json.Marshal(fact)
-	if err != nil {
-		return err
-	}
-	if _, err := os.Stat(s.dir); err != nil {
-		s.clearOld()
-	}
-	return files.Write(file, data, 0o600)
-}
-
-// clearOld removes the records of sessions that ended long ago. It runs once, as a session begins.
-func (s *Session) clearOld() {
-	all, _ := os.ReadDir(filepath.Dir(s.dir))
-	for _, entry := range all {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > sessionLife {
-			_ = os.RemoveAll(filepath.Join(filepath.Dir(s.dir), entry.Name())) // the next session tries again
-		}
-	}
+	return &Session{session.Open(dir, call.Host, call.Session)}
 }
 
 func (s *Session) recall(path string) proc.Note {
-	note, _ := load[proc.Note](s.file("path", path))
+	note, _ := session.Load[proc.Note](s.folder.File("path", path))
 	return note
 }
 
@@ -106,9 +53,9 @@ func (s *Session) recaller() func(string) proc.Note {
 // pending names the notes of a call that has not ended. A host that gives no id gives the same input twice.
 func (s *Session) pending(call event.Call) string {
 	if call.ID != "" {
-		return s.file("call", call.ID)
+		return s.folder.File("call", call.ID)
 	}
-	return s.file("call", call.Tool.Name, call.Tool.Command, strings.Join(call.Tool.Paths, "\x00"))
+	return s.folder.File("call", call.Tool.Name, call.Tool.Command, strings.Join(call.Tool.Paths, "\x00"))
 }
 
 // Expect notes what a call that is about to run would do. Only before a call can a new file be
@@ -117,7 +64,7 @@ func (s *Session) Expect(call event.Call, report *Report) error {
 	if report.world == nil || len(report.world.Notes) == 0 {
 		return nil
 	}
-	return s.save(s.pending(call), report.world.Notes)
+	return s.folder.Save(s.pending(call), report.world.Notes)
 }
 
 // Observe takes in a call that has run or failed, for the session of opts.
@@ -129,7 +76,7 @@ func Observe(ctx context.Context, call event.Call, opts Options) error {
 	if call.Tool.Kind == event.MCP {
 		return s.noteHealth(call)
 	}
-	notes, expected := load[map[string]proc.Note](s.pending(call))
+	notes, expected := session.Load[map[string]proc.Note](s.pending(call))
 	if !expected {
 		notes = Analyze(ctx, call, opts).world.Notes
 	}
@@ -146,7 +93,7 @@ func Observe(ctx context.Context, call event.Call, opts Options) error {
 		}
 		note.Created, note.MovedFrom, note.Written = note.Created || old.Created, cmp.Or(note.MovedFrom, old.MovedFrom), false
 		if note != old {
-			errs = append(errs, s.save(s.file("path", path), note))
+			errs = append(errs, s.folder.Save(s.folder.File("path", path), note))
 		}
 	}
 	if expected {
@@ -166,12 +113,12 @@ func (s *Session) noteHealth(call event.Call) error {
 	if health == *s.health(health.Server) {
 		return nil
 	}
-	return s.save(s.file("mcp", health.Server), health)
+	return s.folder.Save(s.folder.File("mcp", health.Server), health)
 }
 
 func (s *Session) health(server string) *MCPHealth {
 	if s != nil {
-		if health, ok := load[MCPHealth](s.file("mcp", server)); ok {
+		if health, ok := session.Load[MCPHealth](s.folder.File("mcp", server)); ok {
 			return &health
 		}
 	}

@@ -3,12 +3,9 @@ package intel
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/dev/testmachine"
@@ -103,20 +100,5 @@ func TestServerHealth(t *testing.T) {
 		if got := *b.report(call).MCP; got != step.want {
 			t.Errorf("got %v, want %v", got, step.want)
 		}
-	}
-}
-
-func TestANewSessionClearsOldOnes(t *testing.T) {
-	b := newSessionBench(t)
-	call := b.Shell("touch a")
-	b.run(call, event.Result{})
-	old, longAgo := b.options(call).Session.dir, time.Now().Add(-2*sessionLife)
-	if err := os.Chtimes(old, longAgo, longAgo); err != nil {
-		t.Fatal(err)
-	}
-	call.Session = "next"
-	b.run(call, event.Result{})
-	if _, err := os.Stat(old); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("the old record is still there: %v", err)
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/belay-hooks/belay/internal/app/bridge/a3s"
 	"github.com/belay-hooks/belay/internal/base/version"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
@@ -79,7 +80,7 @@ func start(set *flag.FlagSet, about string, args []string) (*hook.Engine, *confi
 	if flags.Host != "" {
 		return nil, nil, errors.New("--host is for the hook programs; a bridge's host is its first argument")
 	}
-	settings, err := config.Load(config.Sources{Flags: flags})
+	settings, err := judge.LoadSettings(config.Sources{Flags: flags})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -7,8 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"time"
 
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/host/edit"
@@ -114,11 +113,11 @@ func (a *app) addExceptions(rules []config.Rule) (file string, err error) {
 	if err != nil {
 		return "", errors.New("no exception was added, because the settings have a mistake: mend it first")
 	}
-	unlock, err := lockedfile.MutexAt(filepath.Join(s.StateDir, "settings.lock")).Lock()
+	held, err := files.Lock(filepath.Join(s.StateDir, "settings.lock"), time.Minute)
 	if err != nil {
 		return "", err
 	}
-	defer unlock()
+	defer held.Close()
 	if _, err := s.Create(); err != nil {
 		return "", err
 	}

@@ -15,16 +15,18 @@ import (
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/version"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
 type commands struct {
 	globals
 
-	Explain    explainCmd    `cmd:"" help:"Show what a command would do, and the verdict on it. Nothing is run."`
-	Log        logCmd        `cmd:"" help:"Show the recent holds, one entry in full, or a summary."`
-	Allow      allowCmd      `cmd:"" help:"Let a held call through once, or for good."`
-	Undo       undoCmd       `cmd:"" help:"Bring back what a call destroyed."`
+	Explain explainCmd `cmd:"" help:"Show what a command would do, and the verdict on it. Nothing is run."`
+	Log     logCmd     `cmd:"" help:"Show the recent holds, one entry in full, or a summary."`
+	Allow   allowCmd   `cmd:"" help:"Let a held call through once, or for good."`
+	checkpointCommands
+	auditCommands
 	Replay     replayCmd     `cmd:"" help:"Show which of your past tool calls would have been held. Nothing is run."`
 	Rules      rulesCmd      `cmd:"" help:"List the rules, or check the examples of your own."`
 	Doctor     doctorCmd     `cmd:"" help:"Probe every host, and check the guard."`
@@ -88,7 +90,7 @@ func (a *app) settings() (*config.Settings, error) { return a.load(config.Flags{
 
 func (a *app) load(flags config.Flags) (*config.Settings, error) {
 	flags.Config, flags.EnvFile = a.Config, a.EnvFile
-	return config.Load(config.Sources{Flags: flags})
+	return judge.LoadSettings(config.Sources{Flags: flags})
 }
 
 // state gives the settings to a command that only needs the state folder. A mistake in them must

@@ -16,6 +16,11 @@ import (
 	"github.com/belay-hooks/belay/internal/state/snapshot"
 )
 
+// checkpointCommands are the subcommands that work on checkpoints.
+type checkpointCommands struct {
+	Undo undoCmd `cmd:"" help:"Bring back what a call destroyed."`
+}
+
 type undoCmd struct {
 	ID     string `arg:"" optional:"" help:"The snapshot to restore; by default this project's latest."`
 	List   bool   `short:"l" help:"List this project's snapshots."`

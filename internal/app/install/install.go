@@ -13,6 +13,7 @@ import (
 	"github.com/belay-hooks/belay/internal/app/probe"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/host/setup"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -127,7 +128,7 @@ func (in *installer) defaultHosts() (hosts []*setup.Host) {
 	if len(in.Host) > 0 {
 		return nil
 	}
-	settings, _ := config.Load(in.sources(os.Environ())) // a fault is reported when they are written
+	settings, _ := judge.LoadSettings(in.sources(os.Environ())) // a fault is reported when they are written
 	for _, name := range settings.EnabledHosts {
 		found, _ := setup.Find(in.at, name) // a bridge has no entries, and a misspelt name draws a notice
 		hosts = append(hosts, found...)

@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
-
+	"github.com/belay-hooks/belay/internal/base/dotenv"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/host/setup"
 )
@@ -97,12 +96,12 @@ func (in *installer) inherit(targets []target) (inheritance, error) {
 
 func (in *installer) readEnvFile(path string) (pairs []string) {
 	content, _ := files.Read(path, 1<<20)
-	vars, err := godotenv.UnmarshalBytes(files.TrimBOM(content))
-	if err != nil { // which quotes the file, secrets and all
+	vars, malformed := dotenv.Parse(content)
+	if len(malformed) > 0 {
 		in.warn("warning: %s is not all NAME=value lines, so some of its settings may be missed", path)
 	}
-	for name, value := range vars {
-		pairs = append(pairs, name+"="+value)
+	for _, v := range vars {
+		pairs = append(pairs, v.Name+"="+v.Value)
 	}
 	if pairs = guardVariables(pairs); len(pairs) > 0 {
 		in.say("%s the Python hooks' settings from %s", in.did("took", "take"), path)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/host/edit"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -55,7 +56,7 @@ func (in *installer) planSettings(targets []target) (change settingsChange, err 
 	}
 	content, err := files.Read(src.Config, 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
-		if in.settings, err = config.Load(src); err == nil {
+		if in.settings, err = judge.LoadSettings(src); err == nil {
 			change.content, err = in.public(in.settings.Render(), nil)
 		}
 		return change, err
@@ -67,7 +68,7 @@ func (in *installer) planSettings(targets []target) (change settingsChange, err 
 		}
 	}
 	if len(change.keys) == 0 {
-		in.settings, err = config.Load(src)
+		in.settings, err = judge.LoadSettings(src)
 		return change, err
 	}
 	if in.settings, err = loadContent(doc.Bytes(), src); err == nil {
@@ -82,13 +83,13 @@ func (in *installer) migrated(src config.Sources, targets []target) (config.Sour
 	if err != nil || old.guard == "" {
 		return src, err
 	}
-	current, _ := config.Load(src)
+	current, _ := judge.LoadSettings(src)
 	src.Environ = slices.Concat(old.fromFiles, src.Environ, old.fromEntries)
 	if current.Guard != "local" || in.Guard != "" {
 		return src, nil
 	}
 	src.Guard = old.guard
-	if _, err := config.Load(unlocked(src)); err != nil {
+	if _, err := judge.LoadSettings(unlocked(src)); err != nil {
 		return src, fmt.Errorf("cannot keep the Python hooks' settings: %w (or give --env-file, or --guard local to do without the server)", err)
 	}
 	return src, nil
@@ -101,7 +102,7 @@ func unlocked(src config.Sources) config.Sources {
 }
 
 func (in *installer) amend(doc *edit.Doc, src config.Sources) (keys []string, err error) {
-	given, _ := config.Load(unlocked(src)) // what counts is whether the amended file loads
+	given, _ := judge.LoadSettings(unlocked(src)) // what counts is whether the amended file loads
 	spelled, err := edit.Parse(edit.TOML{}, given.Render())
 	if err != nil {
 		return nil, err
@@ -135,7 +136,7 @@ func loadContent(content []byte, src config.Sources) (*config.Settings, error) {
 	if err := os.WriteFile(src.Config, content, 0o600); err != nil {
 		return nil, err
 	}
-	settings, err := config.Load(src)
+	settings, err := judge.LoadSettings(src)
 	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), src.Config, path))
 	}

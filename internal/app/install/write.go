@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
-	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/base/files"
@@ -41,8 +40,8 @@ func inFile(f *setup.File, err error) error {
 // lock takes the lock that Hermes holds while it changes its consent file, if it ever has.
 func (t target) lock(dryRun bool) (unlock func()) {
 	if path := t.consentFile() + ".lock"; t.host == setup.Hermes && !dryRun && exists(path) {
-		if unlock, err := lockedfile.MutexAt(path).Lock(); err == nil {
-			return unlock
+		if held, err := files.Lock(path, time.Minute); err == nil {
+			return func() { _ = held.Close() }
 		}
 	}
 	return func() {}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/host/setup"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -109,7 +110,7 @@ func (v *view) checkLive(e entry) (observes bool) {
 		v.fail(checkConfig, cause, v.recopy())
 	}
 	flag := e.command.Flag
-	settings, err := config.Load(config.Sources{
+	settings, err := judge.LoadSettings(config.Sources{
 		Environ: slices.Concat(v.env, e.command.Env),
 		Flags:   config.Flags{Config: flag("config"), EnvFile: flag("env-file"), Mode: flag("mode"), Guard: flag("guard")},
 	})

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/guard/remote"
 	"github.com/belay-hooks/belay/internal/host/setup"
 	"github.com/belay-hooks/belay/internal/state/config"
@@ -86,7 +87,7 @@ func (in *invocation) parse(args []string) error {
 
 // locate finds the hosts that the flags name, and their surroundings.
 func (in *invocation) locate() (hosts []*setup.Host, err error) {
-	in.Settings, _ = config.Load(config.Sources{Flags: in.flags}) // a fault in them is a finding of the probe
+	in.Settings, _ = judge.LoadSettings(config.Sources{Flags: in.flags}) // a fault in them is a finding of the probe
 	in.Machine = setup.Machine{Home: in.Settings.Home, Getenv: os.Getenv}
 	name := cmp.Or(in.flags.Host, in.Settings.Host)
 	if hosts, err = setup.Find(in.Machine, name); err != nil {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -108,17 +109,12 @@ func (v *view) notices() []string {
 
 // readEvent gives the host's event, or a session start if there is none to read.
 func (in *invocation) readEvent(host adapter.Adapter, stdin io.Reader) event.Call {
-	read := make(chan []byte, 1)
-	go func() {
+	data, _ := patiently(func() []byte {
 		data, _ := io.ReadAll(io.LimitReader(stdin, 64<<20))
-		read <- data
-	}()
-	select {
-	case data := <-read:
-		if call, ok := host.Normalize(data); ok && (call.Type == event.Session || call.Type == event.PrePrompt) {
-			return call
-		}
-	case <-time.After(patience):
+		return data
+	})
+	if call, ok := host.Normalize(data); ok && (call.Type == event.Session || call.Type == event.PrePrompt) {
+		return call
 	}
 	i := slices.IndexFunc(in.Host.Wiring, func(w setup.Wire) bool { return w.Program == setup.Probe })
 	return event.Call{Type: event.Session, Native: in.Host.Wiring[i].Event}
@@ -155,13 +151,12 @@ func startProbe(args []string) {
 	if err != nil {
 		return
 	}
-	done := make(chan struct{})
-	go func() {
-		_ = cmd.Wait() // its verdict is read from the state folder
-		close(done)
-	}()
-	select {
-	case <-done:
-	case <-time.After(patience):
-	}
+	_, _ = patiently(cmd.Wait) // its verdict is read from the state folder
+}
+
+// patiently gives up on work that would keep the session waiting.
+func patiently[T any](work func() T) (T, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	return task.Within(ctx, work)
 }

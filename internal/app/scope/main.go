@@ -15,6 +15,7 @@ import (
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/guard/remote"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
@@ -46,7 +47,7 @@ func run(args []string, stdout io.Writer, say func(any)) error {
 	if err := flags.Parse(flag.NewFlagSet("scope-sync", flag.ContinueOnError), about, args, stdout); err != nil {
 		return err
 	}
-	s, err := config.Load(config.Sources{Flags: flags})
+	s, err := judge.LoadSettings(config.Sources{Flags: flags})
 	if err != nil {
 		return err
 	}

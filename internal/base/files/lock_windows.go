@@ -7,14 +7,18 @@ import (
 	"syscall"
 )
 
-// tryLock opens the file for nobody else to share.
-func tryLock(path string) (io.Closer, error) {
+// tryLock opens the file for nobody else to share, or for readers alone.
+func tryLock(path string, shared bool) (io.Closer, error) {
 	const sharingViolation = syscall.Errno(32)
 	name, err := syscall.UTF16PtrFromString(path)
 	if err != nil {
 		return nil, err
 	}
-	handle, err := syscall.CreateFile(name, syscall.GENERIC_WRITE, 0, nil, syscall.OPEN_ALWAYS, syscall.FILE_ATTRIBUTE_NORMAL, 0)
+	var access, sharing uint32 = syscall.GENERIC_WRITE, 0
+	if shared {
+		access, sharing = syscall.GENERIC_READ, syscall.FILE_SHARE_READ
+	}
+	handle, err := syscall.CreateFile(name, access, sharing, nil, syscall.OPEN_ALWAYS, syscall.FILE_ATTRIBUTE_NORMAL, 0)
 	if errors.Is(err, sharingViolation) {
 		return nil, ErrBusy
 	} else if err != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/base/secrets"
 )
 
 // Decode reads any JSON value with its numbers as written. What is not JSON gives nil.
@@ -23,7 +23,7 @@ func Decode(raw []byte) (value any) {
 func MaskStrings(value any) any {
 	switch v := value.(type) {
 	case string:
-		return intel.Mask(v)
+		return secrets.Mask(v)
 	case []any:
 		for i := range v {
 			v[i] = MaskStrings(v[i])
@@ -42,17 +42,17 @@ func maskMember(name string, value any) any {
 	if !ok {
 		return MaskStrings(value)
 	}
-	if masked := intel.Mask(name + "=" + text); len(masked) > len(name) && masked[:len(name)+1] == name+"=" {
+	if masked := secrets.Mask(name + "=" + text); len(masked) > len(name) && masked[:len(name)+1] == name+"=" {
 		return masked[len(name)+1:]
 	}
-	return intel.Mask(text)
+	return secrets.Mask(text)
 }
 
 // MaskStart masks text of which at most limit bytes will be kept. It takes in enough beyond them
 // to know a secret that straddles the cut, and drops the rest unread.
 func MaskStart(text string, limit int) string {
 	const longestSecret = 16 << 10
-	return intel.Mask(text[:min(len(text), limit+longestSecret)])
+	return secrets.Mask(text[:min(len(text), limit+longestSecret)])
 }
 
 // NewText is the text that a tool brings: its content, or else what its edits put in.

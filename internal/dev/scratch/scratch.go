@@ -19,10 +19,8 @@ func Main(m *testing.M) {
 	if built, err = os.MkdirTemp("", "belay-built-"); err != nil {
 		log.Fatal(err)
 	}
-	build := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", built+"/", "github.com/belay-hooks/belay/cmd/...")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		log.Fatalf("%v\n%s", err, out)
+	if err := Build(built); err != nil {
+		log.Fatal(err)
 	}
 	code := m.Run()
 	_ = os.RemoveAll(built)

@@ -54,7 +54,7 @@ func (e ledgerEntry) Anonymous() bool {
 	return e.Digest != "" && strings.HasPrefix(e.Ref, e.Digest+"-")
 }
 
-// Digest is the same for the events of one call, where they share no id.
+// callDigest is the same for the events of one call, where they share no id.
 func callDigest(call event.Call) string {
 	hash := fnv.New64a()
 	hash.Write([]byte(call.Tool.Name + "\x00" + call.Tool.Command))

@@ -6,6 +6,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -30,10 +31,9 @@ type Settings struct {
 	TrustedHosts      []string
 	Rules             []Rule
 
-	SnapshotMB, SnapshotStoreMB, SnapshotDays int
-	SnapshotTime                              time.Duration
-
-	Remote Remote
+	Checkpoints Checkpoints
+	Masking     Masking
+	Remote      Remote
 
 	Home        string
 	Environ     []string
@@ -47,6 +47,7 @@ type Settings struct {
 	origins     map[string]Origin
 	protections []Rule
 	envFile     map[string]given
+	ruleIDs     func() []string
 }
 
 // The values of Settings.Mode.
@@ -59,7 +60,7 @@ func defaults() *Settings {
 	return &Settings{
 		Mode: Enforce, Preset: "medium", Posture: "normal", Guard: "local", Unavailable: "block",
 		LocalRules: true, Host: "claude-code",
-		SnapshotMB: 100, SnapshotTime: 500 * time.Millisecond, SnapshotStoreMB: 1000, SnapshotDays: 14,
+		Checkpoints: defaultCheckpoints(), Masking: defaultMasking(),
 		Remote:  defaultRemote(),
 		origins: map[string]Origin{},
 	}
@@ -67,7 +68,7 @@ func defaults() *Settings {
 
 // keys binds every setting to its field in s.
 func (s *Settings) keys() []key {
-	return append([]key{
+	return slices.Concat([]key{
 		{name: "mode", field: scale(&s.Mode, Observe, Enforce), vars: []string{"DASHCLAW_HOOK_MODE"},
 			help: `"enforce", or "observe" to record and never hold`},
 		{name: "preset", field: scale(&s.Preset, "low", "medium", "high", "strict"), vars: []string{"CS_PRESET"},
@@ -91,11 +92,7 @@ func (s *Settings) keys() []key {
 		{name: "protected_branches", field: growingList(&s.ProtectedBranches).checked(globs),
 			help: "more branches whose history must stay"},
 		{name: "trusted_hosts", field: list(&s.TrustedHosts).checked(globs), help: "network hosts that data may be sent to"},
-		{name: "snapshot.max_mb", field: integer(&s.SnapshotMB), help: "the most that one snapshot saves"},
-		{name: "snapshot.max_time", field: duration(&s.SnapshotTime, time.Second), help: "the longest that one snapshot takes"},
-		{name: "snapshot.store_mb", field: integer(&s.SnapshotStoreMB), help: "the most that all snapshots take together"},
-		{name: "snapshot.keep_days", field: integer(&s.SnapshotDays), help: "how long a snapshot is kept"},
-	}, s.remoteKeys()...)
+	}, s.Checkpoints.keys(), s.Masking.keys(), s.remoteKeys())
 }
 
 // Strict reports whether the preset is "strict", by its own key or by the posture.

@@ -191,8 +191,9 @@ func TestCreatedFileKeepsTheSettings(t *testing.T) {
 
 func TestEveryKeyIsInTheManual(t *testing.T) {
 	var manual []byte
-	for _, page := range []string{"settings.md", "guards.md"} {
-		text, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
+	pages, _ := filepath.Glob(filepath.Join("..", "..", "..", "docs", "*.md"))
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -223,7 +224,7 @@ func FuzzSettings(f *testing.F) {
 				continue
 			}
 			if s.Mode != Enforce || s.Preset == "low" || s.Posture == "permissive" || s.Guard != "local" || !s.LocalRules ||
-				len(s.ScratchPaths)+len(s.TrustedHosts)+len(s.Workspaces) > 0 || s.SnapshotTime != defaults().SnapshotTime {
+				len(s.ScratchPaths)+len(s.TrustedHosts)+len(s.Workspaces) > 0 || s.Checkpoints != defaults().Checkpoints {
 				t.Errorf("a project relaxed the settings: %+v", s)
 			}
 		}

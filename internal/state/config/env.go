@@ -3,9 +3,9 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/belay-hooks/belay/internal/base/dotenv"
 	"github.com/belay-hooks/belay/internal/base/files"
 )
 
@@ -45,8 +45,6 @@ func firstSet(names []string, layers ...map[string]given) (given, bool) {
 	return given{}, false
 }
 
-// readEnvFile reads NAME=value lines, with optional "export", quotes and comments. Nothing is
-// expanded, so a token may hold a dollar sign.
 func (l *loader) readEnvFile(path string) map[string]given {
 	if path == "" {
 		return nil
@@ -55,32 +53,18 @@ func (l *loader) readEnvFile(path string) map[string]given {
 	if err != nil {
 		l.fail(fmt.Errorf("cannot read the env file: %w", err))
 	}
+	variables, malformed := dotenv.Parse(data)
+	if len(malformed) > 0 {
+		l.fail(fmt.Errorf("%s:%d: expected NAME=value on one line of UTF-8 text", path, malformed[0]))
+	}
 	values := map[string]given{}
-	for i, line := range strings.Split(string(files.TrimBOM(data)), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
-		}
-		left, right, found := strings.Cut(line, "=")
-		names := slices.DeleteFunc(strings.Fields(left), func(w string) bool { return w == "export" })
-		value, closed := unquote(right)
-		if !found || !closed || len(names) != 1 {
-			// The line is not quoted back: it may hold a secret.
-			l.fail(fmt.Errorf("%s:%d: expected NAME=value on one line of UTF-8 text", path, i+1))
-		} else if value != "" {
-			origin := Origin{Layer: EnvFile, Name: fmt.Sprintf("%s at %s:%d", names[0], path, i+1)}
-			values[names[0]] = given{raw: word(value), origin: origin}
+	for _, v := range variables {
+		if v.Value != "" {
+			origin := Origin{Layer: EnvFile, Name: fmt.Sprintf("%s at %s:%d", v.Name, path, v.Line)}
+			values[v.Name] = given{raw: word(v.Value), origin: origin}
 		}
 	}
 	return values
-}
-
-func unquote(value string) (string, bool) {
-	if quoted := strings.TrimSpace(value); strings.HasPrefix(quoted, `"`) || strings.HasPrefix(quoted, "'") {
-		inner, _, closed := strings.Cut(quoted[1:], quoted[:1])
-		return inner, closed
-	}
-	value, _, _ = strings.Cut(strings.ReplaceAll(value, "\t", " "), " #")
-	return strings.TrimSpace(value), true
 }
 
 // supplyCredentials takes from the environment the credentials that no file gives.

@@ -22,6 +22,8 @@ type Sources struct {
 	// Creating lets Flags.Config name a file that does not exist yet. Otherwise that is an error,
 	// since losing the file would silently drop its guard and its rules.
 	Creating bool
+	// RuleIDs lists the built-in rules, which an own rule may override. If nil, any id is taken.
+	RuleIDs func() []string
 }
 
 // given is a raw value for the key of this name.
@@ -41,6 +43,7 @@ type loader struct {
 // Load reads the settings. With an error, which is one line, it still returns what it could read.
 func Load(src Sources) (*Settings, error) {
 	s := defaults()
+	s.ruleIDs = src.RuleIDs
 	s.locate(src)
 	l := &loader{Settings: s, table: s.keys()}
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/words"
-	"github.com/belay-hooks/belay/internal/guard/policy"
 )
 
 // Rule is a [[rule]] table of a settings file. All of its conditions must be met.
@@ -96,10 +95,10 @@ func (l *loader) takeRules(raw any, origin Origin) {
 }
 
 func (s *Settings) checkOverride(r Rule) error {
-	ids := []string{protectedPathRule}
-	for _, builtIn := range policy.Rules() {
-		ids = append(ids, builtIn.ID)
+	if s.ruleIDs == nil {
+		return nil
 	}
+	ids := append(s.ruleIDs(), protectedPathRule)
 	for _, own := range s.Rules {
 		if own.StandsAlone() {
 			ids = append(ids, own.ID)

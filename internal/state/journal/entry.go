@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -49,6 +49,10 @@ type Entry struct {
 	Observed bool   `json:"observed,omitempty"` // the verdict was recorded and not enforced
 	Snapshot string `json:"snapshot,omitempty"`
 	Micros   int64  `json:"latency_us,omitempty"`
+
+	Lost    []string `json:"lost,omitempty"`    // the files whose work a call took away; Snapshot brings it back
+	Masked  []string `json:"masked,omitempty"`  // the names of the secrets that were kept from the model
+	Exposed []string `json:"exposed,omitempty"` // the names of those that could not be
 
 	Failed bool   `json:"failed,omitempty"`
 	Model  string `json:"model,omitempty"`
@@ -109,7 +113,7 @@ func Gist(tool event.Tool) string {
 func Masked(text string) string {
 	// Masking sees well past the cut, so that it knows a secret which straddles it.
 	const kept, scanned = 2 << 10, 16 << 10
-	return words.Cut(intel.Mask(words.Cut(text, scanned)), kept)
+	return words.Cut(secrets.Mask(words.Cut(text, scanned)), kept)
 }
 
 func (e *Entry) clean() {

@@ -16,8 +16,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
-
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
 )
@@ -159,7 +157,11 @@ func (s *Store) share() (unlock func(), err error) {
 
 // lock is shared when the file is opened for reading, and else exclusive. It ends with the process.
 func (s *Store) lock(mode int) (unlock func(), err error) {
-	f, err := lockedfile.OpenFile(filepath.Join(s.dir, "lock"), mode|os.O_CREATE, 0o600)
+	take := files.Lock
+	if mode == os.O_RDONLY {
+		take = files.LockShared
+	}
+	f, err := take(filepath.Join(s.dir, "lock"), time.Minute)
 	if err != nil {
 		return nil, err
 	}

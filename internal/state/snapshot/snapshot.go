@@ -107,8 +107,8 @@ type Store struct {
 func Open(s *config.Settings) *Store {
 	const century = 36500
 	store := &Store{
-		maxBytes: int64(min(s.SnapshotMB, s.SnapshotStoreMB)) << 20, maxTime: s.SnapshotTime,
-		capacity: int64(s.SnapshotStoreMB) << 20, maxAge: time.Duration(min(s.SnapshotDays, century)) * 24 * time.Hour,
+		maxBytes: int64(min(s.Checkpoints.MaxMB, s.Checkpoints.StoreMB)) << 20, maxTime: s.Checkpoints.MaxTime,
+		capacity: int64(s.Checkpoints.StoreMB) << 20, maxAge: time.Duration(min(s.Checkpoints.KeepDays, century)) * 24 * time.Hour,
 	}
 	if s.StateDir != "" {
 		store.dir = filepath.Join(s.StateDir, "snapshots")
