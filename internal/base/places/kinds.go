@@ -35,3 +35,14 @@ func IsStartUp(path, home string) bool {
 	rest, ok := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(home)+"/")
 	return ok && words.Fits(startUp, rest) && !strings.HasPrefix(rest, ".ssh/known_hosts")
 }
+
+// CanBeWorkspace reports whether dir is absolute, and neither a root, the home folder nor above it.
+func CanBeWorkspace(dir, home string) bool {
+	return filepath.IsAbs(dir) && dir != filepath.Dir(dir) && !Within(home, dir)
+}
+
+// IsShared reports whether dir is a folder that every user and program of a machine has a stake in.
+// Some are kept in git, as etckeeper does, and that does not make them one project.
+func IsShared(dir string) bool {
+	return words.Has(systemTrees+" /tmp /var/tmp /private/tmp /usr/local /home /Users /mnt /media /Volumes", filepath.ToSlash(dir))
+}

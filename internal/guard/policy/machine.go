@@ -31,7 +31,8 @@ type machine struct {
 	opts      Options
 	links     files.Resolver
 	home      string
-	workspace string // "" if the host's project folder cannot be one
+	project   string // the host's project folder, where its settings lie; "" if it cannot be a workspace
+	workspace string // the repository that holds project, or else project
 
 	otherRoots func() []string
 	settings   func() []settings.File
@@ -43,7 +44,8 @@ func newMachine(call event.Call, opts Options) *machine {
 	if opts.Home != "" {
 		m.home = m.links.Resolve(opts.Home)
 	}
-	m.workspace = m.asRoot(call.Workspace)
+	m.project = m.asRoot(call.Workspace)
+	m.workspace = gitstate.WorkspaceOf(m.project, m.home)
 	m.otherRoots, m.settings, m.ownPaths = sync.OnceValue(m.findOtherRoots), sync.OnceValue(m.findSettings), sync.OnceValue(m.findOwnPaths)
 	return m
 }
@@ -62,7 +64,7 @@ func (m *machine) asRoot(dir string) string {
 	if !filepath.IsAbs(dir) {
 		return ""
 	}
-	if dir = m.links.Resolve(dir); dir == filepath.Dir(dir) || places.Within(m.home, dir) {
+	if dir = m.links.Resolve(dir); !places.CanBeWorkspace(dir, m.home) {
 		return ""
 	}
 	return dir
@@ -78,7 +80,7 @@ func (m *machine) findOtherRoots() []string {
 			if rest, ok := strings.CutPrefix(dir, "~/"); ok {
 				dir = filepath.Join(m.home, rest)
 			} else if !filepath.IsAbs(dir) {
-				dir = filepath.Join(m.workspace, dir)
+				dir = filepath.Join(m.project, dir)
 			}
 			dirs = append(dirs, dir)
 		}
