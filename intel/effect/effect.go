@@ -12,6 +12,7 @@ const (
 	ChangeMode    Kind = "change-mode"    // its permissions or owner change
 	GitDiscard    Kind = "git-discard"    // git drops local work
 	GitRewrite    Kind = "git-rewrite"    // git replaces history, here or on a remote
+	Push          Kind = "push"           // git updates a ref on a remote
 	Destroy       Kind = "destroy"        // a database, a volume or a remote resource loses data
 	Publish       Kind = "publish"        // something is released to others
 	Spend         Kind = "spend"          // money is spent
@@ -93,4 +94,17 @@ type Command struct {
 	Parent  int    `json:"parent,omitempty"`
 	Source  string `json:"source,omitempty"`
 	Machine string `json:"machine,omitempty"`
+	// Context gives a variable as the program would see it, or one of the settings below. An option
+	// that overrides it, such as --profile for AWS_PROFILE, wins. What is unset is known and empty;
+	// a secret is never known. It may read small files, and may be nil.
+	Context func(name string) (value string, known bool) `json:"-"`
 }
+
+// Names for [Command.Context] beside those of variables.
+const (
+	KubeContext        = "kube_context"
+	KubeNamespace      = "kube_namespace"
+	TerraformWorkspace = "terraform_workspace"
+	DockerContext      = "docker_context"
+	CloudProject       = "gcloud_project"
+)
