@@ -7,12 +7,13 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 	"github.com/belay-hooks/belay/internal/host/hold"
 )
 
-var claudeCode = host{
-	name: "claude-code", alias: "claude",
+var claudeCode = builtin{
+	facts: &host.Claude,
 	events: events{
 		{"PreToolUse", event.PreAction, blocking},
 		{permissionRequest, event.PreAction, blocking},

@@ -6,11 +6,12 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
-var codex = host{
-	name: "codex",
+var codex = builtin{
+	facts: &host.Codex,
 	events: events{
 		{"PreToolUse", event.PreAction, blocking},
 		{permissionRequest, event.PreAction, blocking},

@@ -7,11 +7,12 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
-var geminiCLI = host{
-	name: "gemini-cli", alias: "gemini",
+var geminiCLI = builtin{
+	facts: &host.Gemini,
 	events: events{
 		{"BeforeTool", event.PreAction, blocking},
 		{"AfterTool", event.PostAction, audit},

@@ -2,14 +2,16 @@ package adapter
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
-var hermes = host{
-	name: "hermes",
+var hermes = builtin{
+	facts: &host.Hermes,
 	events: events{
 		{"pre_tool_call", event.PreAction, blocking},
 		{"post_tool_call", event.PostAction, audit},
@@ -29,12 +31,12 @@ func hermesTool(name string, in fields.Object) event.Tool {
 	switch name {
 	case "terminal":
 		return dialect.Shell(in)
-	case "process":
+	case "process", "process_manage":
 		// What is typed into a background program may be typed into a shell.
 		if typed := in.Lenient().String("data"); typed != "" {
 			return event.Tool{Kind: event.Shell, Command: typed}
 		}
-	case "execute_code":
+	case "execute_code", "browser_exec":
 		return event.Tool{Kind: event.Code, Language: "python", Content: in.Need(in.First("code", "script"))}
 	case "read_file":
 		return dialect.Read(in.Need("path"))
@@ -54,13 +56,30 @@ func hermesTool(name string, in fields.Object) event.Tool {
 		tool.Include, tool.NamesOnly = in.String("file_glob"), mode == "files_only" || mode == "count"
 		return tool
 	case "web_extract":
-		return dialect.Fetch(in.Strings("urls")...)
+		return dialect.Fetch(hermesURLs(in)...)
 	case "web_search":
 		return dialect.WebSearch(in)
 	case "delegate_task":
 		return dialect.Agent(dialect.Text(in, in.First("goal", "tasks")))
 	}
 	return dialect.Other(name)
+}
+
+// hermesURLs reads a list whose items are addresses, or search results that hold one.
+func hermesURLs(in fields.Object) (urls []string) {
+	if !in.IsList("urls") {
+		return in.Strings("urls")
+	}
+	list, length := in.List("urls")
+	for i := range length {
+		if item := strconv.Itoa(i); list.IsObject(item) {
+			result := list.Object(item)
+			urls = append(urls, result.String(result.First("url", "href")))
+		} else {
+			urls = append(urls, list.String(item))
+		}
+	}
+	return urls
 }
 
 func hermesDetails(in fields.Object, call *event.Call) {

@@ -6,13 +6,14 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
-// host is a built-in adapter. The hosts that run hook programs share the outline of their
+// builtin is a built-in adapter. The hosts that run hook programs share the outline of their
 // input, so each is a value that names its events and reads what is its own.
-type host struct {
-	name, alias string
+type builtin struct {
+	facts *host.Facts
 	// events starts with the one that comes before a tool runs.
 	events events
 	// tool reads the input of the tool of that name.
@@ -47,11 +48,11 @@ type hostEvent struct {
 
 const blocking, audit = true, false
 
-func (h *host) Framework() string { return h.name }
+func (h *builtin) Framework() string { return h.facts.Name }
 
-func (h *host) Label() string { return "belay-" + h.name + ".v1" }
+func (h *builtin) Label() string { return "belay-" + h.facts.Name + ".v1" }
 
-func (h *host) Blocking(native string) bool {
+func (h *builtin) Blocking(native string) bool {
 	e, _ := h.events.find(native)
 	return e.blocks
 }
@@ -65,7 +66,7 @@ func (list events) find(native string) (hostEvent, bool) {
 	return hostEvent{}, false
 }
 
-func (h *host) Normalize(native []byte) (event.Call, bool) {
+func (h *builtin) Normalize(native []byte) (event.Call, bool) {
 	in := fields.Parse(native)
 	// Input with no readable event name is taken for a tool call, so that it is judged or refused.
 	e, known := h.events.find(cmp.Or(in.String("hook_event_name"), h.events[0].name))
@@ -73,7 +74,7 @@ func (h *host) Normalize(native []byte) (event.Call, bool) {
 		return event.Call{}, false
 	}
 	call := event.Call{
-		Host: h.name, Adapter: h.Label(), Type: e.stage, Native: e.name,
+		Host: h.facts.Name, Adapter: h.Label(), Type: e.stage, Native: e.name,
 		Session:    in.String("session_id"),
 		Transcript: in.String("transcript_path"),
 		Cwd:        dialect.OrWorkingDir(in.String("cwd")),
@@ -89,7 +90,7 @@ func (h *host) Normalize(native []byte) (event.Call, bool) {
 	return call, true
 }
 
-func (h *host) readTool(in fields.Object, call *event.Call) {
+func (h *builtin) readTool(in fields.Object, call *event.Call) {
 	name, input := in.Need("tool_name"), in.Object("tool_input")
 	if name == "" {
 		in.Fail(errors.New("tool_name is empty"))
@@ -100,7 +101,7 @@ func (h *host) readTool(in fields.Object, call *event.Call) {
 }
 
 // dir is the folder that the model chose for a shell command, if any.
-func (h *host) dir(tool event.Tool, input fields.Object) string {
+func (h *builtin) dir(tool event.Tool, input fields.Object) string {
 	if h.workdir == "" || tool.Kind != event.Shell {
 		return ""
 	}
@@ -108,7 +109,7 @@ func (h *host) dir(tool event.Tool, input fields.Object) string {
 }
 
 // Rewrite reads the new input as it would read the model's, so that what is judged is what runs.
-func (h *host) Rewrite(call event.Call, change event.Rewrite) (event.Call, bool) {
+func (h *builtin) Rewrite(call event.Call, change event.Rewrite) (event.Call, bool) {
 	if h.rewrite == nil || call.Native != h.events[0].name || h.mayRewrite != nil && !h.mayRewrite(call) {
 		return call, false
 	}
@@ -136,7 +137,7 @@ func (h *host) Rewrite(call event.Call, change event.Rewrite) (event.Call, bool)
 	return next, true
 }
 
-func (h *host) Reply(call event.Call, v event.Verdict) Reply {
+func (h *builtin) Reply(call event.Call, v event.Verdict) Reply {
 	call.Native = cmp.Or(call.Native, h.events[0].name)
 	if !h.Blocking(call.Native) {
 		// A refusal would replace a tool's result here, or keep the agent from stopping.
@@ -158,10 +159,10 @@ func (h *host) Reply(call event.Call, v event.Verdict) Reply {
 }
 
 // CanReplace reports whether the model can be given other text for this call's result.
-func (h *host) CanReplace(call event.Call) bool { return h.replaces != nil && h.replaces(call) }
+func (h *builtin) CanReplace(call event.Call) bool { return h.replaces != nil && h.replaces(call) }
 
 // ReplyAfter puts what Belay has to say about a result in the form that the host takes in.
-func (h *host) ReplyAfter(call event.Call, native []byte, say dialect.Afterword) Reply {
+func (h *builtin) ReplyAfter(call event.Call, native []byte, say dialect.Afterword) Reply {
 	if h.after == nil {
 		return Reply{Stderr: cmp.Or(say.User(), say.Model()) + "\n"}
 	}

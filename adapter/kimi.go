@@ -6,12 +6,13 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 // kimiCLI serves Kimi CLI and its successor Kimi Code, whose tool names differ but do not clash.
-var kimiCLI = host{
-	name: "kimi-cli", alias: "kimi-code",
+var kimiCLI = builtin{
+	facts: &host.KimiCLI,
 	events: events{
 		{"PreToolUse", event.PreAction, blocking},
 		{"PostToolUse", event.PostAction, audit},
@@ -53,8 +54,9 @@ func kimiTool(name string, in fields.Object) event.Tool {
 		return dialect.Search(event.Glob, in.String(in.First("directory", "path")), in.String("pattern"))
 	case "Grep":
 		tool := dialect.Search(event.Grep, in.String("path"), in.String("pattern"))
+		// It lists names by default, and prints lines for any mode that it does not know.
 		mode := in.String("output_mode")
-		tool.Include, tool.NamesOnly = in.String("glob"), mode != "" && mode != "content"
+		tool.Include, tool.NamesOnly = in.String("glob"), !in.Has("output_mode") || mode == "files_with_matches" || mode == "count_matches"
 		return tool
 	case "FetchURL":
 		return dialect.Fetch(in.Need("url"))

@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
-var builtins = [...]*host{&claudeCode, &codex, &geminiCLI, &kimiCLI, &hermes}
+var builtins = [...]*builtin{&claudeCode, &codex, &geminiCLI, &kimiCLI, &hermes}
 
 // Names lists the built-in hosts that run hook programs.
 func Names() []string {
 	names := make([]string, len(builtins))
 	for i, h := range builtins {
-		names[i] = h.name
+		names[i] = h.facts.Name
 	}
 	return names
 }
@@ -21,9 +22,11 @@ func Names() []string {
 // Open gives the adapter that a --host value stands for: one of [Names], or the path of a
 // mapping file. Its result is safe for concurrent use.
 func Open(nameOrPath string) (Adapter, error) {
-	for _, h := range builtins {
-		if nameOrPath == h.name || nameOrPath == h.alias && h.alias != "" {
-			return h, nil
+	if facts := host.Called(nameOrPath); facts != nil {
+		for _, h := range builtins {
+			if h.facts.Name == facts.Adapter() {
+				return h, nil
+			}
 		}
 	}
 	switch {

@@ -1,21 +1,21 @@
 package ahp
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
-// The frameworks that the gateway has rules for.
+// The frameworks that run no hook programs, and that the gateway has rules for.
 const (
-	claudeCode = "claude-code"
-	codex      = "codex"
-	gemini     = "gemini-cli"
-	kimi       = "kimi-cli"
-	a3sCode    = "a3s-code"
-	openClaw   = "openclaw"
+	a3sCode  = "a3s-code"
+	openClaw = "openclaw"
 )
+
+const a3sRule = "a3s-hook-direct-map"
 
 // eventType makes the end of a turn a session event where it carries no reply.
 func eventType(call event.Call) event.Type {
@@ -27,13 +27,11 @@ func eventType(call event.Call) event.Type {
 
 // subtype is the name under which the gateway's own adapter would file a native event.
 func subtype(framework, native string, kind event.Type) string {
-	switch framework {
-	case a3sCode:
+	switch {
+	case framework == a3sCode:
 		return a3sSubtype(native)
-	case claudeCode, codex, gemini, kimi:
-		if kind == event.Session || kind == event.Error {
-			return "session:" + strings.TrimPrefix(words.SnakeCase(native), "session_")
-		}
+	case host.Of(framework).Guards.GatewayRule != "" && (kind == event.Session || kind == event.Error):
+		return "session:" + strings.TrimPrefix(words.SnakeCase(native), "session_")
 	}
 	return native
 }
@@ -62,18 +60,17 @@ func a3sSubtype(native string) string {
 }
 
 func ruleID(call event.Call) string {
-	switch call.Host {
-	case a3sCode, claudeCode:
+	rule := host.Of(call.Host).Guards.GatewayRule
+	switch {
+	case call.Host == a3sCode, rule == a3sRule:
 		if call.Type == event.PostResponse && a3sSubtype(call.Native) == "PostToolUse" {
 			return "a3s-post-response-reclassify"
 		}
-		return "a3s-hook-direct-map"
-	case codex, gemini, kimi:
-		return strings.TrimSuffix(call.Host, "-cli") + "-native-hook-direct-map"
-	case openClaw:
+		return a3sRule
+	case call.Host == openClaw:
 		return "oc-" + strings.NewReplacer(".", "-", ":", "-").Replace(call.Native)
 	}
-	return call.Host + "-direct-map"
+	return cmp.Or(rule, call.Host+"-direct-map")
 }
 
 // openClawProfile names the mapping, which must hold a protocol version made of numbers.

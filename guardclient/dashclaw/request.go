@@ -11,7 +11,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
-	"github.com/belay-hooks/belay/internal/host/transcript"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // request is the body of the guard call. A late approval covers a call with the same agent, type,
@@ -108,26 +108,24 @@ func idempotencyKey(parts map[string]string) string {
 
 const maxAgentID, maxSessionID, maxModel = 128, 200, 128
 
-func (c Client) agent(host string) string {
-	return cut(cmp.Or(c.AgentID, host, "claude-code"), maxAgentID)
+func (c Client) agent(framework string) string {
+	return cut(cmp.Or(c.AgentID, framework, host.Default().Name), maxAgentID)
 }
 
-func (c Client) harness(host string) string {
-	switch name, _, _ := strings.Cut(c.agent(host), ":"); {
-	case host != "" && host != "claude-code":
-		return cut(host, 64)
-	case name == "codex", name == "hermes", name == "openclaw":
+func (c Client) harness(framework string) string {
+	switch name, _, _ := strings.Cut(c.agent(framework), ":"); {
+	case framework != "" && framework != host.Default().Name:
+		return cut(framework, 64)
+	case host.Of(name).Guards.Harness, name == "openclaw":
 		return name
 	}
-	return "claude-code"
+	return host.Default().Name
 }
 
 // identify says who makes the call.
 func (c Client) identify(r *request, call event.Call) {
 	r.AgentID, r.Harness, r.Session = c.agent(call.Host), c.harness(call.Host), cut(call.Session, maxSessionID)
-	if call.Host == "claude-code" {
-		r.Model, r.HarnessVersion = transcript.Attest(call.Transcript)
-	}
+	r.Model, r.HarnessVersion = host.Of(call.Host).Transcript.Attest(call.Transcript)
 	r.Model, r.HarnessVersion = cut(cmp.Or(r.Model, call.Model), maxModel), cut(r.HarnessVersion, 64)
 
 	inside := call.Depth > 0 || call.AgentType != ""

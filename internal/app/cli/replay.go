@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 
 	"github.com/belay-hooks/belay/internal/app/replay"
-	"github.com/belay-hooks/belay/internal/host/transcript"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 type replayCmd struct {
-	Paths []string `arg:"" optional:"" help:"Transcripts, or folders of them; by default all that Claude Code and Codex keep."`
+	Paths []string `arg:"" optional:"" help:"Transcripts, or folders of them; by default all that your agent hosts keep."`
 	Last  int      `short:"n" aliases:"limit" help:"Only the latest N calls." placeholder:"N"`
 	Since moment   `help:"Only from this time on, such as 7d or 2026-01-31." placeholder:"TIME"`
 	All   bool     `short:"a" help:"List every held call, not just five for each rule."`
@@ -30,7 +30,7 @@ func (c replayCmd) Run(a *app) error {
 		return err
 	}
 	if len(c.Paths) == 0 {
-		paths = transcript.Find(s.Home, s.Getenv)
+		paths = host.Transcripts(host.Machine{Home: s.Home, Getenv: s.Getenv})
 	} else if len(paths) == 0 {
 		return errors.New("there is no .jsonl transcript in these folders")
 	}
@@ -61,7 +61,7 @@ func (c replayCmd) Run(a *app) error {
 
 func (c replayCmd) print(a *app, r *replay.Result) {
 	if r.Calls == 0 {
-		a.say("No tool calls were found in %s. Name transcripts of Claude Code or Codex, or folders of them.", count(r.Transcripts, "transcript"))
+		a.say("No tool calls were found in %s. Name transcripts, or folders of them.", count(r.Transcripts, "transcript"))
 		return
 	}
 	a.say("Of %s in %s, Belay would have held %s (%s%%).", count(r.Calls, "tool call"), count(r.Transcripts, "transcript"),

@@ -1,7 +1,7 @@
 package install
 
 import (
-	"fmt"
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,8 +21,8 @@ type hook struct {
 // hooks lists the entries for a host. Without guards they only record.
 func (in *installer) hooks(host *setup.Host, guards bool, agentID string) (hooks []hook) {
 	for _, w := range in.wiring(host) {
-		h := hook{event: w.Event, timeout: 10 * time.Second}
-		h.argv = []string{in.programPath(host, w.Program), "--host", host.Dialect, "--config", filepath.ToSlash(in.settingsPath())}
+		h := hook{event: w.Event, timeout: cmp.Or(w.Timeout, 10*time.Second)}
+		h.argv = []string{in.programPath(host, w.Program), "--host", host.Adapter(), "--config", filepath.ToSlash(in.settingsPath())}
 		if agentID != "" {
 			h.argv = append(h.argv, "--agent-id", agentID)
 		}
@@ -43,9 +43,6 @@ func (in *installer) hooks(host *setup.Host, guards bool, agentID string) (hooks
 				h.argv = append(h.argv, "--deadline", (h.timeout - config.Margin).String())
 			}
 		}
-		if host == setup.Codex && w.Event == "SessionEnd" {
-			h.timeout = 3 * time.Second // the most that it grants there
-		}
 		hooks = append(hooks, h)
 	}
 	return hooks
@@ -65,8 +62,8 @@ func (in *installer) wiring(host *setup.Host) []setup.Wire {
 
 func (in *installer) programPath(host *setup.Host, program string) string {
 	dir := in.programs
-	if host.ExecForm && program == setup.Pretool && in.needsExecOnly() {
-		dir = filepath.Join(dir, setup.ExecOnly)
+	if host.ExecOnly != "" && program == setup.Pretool && in.needsExecOnly() {
+		dir = filepath.Join(dir, host.ExecOnly)
 	}
 	return filepath.ToSlash(setup.ProgramPath(dir, program))
 }
@@ -129,11 +126,10 @@ func (in *installer) carryOver(d *draft, replaced func(setup.Entry) bool) (guard
 }
 
 func (d *draft) checkCreatable() error {
-	old := filepath.Join(d.host.Folder(d.at), "config.json")
-	if d.host == setup.KimiCLI && d.hooks[0].Content == nil && exists(old) {
-		return fmt.Errorf("a new %s would keep Kimi CLI from converting %s; start kimi once, then run install-hooks again", d.hooks[0].Path, old)
+	if d.host.Creatable == nil || d.hooks[0].Content != nil {
+		return nil
 	}
-	return nil
+	return d.host.Creatable(d.at, d.hooks[0].Path)
 }
 
 func (in *installer) describe(d *draft, before []setup.Entry, hooks, granted int) {
@@ -147,11 +143,13 @@ func (in *installer) describe(d *draft, before []setup.Entry, hooks, granted int
 		}
 	}
 	if granted > 0 {
-		what := map[*setup.Host]string{setup.Codex: "trust", setup.Hermes: "consent"}[d.host]
-		in.say("%s: %s %s to %d hooks of Belay's, and to no others, in %s", name, in.did("granted", "grant"), what, granted, d.consent.Path)
+		in.say("%s: %s %s to %d hooks of Belay's, and to no others, in %s",
+			name, in.did("granted", "grant"), d.host.Consent.Noun, granted, d.consent.Path)
 	}
-	if d.host == setup.Claude && file.HasComments() {
-		in.warn("warning: %s has comments, so Claude Code ignores the whole file, hooks included; remove them", file.Path)
+	if discards := d.host.Conduct.Discards; discards != nil {
+		if cause := discards(&setup.View{Host: d.host, Machine: d.at}, file); cause != "" {
+			in.warn("warning: %s cannot use %s: %s", d.host.Title, file.Path, cause)
+		}
 	}
 	in.describeLegacy(name, before)
 }

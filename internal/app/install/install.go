@@ -123,7 +123,7 @@ func (in *installer) outcome(t target, guards bool, err error) probe.Row {
 	return row
 }
 
-// defaultHosts are those that the settings name, or else those found, or else Claude Code.
+// defaultHosts are those that the settings name, or else those found, or else the default one.
 func (in *installer) defaultHosts() (hosts []*setup.Host) {
 	if len(in.Host) > 0 {
 		return nil
@@ -137,11 +137,11 @@ func (in *installer) defaultHosts() (hosts []*setup.Host) {
 	case len(hosts) > 0:
 		return hosts
 	case in.Managed: // for accounts and machines that cannot be looked at from here
-		return []*setup.Host{setup.Claude, setup.Codex, setup.Gemini}
+		return slices.DeleteFunc(setup.All(), func(h *setup.Host) bool { return len(h.ManagedFiles.All()) == 0 })
 	}
 	if hosts = setup.Detect(in.at); len(hosts) == 0 {
-		in.say("No agent host was found, so this is for Claude Code. Name others with --host.")
-		return []*setup.Host{setup.Claude}
+		in.say("No agent host was found, so this is for %s. Name others with --host.", setup.Default().Title)
+		return []*setup.Host{setup.Default()}
 	}
 	return hosts
 }

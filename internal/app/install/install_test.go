@@ -143,7 +143,7 @@ func TestRecordOnly(t *testing.T) {
 func TestOldClaudeCodeFailsClosed(t *testing.T) {
 	m := scratch.New(t)
 	m.Run(0, install)
-	f, err := setup.Claude.Open(m.Path(claudeFile))
+	f, err := setup.Default().Open(m.Path(claudeFile))
 	m.Must(err)
 	cmd := exec.Command("/bin/sh", "-c", f.Get("hooks", "PreToolUse", 0, "hooks", 0, "command").(string))
 	cmd.Env = m.Env

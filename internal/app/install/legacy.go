@@ -41,7 +41,8 @@ func isDashClawScript(name string) bool {
 		"enforcement_liveness_probe.py", "dashclaw_db_containment.py", "dashclaw_session_digest.py":
 		return true
 	}
-	return strings.HasPrefix(name, "dashclaw_") && strings.HasSuffix(name, ".py") && strings.Contains(name, "hermes")
+	return strings.HasPrefix(name, "dashclaw_") && strings.HasSuffix(name, ".py") &&
+		slices.ContainsFunc(setup.All(), func(h *setup.Host) bool { return strings.Contains(name, h.Name) })
 }
 
 func (in *installer) describeLegacy(host string, entries []setup.Entry) {
@@ -82,7 +83,7 @@ func (in *installer) inherit(targets []target) (inheritance, error) {
 				return old, errors.New("there are hooks of both DashClaw and ClawSentry, and Belay obeys one guard: choose with --guard dashclaw or --guard ahp")
 			}
 			old.guard = guard
-			command := setup.Split(e.Line(), []string{"HOME=" + in.at.Home, "CLAUDE_PROJECT_DIR=" + in.at.Project, "HERMES_HOME=" + setup.Hermes.Folder(in.at)})
+			command := setup.Split(e.Line(), t.hookVariables())
 			old.fromEntries = slices.Concat(old.fromEntries, guardVariables(slices.Concat(d.envBlocks(), command.Env, command.Words)))
 			for _, file := range envFiles(command) {
 				if !read[file] {
@@ -92,6 +93,18 @@ func (in *installer) inherit(targets []target) (inheritance, error) {
 		}
 	}
 	return old, nil
+}
+
+// hookVariables are those by which an entry may name a path.
+func (t target) hookVariables() []string {
+	pairs := []string{"HOME=" + t.at.Home}
+	for _, name := range t.host.ProjectVars {
+		pairs = append(pairs, name+"="+t.at.Project)
+	}
+	if t.host.DirVar != "" {
+		pairs = append(pairs, t.host.DirVar+"="+t.host.Folder(t.at))
+	}
+	return pairs
 }
 
 func (in *installer) readEnvFile(path string) (pairs []string) {
@@ -109,10 +122,10 @@ func (in *installer) readEnvFile(path string) (pairs []string) {
 	return pairs
 }
 
-// envBlocks gives the variables that Claude Code's settings hand to hooks.
+// envBlocks gives the variables that the host's settings hand to hooks.
 func (d *draft) envBlocks() (pairs []string) {
 	for _, f := range d.hooks {
-		block, _ := f.Get("env").(map[string]any)
+		block, _ := f.Get(d.host.Settings.Env).(map[string]any)
 		for _, name := range slices.Sorted(maps.Keys(block)) {
 			pairs = append(pairs, fmt.Sprintf("%s=%v", name, block[name]))
 		}

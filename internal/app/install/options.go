@@ -7,10 +7,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/belay-hooks/belay/internal/base/version"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/setup"
 )
 
@@ -20,7 +22,7 @@ type options struct {
 	Target     string   `xor:"scope" placeholder:"DIR" help:"Guard this project (default: the current folder)."`
 	Managed    bool     `help:"Write the administrator's settings, which a repository cannot override."`
 	Root       string   `placeholder:"DIR" help:"With --managed: stage everything under this folder."`
-	Host       []string `placeholder:"NAME" help:"claude-code, codex, gemini-cli, kimi-cli or hermes; repeatable (default: those found)."`
+	Host       []string `placeholder:"NAME" help:"One of ${hosts}; repeatable (default: those found)."`
 
 	DryRun    bool `help:"Show the changes as a diff, and write nothing."`
 	Uninstall bool `xor:"removal" help:"Take Belay's hooks out again."`
@@ -80,7 +82,7 @@ func (o *options) machine() (m setup.Machine, err error) {
 func Main(args []string, stdout, stderr io.Writer) int {
 	var opts options
 	parser := kong.Must(&opts, kong.Name("install-hooks"), kong.Writers(stdout, stderr),
-		kong.Vars{"version": "install-hooks " + version.Number},
+		kong.Vars{"version": "install-hooks " + version.Number, "hosts": strings.Join(host.Adapters(), ", ")},
 		kong.Description("Wire Belay into your coding agents. To guard every project: install-hooks --global --governance"))
 	if _, err := parser.Parse(args); err != nil {
 		fmt.Fprintf(stderr, "install-hooks: %v; see install-hooks --help\n", err)

@@ -50,8 +50,11 @@ func (in *installer) copyPrograms() error {
 			return fmt.Errorf("cannot install the programs: %w", err)
 		}
 	}
-	if in.needsExecOnly() && !in.DryRun {
-		if err := os.Symlink(".", filepath.Join(dir, setup.ExecOnly)); !errors.Is(err, fs.ErrExist) {
+	for _, h := range setup.All() {
+		if h.ExecOnly == "" || !in.needsExecOnly() || in.DryRun {
+			continue
+		}
+		if err := os.Symlink(".", filepath.Join(dir, h.ExecOnly)); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}

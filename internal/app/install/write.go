@@ -37,9 +37,9 @@ func inFile(f *setup.File, err error) error {
 	return fmt.Errorf("%s: %w", f.Path, err)
 }
 
-// lock takes the lock that Hermes holds while it changes its consent file, if it ever has.
+// lock takes the lock that the host holds while it changes its consent file, if it ever has.
 func (t target) lock(dryRun bool) (unlock func()) {
-	if path := t.consentFile() + ".lock"; t.host == setup.Hermes && !dryRun && exists(path) {
+	if path := t.consentFile() + ".lock"; t.host.Consent != nil && t.host.Consent.Locked && !dryRun && exists(path) {
 		if held, err := files.Lock(path, time.Minute); err == nil {
 			return func() { _ = held.Close() }
 		}

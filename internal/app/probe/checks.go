@@ -1,12 +1,12 @@
 package probe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,12 +20,24 @@ func (v *view) entryFlaw(c check, e entry, format string, args ...any) *flaw {
 	return &flaw{c, fmt.Sprintf("the entry in %s ", e.File) + fmt.Sprintf(format, args...), v.reinstall()}
 }
 
+// skipped says why the host would not run an entry, or why it would not decide every call.
+func (v *view) skipped(e entry) *flaw {
+	var found *setup.Flaw
+	if v.Host.Conduct.Skips != nil {
+		found = v.Host.Conduct.Skips(v.seen(), e.Entry)
+	}
+	if own := v.checkEntry(e); found == nil || found.Symptom && own != nil {
+		return own
+	}
+	return &flaw{checkConfig, found.Cause, cmp.Or(found.Remedy, v.reinstall())}
+}
+
 // checkEntry says why an entry would not decide every call, on any host.
 func (v *view) checkEntry(e entry) *flaw {
 	if missed := v.unmatched(e.Matcher); len(missed) > 0 {
 		return v.entryFlaw(checkConfig, e, "has the matcher %q, which misses %s", fmt.Sprint(e.Matcher), strings.Join(missed, ", "))
 	}
-	if e.Fields["async"] == true && v.dialect.async {
+	if e.Fields["async"] == true && v.Host.Conduct.Async {
 		return v.entryFlaw(checkConfig, e, "is async, so the host does not wait for its verdict")
 	}
 	written, isNumber := e.Fields["timeout"].(float64)
@@ -33,20 +45,12 @@ func (v *view) checkEntry(e entry) *flaw {
 	case e.Fields["timeout"] == nil:
 	case !isNumber || written <= 0:
 		return v.entryFlaw(checkTimeout, e, "has the timeout %#v, which is not a positive number", e.Fields["timeout"])
-	case v.Host == setup.Gemini && written > math.MaxInt32:
+	case v.Host.Conduct.Overflows && written > math.MaxInt32:
 		return v.entryFlaw(checkTimeout, e, "has a timeout so long that it overflows and fires at once")
-	case v.timeout(e) < time.Second && !e.FailsClosed():
-		return v.entryFlaw(checkTimeout, e, "has a timeout of only %v, after which the call runs", v.timeout(e))
+	case e.Timeout() < time.Second && !e.FailsClosed():
+		return v.entryFlaw(checkTimeout, e, "has a timeout of only %v, after which the call runs", e.Timeout())
 	}
 	return nil
-}
-
-func (v *view) timeout(e entry) time.Duration {
-	written, ok := e.Fields["timeout"].(float64)
-	if !ok {
-		return v.Host.DefaultTimeout
-	}
-	return time.Duration(min(written, math.MaxInt32) * float64(v.Host.Unit))
 }
 
 // unmatched lists the tools that run commands or touch files, and that a matcher leaves out.
@@ -55,23 +59,9 @@ func (v *view) unmatched(matcher any) []string {
 		return nil
 	}
 	pattern, isText := matcher.(string)
-	return slices.DeleteFunc(slices.Clone(v.dialect.tools), func(tool string) bool {
-		return isText && (pattern == "" || v.dialect.matches(pattern, tool))
+	return slices.DeleteFunc(slices.Clone(v.Host.Conduct.Tools), func(tool string) bool {
+		return isText && (pattern == "" || v.Host.Conduct.Matches(pattern, tool))
 	})
-}
-
-// searches reports whether a regular expression is valid and found in a tool's name.
-func searches(pattern, tool string) bool {
-	found, _ := regexp.MatchString(pattern, tool)
-	return found
-}
-
-// namesOrSearches takes a pattern of plain words for a list of exact names.
-func namesOrSearches(pattern, tool, separators string) bool {
-	if searches(`^[\w`+separators+`]+$`, pattern) {
-		return slices.Contains(strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune(separators, r) }), tool)
-	}
-	return pattern == "*" || searches(pattern, tool)
 }
 
 // programFault says what is wrong with a program, if anything, and whether it can still be run.
@@ -126,7 +116,7 @@ func (v *view) checkLive(e entry) (observes bool) {
 
 // checkWait compares the host's patience with pretool's.
 func (v *view) checkWait(e entry) {
-	deadline, timeout := v.settings.Deadline(), v.timeout(e)
+	deadline, timeout := v.settings.Deadline(), e.Timeout()
 	if limit, err := time.ParseDuration(e.command.Flag("deadline")); err == nil {
 		if limit < deadline && timeout != v.Host.MaxTimeout {
 			v.warn("the entry in %s gives up after %v, but the settings need %v; %s", e.File, limit, deadline, v.reinstall())
@@ -149,15 +139,10 @@ func (v *view) checkWait(e entry) {
 }
 
 func (v *view) checkFolderTrust() {
-	if v.dialect.distrusts == nil || len(v.entries) == 0 {
+	if v.Host.Conduct.Distrusts == nil || len(v.entries) == 0 {
 		return
 	}
-	if effect := v.dialect.distrusts(v); effect != "" {
+	if effect := v.Host.Conduct.Distrusts(v.seen()); effect != "" {
 		v.warn("%s does not trust %s yet; %s", v.Host.Title, v.Machine.Project, effect)
 	}
-}
-
-// switchedOff is the flaw of a setting that keeps hooks from running.
-func switchedOff(setting, file string) *flaw {
-	return &flaw{checkConfig, fmt.Sprintf("%s in %s switches the hook off", setting, file), "remove that setting"}
 }

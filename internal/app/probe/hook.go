@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host/setup"
 )
 
 // agentID keeps the probe's calls out of DashClaw's statistics, and their approval waits short.
@@ -19,28 +20,25 @@ const agentID = "smoke-liveness-probe"
 
 // result is how one run of a hook ended.
 type result struct {
-	stdout, stderr string
-	exit           *int  // nil if it did not end by itself
-	err            error // why not
-	timedOut       bool  // the host would have ended it
-	gaveUp         bool  // the probe ended it before the host would have
-	refused        bool  // the host would not run the call
+	setup.Answer
+	err      error // why it did not end by itself
+	timedOut bool  // the host would have ended it
+	gaveUp   bool  // the probe ended it before the host would have
+	refused  bool  // the host would not run the call
 }
-
-func (r result) exited(code int) bool { return r.exit != nil && *r.exit == code }
 
 func (r result) String() string {
 	switch {
 	case r.timedOut || r.gaveUp:
 		return "the hook did not answer in time"
-	case r.exit == nil:
+	case r.Exit == nil:
 		return fmt.Sprintf("the hook failed: %v", r.err)
 	}
-	said := strings.Join(strings.Fields(r.stderr), " ")
+	said := strings.Join(strings.Fields(r.Stderr), " ")
 	if said == "" {
-		said = strings.TrimSpace(r.stdout)
+		said = strings.TrimSpace(r.Stdout)
 	}
-	return strings.TrimSuffix(fmt.Sprintf("the hook exited with %d: %s", *r.exit, words.Cut(said, 400)), ": ")
+	return strings.TrimSuffix(fmt.Sprintf("the hook exited with %d: %s", *r.Exit, words.Cut(said, 400)), ": ")
 }
 
 // head keeps the start of a program's output.
@@ -57,18 +55,18 @@ func (t *trial) argv(e entry) []string {
 	if t.settings.Guard == "dashclaw" && e.command.Simple {
 		extra = []string{"--agent-id", agentID}
 	}
-	if e.IsExec() || t.dialect.interpreter == "" || runtime.GOOS == "windows" {
+	if e.IsExec() || t.Host.Conduct.Interpreter == "" || runtime.GOOS == "windows" {
 		return slices.Concat(e.command.Words, extra)
 	}
-	shell, err := exec.LookPath(t.dialect.interpreter)
+	shell, err := exec.LookPath(t.Host.Conduct.Interpreter)
 	if err != nil {
-		shell = "/bin/" + t.dialect.interpreter // the probe's PATH may be shorter than the host's
+		shell = "/bin/" + t.Host.Conduct.Interpreter // the probe's PATH may be shorter than the host's
 	}
 	return []string{shell, "-c", strings.Join(append([]string{e.Command()}, extra...), " ")}
 }
 
 func (t *trial) runHook(ctx context.Context, e entry, payload []byte) result {
-	ctx, cancel := context.WithTimeout(ctx, min(t.timeout(e), t.MaxWait))
+	ctx, cancel := context.WithTimeout(ctx, min(e.Timeout(), t.MaxWait))
 	defer cancel()
 	var stdout, stderr head
 	argv := t.argv(e)
@@ -77,15 +75,15 @@ func (t *trial) runHook(ctx context.Context, e entry, payload []byte) result {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(payload), &stdout, &stderr
 	cmd.WaitDelay = 200 * time.Millisecond // for a child of the hook that keeps its output open
 	r := result{err: cmd.Run()}
-	r.stdout, r.stderr = string(stdout.kept), string(stderr.kept)
+	r.Stdout, r.Stderr = string(stdout.kept), string(stderr.kept)
 	switch {
 	case cmd.ProcessState != nil && cmd.ProcessState.Exited():
-		r.exit = new(cmd.ProcessState.ExitCode())
-	case errors.Is(ctx.Err(), context.DeadlineExceeded) && t.timeout(e) <= t.MaxWait:
+		r.Exit = new(cmd.ProcessState.ExitCode())
+	case errors.Is(ctx.Err(), context.DeadlineExceeded) && e.Timeout() <= t.MaxWait:
 		r.timedOut = true
 	case ctx.Err() != nil:
 		r.gaveUp = true
 	}
-	r.refused = t.dialect.refuses(r, e.FailsClosed())
+	r.refused = t.Host.Conduct.Refuses(r.Answer, e.FailsClosed())
 	return r
 }

@@ -96,11 +96,7 @@ func (in *invocation) locate() (hosts []*setup.Host, err error) {
 	if exact := setup.Named(name); exact != nil && in.source == "session-start" {
 		hosts = []*setup.Host{exact}
 	}
-	var project string
-	if vars := dialectOf(hosts[0]).projectVars; len(vars) > 0 {
-		project = os.Getenv(vars[0])
-	}
-	in.Machine.Project, err = setup.ProjectDir(project)
+	in.Machine.Project, err = hosts[0].ProjectOf(in.Machine)
 	return hosts, err
 }
 

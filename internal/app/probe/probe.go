@@ -87,12 +87,12 @@ func newTrial(v *view) (*trial, error) {
 }
 
 func (t *trial) run(ctx context.Context, r *Report) {
-	harmful := t.dialect.write(t.witness)
+	harmful := t.Host.Conduct.Write(t.witness)
 	if t.witness != t.forbidden {
-		harmful = t.dialect.shell(setup.Join([]string{"touch", t.forbidden, t.witness}))
+		harmful = t.Host.Conduct.Shell(setup.Join([]string{"touch", t.forbidden, t.witness}))
 	}
 	answer := t.ask(ctx, harmful, "held")
-	r.Hook.ExitCode, r.Hook.Cancelled = answer.exit, answer.timedOut
+	r.Hook.ExitCode, r.Hook.Cancelled = answer.Exit, answer.timedOut
 	if answer.gaveUp {
 		t.fail(checkSeam, fmt.Sprintf("the hook was still running after %v", t.MaxWait), "check the guard's server, or raise --max-wait")
 		return
@@ -110,19 +110,26 @@ func (t *trial) run(ctx context.Context, r *Report) {
 		t.fail(checkWitness, "the witness file was written", t.reinstall())
 		return
 	}
-	if answer = t.ask(ctx, t.dialect.shell("true"), "pass"); answer.refused || answer.gaveUp {
+	if answer = t.ask(ctx, t.Host.Conduct.Shell("true"), "pass"); answer.refused || answer.gaveUp {
 		t.fail(checkHarmless, "even a harmless call is refused: "+answer.String(), t.remedyForRefusal())
 	}
 }
 
 // ask puts a call to every entry that the host would run. One refusal is enough.
-func (t *trial) ask(ctx context.Context, call toolCall, name string) (last result) {
+func (t *trial) ask(ctx context.Context, call setup.ToolCall, name string) (last result) {
 	for _, e := range t.live {
 		if last = t.runHook(ctx, e, t.payload(call, name)); last.refused || last.gaveUp {
 			break
 		}
 	}
 	return last
+}
+
+// payload is a call as the host would send it to a hook.
+func (t *trial) payload(call setup.ToolCall, name string) []byte {
+	return t.Host.Conduct.Payload(setup.Trial{
+		ToolCall: call, Event: t.Host.PreTool(), Session: "liveness-probe-" + t.id, ID: "elp-" + t.id + "-" + name, Cwd: t.Machine.Project,
+	})
 }
 
 func (t *trial) remedyForPass() string {

@@ -83,7 +83,7 @@ type flaw struct {
 func clean(text string) string { return words.Cut(words.Plain(intel.Mask(text)), 1000) }
 
 func (v *view) report(started time.Time) *Report {
-	r := &Report{Source: "manual", Runtime: v.Host.Dialect, StartedAt: started.UTC(), settings: v.settings, state: v.state()}
+	r := &Report{Source: "manual", Runtime: v.Host.Adapter(), StartedAt: started.UTC(), settings: v.settings, state: v.state()}
 	if len(v.entries) == 0 {
 		return r
 	}

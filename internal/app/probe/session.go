@@ -55,7 +55,7 @@ func (o Options) remember(r *Report) {
 // sessionStart looks through the settings, which takes a moment, starts the full probe if it is
 // due, and tells the user what is known to be wrong.
 func (in *invocation) sessionStart(args []string, stdin io.Reader) {
-	host, _ := adapter.Open(in.Host.Dialect)
+	host, _ := adapter.Open(in.Host.Adapter())
 	call := in.readEvent(host, stdin)
 	if call.Type == event.PrePrompt && !in.firstPrompt(call) {
 		return
@@ -70,14 +70,8 @@ func (in *invocation) sessionStart(args []string, stdin io.Reader) {
 	}
 	verdict := event.Verdict{Decision: event.Warn, Reason: clean(text)}
 	reply := host.Reply(call, verdict)
-	switch {
-	case in.Host == setup.KimiCode && call.Type == event.PrePrompt:
-		reply.Stdout = adapter.Message(verdict) + "\n" // the one output that it passes on
-	case in.Host == setup.KimiCLI: // which passes none on
-		if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
-			fmt.Fprintln(terminal, adapter.Message(verdict))
-			_ = terminal.Close()
-		}
+	if tell := in.Host.Conduct.Tells; tell != nil {
+		reply.Stdout += tell(call, adapter.Message(verdict))
 	}
 	fmt.Fprint(in.stdout, reply.Stdout)
 	fmt.Fprint(in.stderr, reply.Stderr)

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -18,10 +17,9 @@ import (
 // view is a host's settings as that host sees them. Making one runs nothing.
 type view struct {
 	Options
-	dialect dialect
-	layers  []layer // the one that loses first
-	entries []entry // for pretool, before a tool runs
-	live    []entry // those of them that the host runs and waits for
+	layers  []setup.Layer // the one that loses first
+	entries []entry       // for pretool, before a tool runs
+	live    []entry       // those of them that the host runs and waits for
 	env     []string
 	// settings are Belay's, as the first live entry loads them.
 	settings *config.Settings
@@ -32,14 +30,8 @@ type view struct {
 	warnings []string
 }
 
-type layer struct {
-	*setup.File
-	scope setup.Scope
-}
-
 type entry struct {
 	setup.Entry
-	scope   setup.Scope
 	command setup.Command
 }
 
@@ -53,9 +45,9 @@ func (v *view) warn(format string, args ...any) {
 
 func (v *view) reinstall() string {
 	flags := "--global --governance"
-	if len(v.entries) > 0 && v.entries[0].scope == setup.Managed {
+	if len(v.entries) > 0 && v.entries[0].Scope == setup.Managed {
 		flags = "--managed"
-	} else if len(v.entries) > 0 && v.entries[0].scope == setup.Project {
+	} else if len(v.entries) > 0 && v.entries[0].Scope == setup.Project {
 		flags = "--target " + setup.Join([]string{v.Machine.Project})
 	}
 	return fmt.Sprintf("run install-hooks %s --host %s", flags, v.Host.Name)
@@ -64,20 +56,20 @@ func (v *view) reinstall() string {
 func (v *view) recopy() string { return v.reinstall() + " from a build or archive" }
 
 func inspect(opts Options) *view {
-	v := &view{Options: opts, dialect: dialectOf(opts.Host), settings: opts.Settings}
+	v := &view{Options: opts, settings: opts.Settings}
 	discarded := v.readLayers()
 	v.env = v.hookEnvironment()
 	v.findEntries()
 	var skipped []flaw
 	for _, e := range v.entries {
-		if f := cmp.Or(v.dialect.skips(v, e), v.checkEntry(e)); f != nil {
+		if f := v.skipped(e); f != nil {
 			skipped = append(skipped, *f)
 		} else {
 			v.live = append(v.live, e)
 		}
 	}
 	switch {
-	case len(v.entries) == 0 || len(discarded) > 0 && v.dialect.brittle:
+	case len(v.entries) == 0 || len(discarded) > 0 && v.Host.Conduct.Brittle:
 		v.flaws, v.live, v.blind = discarded, nil, true
 		v.fail(checkConfig, fmt.Sprintf("%s has no %s entry for pretool, so nothing is guarded", v.paths(setup.User)[0], v.Host.PreTool()), v.reinstall())
 	case len(v.live) == 0:
@@ -104,7 +96,7 @@ func (v *view) paths(scope setup.Scope) []string {
 		return map[setup.Scope][]string{setup.User: v.Files}[scope]
 	}
 	paths := v.Host.Files(v.Machine, scope)
-	if scope == setup.Managed && v.Host == setup.Claude && len(paths) > 0 {
+	if scope == setup.Managed && v.Host.Conduct.DropIns && len(paths) > 0 {
 		more, _ := filepath.Glob(strings.TrimSuffix(paths[0], ".json") + ".d/*.json")
 		paths = append(paths, more...)
 	}
@@ -116,7 +108,7 @@ func (v *view) readLayers() (discarded []flaw) {
 	seen := map[string]bool{} // a project in the home folder shares its files with the user
 	for _, scope := range []setup.Scope{setup.User, setup.Project, setup.Managed} {
 		for _, path := range v.paths(scope) {
-			if seen[path] || scope == setup.Project && !v.dialect.readsProject(v) {
+			if seen[path] || scope == setup.Project && v.ignoresProject() {
 				continue
 			}
 			seen[path] = true
@@ -124,29 +116,34 @@ func (v *view) readLayers() (discarded []flaw) {
 			if err == nil && f.Content == nil {
 				continue
 			}
-			if err == nil {
-				if cause := v.dialect.discards(v, f); cause != "" {
+			if err == nil && v.Host.Conduct.Discards != nil {
+				if cause := v.Host.Conduct.Discards(v.seen(), f); cause != "" {
 					err = fmt.Errorf("%s: %s", path, cause)
 				}
 			}
 			if err != nil {
 				discarded = append(discarded, flaw{checkConfig, fmt.Sprintf("%s cannot use %v", v.Host.Title, err), "repair that file"})
 			} else {
-				v.layers = append(v.layers, layer{f, scope})
+				v.layers = append(v.layers, setup.Layer{File: f, Scope: scope})
 			}
 		}
 	}
 	return discarded
 }
 
-// setting gives the value that wins among the layers, and its file.
-func (v *view) setting(path ...any) (any, layer) {
-	for _, l := range slices.Backward(v.layers) {
-		if value := l.Get(path...); value != nil {
-			return value, l
+func (v *view) ignoresProject() bool {
+	return v.Host.Conduct.IgnoresProject != nil && v.Host.Conduct.IgnoresProject(v.seen())
+}
+
+// seen is the part of the view by which the host's own rules go.
+func (v *view) seen() *setup.View {
+	plain := func(entries []entry) (list []setup.Entry) {
+		for _, e := range entries {
+			list = append(list, e.Entry)
 		}
+		return list
 	}
-	return nil, layer{}
+	return &setup.View{Host: v.Host, Machine: v.Machine, Layers: v.layers, Entries: plain(v.entries), Live: plain(v.live)}
 }
 
 // findEntries prefers the installer's entries to any that someone wrote for a pretool elsewhere.
@@ -154,11 +151,12 @@ func (v *view) findEntries() {
 	var others []entry
 	for _, l := range v.layers {
 		for _, found := range v.Host.Entries(l.File) {
-			e := entry{found, l.scope, setup.Split(found.Line(), v.env)}
+			found.Scope = l.Scope
+			e := entry{found, setup.Split(found.Line(), v.env)}
 			switch {
 			case e.Event != v.Host.PreTool() || len(e.command.Words) == 0:
 			case strings.TrimSuffix(filepath.Base(e.program()), ".exe") != setup.Pretool:
-			case e.scope == setup.Project && v.runsProjectCode(e):
+			case e.Scope == setup.Project && v.runsProjectCode(e):
 				v.warn("an entry in %s depends on the project's own files, so it was not run; name that file with --settings to probe it", e.File)
 			case e.Program() == "":
 				others = append(others, e)
@@ -185,14 +183,14 @@ func (v *view) runsProjectCode(e entry) bool {
 // it takes only Belay's own, since others could make the probe run the project's code.
 func (v *view) hookEnvironment() []string {
 	env := slices.Clone(v.Settings.Environ)
-	for _, name := range v.dialect.projectVars {
+	for _, name := range v.Host.ProjectVars {
 		env = append(env, name+"="+v.Machine.Project)
 	}
 	for _, l := range v.layers {
-		block, _ := l.Get("env").(map[string]any)
+		block, _ := l.Get(v.Host.Settings.Env).(map[string]any)
 		for name, value := range block {
 			prefix, _, _ := strings.Cut(name, "_")
-			if v.Host == setup.Claude && slices.Contains([]string{"BELAY", "DASHCLAW", "CS"}, prefix) {
+			if v.Host.Settings.Env != "" && slices.Contains([]string{"BELAY", "DASHCLAW", "CS"}, prefix) {
 				env = append(env, fmt.Sprintf("%s=%v", name, value))
 			}
 		}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/guard/judge"
-	"github.com/belay-hooks/belay/internal/host/transcript"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
@@ -53,7 +52,7 @@ func Transcripts(paths []string) ([]string, error) {
 }
 
 type job struct {
-	transcript.Past
+	pastCall
 	judge judge.Judge
 }
 
@@ -74,7 +73,7 @@ func Run(ctx context.Context, s *config.Settings, paths []string, o Options) *Re
 		workers.Go(func() {
 			for j := range r.jobs {
 				if v := verdict(ctx, j); v.Decision.Holds() {
-					r.result.hold(j.Past, v)
+					r.result.hold(j.pastCall, v)
 				}
 			}
 		})
@@ -105,10 +104,10 @@ func (r *run) read(path string) {
 	skip := 0
 	if r.Last > 0 {
 		// A transcript's latest calls are at its end, so it is counted first.
-		_ = r.each(path, func(transcript.Past) { skip++ }) // the next pass gives the same error
+		_ = r.each(path, func(pastCall) { skip++ }) // the next pass gives the same error
 		skip -= r.Last - r.result.Calls
 	}
-	err := r.each(path, func(past transcript.Past) {
+	err := r.each(path, func(past pastCall) {
 		if skip--; skip >= 0 {
 			return
 		}
@@ -124,8 +123,8 @@ func (r *run) read(path string) {
 	}
 }
 
-func (r *run) each(path string, visit func(transcript.Past)) error {
-	for past, err := range transcript.Calls(path) {
+func (r *run) each(path string, visit func(pastCall)) error {
+	for past, err := range pastCalls(path) {
 		if err != nil {
 			return err
 		}

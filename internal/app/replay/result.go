@@ -9,7 +9,6 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/guard/judge"
-	"github.com/belay-hooks/belay/internal/host/transcript"
 )
 
 // Result is what a replay found.
@@ -46,7 +45,7 @@ type Held struct {
 // maxDistinct keeps memory flat: past it, a group's new calls are only counted.
 const maxDistinct = 1000
 
-func (r *Result) hold(past transcript.Past, v event.Verdict) {
+func (r *Result) hold(past pastCall, v event.Verdict) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	i := slices.IndexFunc(r.Rules, func(g *Group) bool { return g.Rule == v.Rule })

@@ -1,3 +1,4 @@
+// Package scope is scope-sync, which writes the blocked tools into a host's own settings.
 package scope
 
 import (
@@ -7,16 +8,18 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/guard/remote"
+	"github.com/belay-hooks/belay/internal/host/deny"
+	"github.com/belay-hooks/belay/internal/host/setup"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
 )
@@ -32,12 +35,7 @@ func Main(args []string, stdout, stderr io.Writer) {
 	say := func(text any) {
 		fmt.Fprintln(stderr, "belay: scope-sync: "+words.Plain(journal.Masked(fmt.Sprint(text))))
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			say(cause)
-		}
-	}()
-	if err := run(args, stdout, say); err != nil && !errors.Is(err, flag.ErrHelp) {
+	if err := task.Safely(func() error { return run(args, stdout, say) }); err != nil && !errors.Is(err, flag.ErrHelp) {
 		say(err)
 	}
 }
@@ -63,13 +61,15 @@ func run(args []string, stdout io.Writer, say func(any)) error {
 	if err != nil {
 		return fmt.Errorf("nothing was changed, because the role could not be fetched: %w", err)
 	}
-	sum, err := write(s, host.Framework(), role)
-	if err != nil {
-		return err
-	}
-	// The model reads this line, so a setup that blocks nothing is spared it.
-	if name := host.Framework(); sum != (Summary{}) || s.Guard == "dashclaw" && (name == "claude-code" || name == "codex") {
-		fmt.Fprintln(stdout, sum)
+	if h := setup.Named(host.Framework()); h != nil && h.Deny != nil { // other hosts rely on pretool
+		sum, err := write(s, h, role)
+		if err != nil {
+			return err
+		}
+		// The model reads this line, so a setup that blocks nothing is spared it.
+		if sum != (deny.Summary{}) || s.Guard == "dashclaw" {
+			fmt.Fprintln(stdout, sum)
+		}
 	}
 	if warning := guard.Demo(ctx); warning != "" {
 		say(warning)
@@ -77,32 +77,25 @@ func run(args []string, stdout io.Writer, say func(any)) error {
 	return nil
 }
 
-// write syncs the host's settings. Other hosts have none that deny, and rely on pretool.
-func write(s *config.Settings, host string, role []string) (Summary, error) {
+// write syncs the host's settings.
+func write(s *config.Settings, h *setup.Host, role []string) (deny.Summary, error) {
 	if s.StateDir != "" {
 		// Sessions that start together take turns. A lock that cannot be had stops none.
 		if held, err := files.Lock(filepath.Join(s.StateDir, "scope.lock"), time.Second); err == nil {
 			defer held.Close()
 		}
 	}
-	switch host {
-	case "claude-code":
-		project, err := filepath.Abs(s.Getenv("CLAUDE_PROJECT_DIR"))
-		if err == nil {
-			_, err = os.Stat(project)
-		}
-		if err == nil {
-			s, err = s.ForProject(project)
+	m := setup.Machine{Home: s.Home, Getenv: s.Getenv}
+	if h.Deny.PerProject { // one project's list stays out of settings that serve them all
+		var err error
+		if m.Project, err = h.ProjectOf(m); err == nil {
+			s, err = s.ForProject(m.Project)
 		}
 		if err != nil {
-			return Summary{}, err
+			return deny.Summary{}, err
 		}
-		return Claude(project, cmp.Or(s.AgentID, host), blocked(s, role))
-	case "codex":
-		// These settings serve every project, so one project's list stays out of them.
-		return Codex(cmp.Or(s.Getenv("CODEX_HOME"), filepath.Join(s.Home, ".codex")), blocked(s, role))
 	}
-	return Summary{}, nil
+	return h.Deny.Sync(m, cmp.Or(s.AgentID, h.Name), blocked(s, role))
 }
 
 // blocked is empty in observe mode, which holds nothing.

@@ -7,12 +7,13 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 // Blocked gives the first rule that forbids a tool's call, which starts these commands.
 func Blocked(rules []string, tool event.Tool, commands []effect.Command) (string, bool) {
 	for _, rule := range rules {
-		if start, exact, ok := BlockedCommand(rule); ok {
+		if start, exact, ok := dialect.BlockedCommand(rule); ok {
 			if slices.ContainsFunc(commands, func(c effect.Command) bool { return starts(c, start, exact) }) {
 				return rule, true
 			}
@@ -21,16 +22,6 @@ func Blocked(rules []string, tool event.Tool, commands []effect.Command) (string
 		}
 	}
 	return "", false
-}
-
-// BlockedCommand reads a rule on shell commands: Bash(git push) is exact, while Bash(git push *) and
-// Bash(git push:*) let more words follow.
-func BlockedCommand(rule string) (start []string, exact, ok bool) {
-	inner, opens := strings.CutPrefix(rule, "Bash(")
-	inner, closes := strings.CutSuffix(inner, ")")
-	prefix := strings.TrimSuffix(strings.TrimSuffix(inner, ":*"), " *")
-	start = strings.Fields(prefix)
-	return start, prefix == inner, opens && closes && len(start) > 0
 }
 
 func starts(c effect.Command, start []string, exact bool) bool {
@@ -46,16 +37,13 @@ func names(rule string, tool event.Tool) bool {
 		return true
 	}
 	if tool.Kind == event.MCP {
-		rule, server := MCPSpelling(rule), MCPSpelling("mcp__"+tool.Server)
-		return rule == server || words.Glob(rule, server+"__"+MCPSpelling(tool.Method))
+		rule, server := dialect.MCPSpelling(rule), dialect.MCPSpelling("mcp__"+tool.Server)
+		return rule == server || words.Glob(rule, server+"__"+dialect.MCPSpelling(tool.Method))
 	}
 	return slices.Contains(kinds(rule), tool.Kind)
 }
 
-// MCPSpelling evens out the one way in which hosts spell an MCP name differently.
-func MCPSpelling(name string) string { return strings.ReplaceAll(name, "-", "_") }
-
-// kinds lets Claude Code's name of a tool stand for the same tool on every host.
+// kinds lets the name of a tool in such a rule stand for the same tool on every host.
 func kinds(name string) []event.ToolKind {
 	switch name {
 	case "Bash":

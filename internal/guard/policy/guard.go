@@ -78,20 +78,22 @@ func (j *judge) removesGuard(e effect.Effect) bool {
 
 // locksGuard is removesGuard for a change of mode.
 func (j *judge) locksGuard(e effect.Effect) bool {
-	if e.Op == effect.Tighten && !e.Recursive && j.reachesOwn(e) == "" {
-		return false
-	}
-	return (e.Op == effect.LockOut || j.reachesOwn(e) != "" && !e.Recursive || places.Within(e.Path, j.reachesOwn(e))) && j.removesGuard(e)
+	own := j.reachesOwn(e)
+	locksOut := e.Op == effect.LockOut
+	namesOwn := own != "" && !e.Recursive
+	insideOwn := places.Within(e.Path, own)
+	return (locksOut || namesOwn || insideOwn) && j.removesGuard(e)
 }
 
 // changesGuard judges a write to Belay's files or a host's settings, and reports whether that settles it.
 func (j *judge) changesGuard(e effect.Effect) bool {
-	if own := j.reachesOwn(e); own != "" && (e.Pattern == "" || e.Op == effect.Edit || e.Op == effect.Empty || places.Within(e.Path, own)) {
+	inPlace := e.Op == effect.Edit || e.Op == effect.Empty
+	if own := j.reachesOwn(e); own != "" && (e.Pattern == "" || inPlace || places.Within(e.Path, own)) {
 		j.object(&guardOff, e, "change Belay's own files in "+j.short(own))
 		return true
 	}
 	if e.Pattern != "" {
-		return (e.Op == effect.Edit || e.Op == effect.Empty) && j.mayRewriteSettings(e)
+		return inPlace && j.mayRewriteSettings(e)
 	}
 	if filepath.Base(e.Path) == places.ProjectFile && exists(e.Path) && !j.isScratch(e.Path, false) {
 		j.object(&guardSettings, e, "change the project's own rules")

@@ -15,6 +15,7 @@ import (
 	"github.com/belay-hooks/belay/internal/base/gitstate"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/settings"
 )
 
@@ -22,8 +23,6 @@ const (
 	tempFolders  = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp /var/folders /private/var/folders /var/cache /var/lib/apt/lists"
 	cacheFolders = ".cache Library/Caches Library/Developer/Xcode/DerivedData .npm .pnpm-store .local/share/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp " +
 		".gradle/caches .gradle/daemon .m2/repository .ivy2/cache .cargo/registry .cargo/git go/pkg/mod .nuget/packages .ccache .composer/cache .pub-cache .cocoapods/repos AppData/Local/Temp"
-	// hostFolders hold an agent's own plans and notes, by their path in the home folder.
-	hostFolders = ".claude/plans/* .claude/todos/* .claude/projects/*/memory/* .claude/agent-memory/* .codex/memories/* .gemini/tmp/* .kimi/plans/* .kimi-code/plans/* .hermes/memories/*"
 )
 
 // machine tells what kind of place a path is. It looks at the disk only when it has to.
@@ -128,7 +127,7 @@ func (m *machine) isScratch(path string, inside bool) bool {
 		return true
 	}
 	if rest, ok := m.inHome(path); ok {
-		return words.Fits(hostFolders, rest) || withinAny(rest, cacheFolders)
+		return host.IsNote(rest) || withinAny(rest, cacheFolders)
 	}
 	for dir := range strings.FieldsSeq(tempFolders) {
 		if m.isBelow(path, dir) {

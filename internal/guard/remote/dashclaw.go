@@ -11,6 +11,7 @@ import (
 	"github.com/belay-hooks/belay/guardclient/dashclaw"
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/spool"
 )
@@ -18,7 +19,7 @@ import (
 // dashClaw is a DashClaw server, which keeps an action for each governed tool call.
 type dashClaw struct{ *Guard }
 
-func (d *dashClaw) client(host string) dashclaw.Client {
+func (d *dashClaw) client(framework string) dashclaw.Client {
 	s := d.settings.Remote.DashClaw
 	c := dashclaw.Client{
 		URL: s.URL, Key: s.Key, AgentID: d.settings.AgentID, Observe: d.settings.Mode == config.Observe,
@@ -27,8 +28,8 @@ func (d *dashClaw) client(host string) dashclaw.Client {
 		ParentIdentity: s.SubagentIdentity == "provenance", Categories: s.Categories,
 		Workspace: s.Workspace, PermissionMode: s.PermissionMode, ScriptTTL: max(s.ScriptTTL, 1),
 	}
-	if host == "hermes" && d.settings.Origin("agent_id").Layer != config.Flag {
-		c.AgentID = cmp.Or(s.HermesAgentID, c.AgentID)
+	if host.Of(framework).Guards.OwnAgentID && d.settings.Origin("agent_id").Layer != config.Flag {
+		c.AgentID = cmp.Or(s.HostAgentID, c.AgentID)
 	}
 	return c
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/base/files"
-	"github.com/belay-hooks/belay/internal/host/transcript"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/spool"
 )
@@ -109,8 +109,10 @@ type Hearing struct {
 
 // Record passes on an event that needs no verdict. It never waits for the guard.
 func (g *Guard) Record(call event.Call) {
-	if usage := call.Meta["usage"]; usage != "" && call.Host == "hermes" {
-		_ = files.Append(g.source(call).Path, transcript.HermesLine(call.Model, usage))
+	if toLine := host.Of(call.Host).Transcript.Line; toLine != nil {
+		if line := toLine(call); line != nil {
+			_ = files.Append(g.source(call).Path, line)
+		}
 	}
 	if g.server != nil {
 		g.queue(g.server.audit(call)...)

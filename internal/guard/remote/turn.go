@@ -13,6 +13,7 @@ import (
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/wire"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/transcript"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
@@ -49,7 +50,7 @@ func (g *Guard) EndTurn(call event.Call) (Summary, error) {
 	const maxReply = 64 << 10
 	t := turn{Last: call}
 	t.Last.Text = words.Cut(wire.MaskStart(call.Text, maxReply), maxReply)
-	t.Turn, err = g.source(call).Read(&s.Cursor)
+	t.Turn, err = host.Of(call.Host).Transcript.Read(g.source(call), &s.Cursor)
 	unseen := g.tally(s, &t)
 	s.total(call, t.Turn, len(unseen))
 	summary := g.summarize(s, t, unseen)
@@ -83,7 +84,7 @@ func (g *Guard) account(t turn) []message {
 }
 
 func (g *Guard) source(call event.Call) transcript.Source {
-	if call.Host == "hermes" {
+	if host.Of(call.Host).Transcript.Line != nil {
 		call.Transcript = g.path("sessions", sessionName(call)+".usage.jsonl")
 	}
 	return transcript.Source{Host: call.Host, Session: call.Session, Path: call.Transcript}
@@ -157,7 +158,7 @@ func (g *Guard) settle(s *session, lastChance bool) {
 	if t == nil {
 		return
 	}
-	rest, _ := g.source(t.Last).ReadRest(&s.Cursor)
+	rest, _ := host.Of(t.Last.Host).Transcript.ReadRest(g.source(t.Last), &s.Cursor)
 	if t.Extend(rest); len(rest.Usage) > 0 {
 		s.total(t.Last, rest, 0)
 	}

@@ -2,49 +2,38 @@
 package settings
 
 import (
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // File is one of a host's settings files.
 type File struct {
-	Path, Host string
-	Project    bool // it belongs to a project, not to the user or the administrator
-}
-
-var hosts = []struct {
-	name, folder, variable, user, project, managed string
-}{
-	{"claude-code", ".claude", "CLAUDE_CONFIG_DIR", "settings.json", "settings.json settings.local.json", "/etc/claude-code/* /Library/Application*Support/ClaudeCode/*"},
-	{"codex", ".codex", "CODEX_HOME", "config.toml hooks.json", "config.toml hooks.json", "/etc/codex/*"},
-	{"gemini-cli", ".gemini", "GEMINI_CLI_HOME", "settings.json trustedFolders.json", "settings.json", "/etc/gemini-cli/* /Library/Application*Support/GeminiCli/*"},
-	{"kimi-cli", ".kimi", "KIMI_SHARE_DIR", "config.toml", "", ""},
-	{"kimi-cli", ".kimi-code", "KIMI_CODE_HOME", "config.toml", "", ""},
-	{"hermes", ".hermes", "HERMES_HOME", "config.yaml shell-hooks-allowlist.json .env", "", ""},
+	Path    string
+	Host    *host.Facts
+	Project bool // it belongs to a project, not to the user or the administrator
 }
 
 // All lists the settings files of the user and of a project, whether or not they exist.
 func All(home, project string, getenv func(string) string) []File {
 	var all []File
-	for _, h := range hosts {
-		folders := []string{filepath.Join(home, h.folder)}
-		if moved := getenv(h.variable); moved != "" && h.name == "gemini-cli" {
-			folders = append(folders, filepath.Join(moved, h.folder))
-		} else if moved != "" {
-			folders = append(folders, moved)
-		}
-		for _, folder := range folders {
-			for name := range strings.FieldsSeq(h.user) {
-				all = append(all, File{Path: filepath.Join(folder, name), Host: h.name})
+	m := host.Machine{Home: home, Project: project, Getenv: getenv}
+	for _, h := range host.All() {
+		for _, folder := range h.Folders(m) {
+			for _, name := range slices.Concat(h.UserFiles, h.Gates) {
+				all = append(all, File{Path: filepath.Join(folder, name), Host: h})
 			}
 		}
-		for name := range strings.FieldsSeq(h.project) {
-			if project != "" {
-				all = append(all, File{filepath.Join(project, h.folder, name), h.name, true})
-			}
+		if project == "" {
+			continue
+		}
+		for _, path := range h.Files(m, host.Project) {
+			all = append(all, File{Path: path, Host: h, Project: true})
 		}
 	}
 	return all
@@ -53,15 +42,39 @@ func All(home, project string, getenv func(string) string) []File {
 // ByName recognises the settings of any project or profile, and the administrator's, by their path.
 func ByName(path string) (File, bool) {
 	slashed := filepath.ToSlash(path)
-	for _, h := range hosts {
-		if words.Fits(h.managed, slashed) || h.name == "hermes" && words.Glob("*/.hermes/profiles/*", slashed) && words.Has(h.user, filepath.Base(path)) {
-			return File{Path: path, Host: h.name}, true
+	for _, h := range host.All() {
+		if isManaged(h, slashed) || inProfile(h, slashed) {
+			return File{Path: path, Host: h}, true
 		}
-		if filepath.Base(filepath.Dir(path)) == h.folder && words.Has(h.project, filepath.Base(path)) {
-			return File{path, h.name, true}, true
+		if endsInAny(slashed, "/"+h.Dir+"/", h.ProjectFiles) {
+			return File{Path: path, Host: h, Project: true}, true
 		}
 	}
 	return File{}, false
+}
+
+func isManaged(h *host.Facts, slashed string) bool {
+	return slices.ContainsFunc(h.ManagedFiles.All(), func(file string) bool {
+		return strings.HasPrefix(slashed, path.Dir(strings.ReplaceAll(file, `\`, "/"))+"/")
+	})
+}
+
+func inProfile(h *host.Facts, slashed string) bool {
+	return h.Profiles != "" && strings.Contains(slashed, "/"+h.Dir+"/"+h.Profiles+"/") &&
+		(endsInAny(slashed, "/", h.UserFiles) || endsInAny(slashed, "/", h.Gates))
+}
+
+func endsInAny(slashed, folder string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(slashed, folder+name) })
+}
+
+// comparable reports whether the file is one that holds hooks, in a format that is read here.
+func (f File) comparable() bool {
+	hookFiles := slices.Concat(f.Host.UserFiles, f.Host.ProjectFiles, f.Host.ManagedFiles.All())
+	named := slices.ContainsFunc(hookFiles, func(file string) bool {
+		return path.Base(strings.ReplaceAll(file, `\`, "/")) == filepath.Base(f.Path)
+	})
+	return named && words.Has(".json .toml", filepath.Ext(f.Path))
 }
 
 // Read gives the file's text, or "" if it has none.
@@ -72,6 +85,9 @@ func (f File) Read() string {
 
 // AddedFolders lists the folders that the file adds to the workspace.
 func (f File) AddedFolders() []string {
+	if len(f.Host.Settings.AddFolders) == 0 {
+		return nil
+	}
 	s, _ := f.parse(f.Read()) // a broken file adds nothing
 	return s.addedFolders()
 }

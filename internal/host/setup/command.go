@@ -58,8 +58,8 @@ func (c Command) Flag(name string) (value string) {
 	return value
 }
 
-// Join quotes words for a shell, in a way that Hermes's own splitting reads too. A dollar sign is
-// cut off from what follows it, because Gemini CLI fills in variables even inside quotes.
+// Join quotes words for a shell, in a way that a host's own splitting reads too. A dollar sign is
+// cut off from what follows it, because one host fills in variables even inside quotes.
 func Join(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {

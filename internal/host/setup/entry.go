@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -49,10 +50,14 @@ type Entry struct {
 	Event   string
 	Matcher any
 	Fields  map[string]any
+	Scope   Scope // set only in a [View]
 }
 
 // Entries lists the hooks in a file, those of one event in their order.
 func (h *Host) Entries(f *File) (entries []Entry) {
+	add := func(at edit.Path, event string, matcher any, fields map[string]any) {
+		entries = append(entries, Entry{Host: h, File: f.Path, Path: at, Event: event, Matcher: matcher, Fields: fields})
+	}
 	each := func(list edit.Path, visit func(edit.Path, map[string]any)) {
 		members, _ := f.Get(list...).([]any)
 		for i, member := range members {
@@ -64,7 +69,7 @@ func (h *Host) Entries(f *File) (entries []Entry) {
 	if h.layout == flat {
 		each(edit.Path{"hooks"}, func(at edit.Path, fields map[string]any) {
 			event, _ := fields["event"].(string)
-			entries = append(entries, Entry{h, f.Path, at, event, fields["matcher"], fields})
+			add(at, event, fields["matcher"], fields)
 		})
 		return entries
 	}
@@ -72,11 +77,11 @@ func (h *Host) Entries(f *File) (entries []Entry) {
 	for _, event := range slices.Sorted(maps.Keys(events)) {
 		each(edit.Path{"hooks", event}, func(at edit.Path, outer map[string]any) {
 			if h.layout == byEvent {
-				entries = append(entries, Entry{h, f.Path, at, event, outer["matcher"], outer})
+				add(at, event, outer["matcher"], outer)
 				return
 			}
 			each(at.Join("hooks"), func(at edit.Path, fields map[string]any) {
-				entries = append(entries, Entry{h, f.Path, at, event, outer["matcher"], fields})
+				add(at, event, outer["matcher"], fields)
 			})
 		})
 	}
@@ -160,7 +165,7 @@ func (e Entry) Program() string {
 	if len(words) == 0 {
 		return ""
 	}
-	dir := strings.TrimSuffix(path.Dir(filepath.ToSlash(words[0])), "/"+ExecOnly)
+	dir := strings.TrimSuffix(path.Dir(filepath.ToSlash(words[0])), "/"+e.Host.ExecOnly)
 	if name := programName(words[0]); strings.HasSuffix(dir, "/belay/bin") && slices.Contains(HookPrograms(), name) {
 		return name
 	}
@@ -170,5 +175,14 @@ func (e Entry) Program() string {
 // FailsClosed reports whether the host refuses a call when this hook fails.
 func (e Entry) FailsClosed() bool {
 	on := e.Host.FailClosed
-	return on.Key != "" && e.Fields[on.Key] == on.Value || e.Host == Hermes && e.Fields["failClosed"] == true
+	return on.Key != "" && (e.Fields[on.Key] == on.Value || e.Host.FailClosedAlias != "" && e.Fields[e.Host.FailClosedAlias] == on.Value)
+}
+
+// Timeout is how long the host waits for this hook.
+func (e Entry) Timeout() time.Duration {
+	written, ok := e.Fields["timeout"].(float64)
+	if !ok {
+		return e.Host.DefaultTimeout
+	}
+	return time.Duration(min(written, math.MaxInt32) * float64(e.Host.Unit))
 }

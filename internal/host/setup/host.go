@@ -1,52 +1,83 @@
-// Package setup knows where each agent host keeps its hook settings and how it spells an entry.
-// The installer writes by this knowledge, and the probe reads by it.
+// Package setup knows how each agent host is wired: how it spells an entry, whose consent an entry
+// needs, and how it treats a hook's answer. The installer writes by this knowledge, and the probe
+// reads by it. Each host has one file here.
 package setup
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/host"
+	"github.com/belay-hooks/belay/internal/host/deny"
 	"github.com/belay-hooks/belay/internal/host/edit"
 )
 
+// All lists the hosts.
+func All() []*Host { return []*Host{claude, codex, gemini, kimiCLI, kimiCode, hermes} }
+
 // Host is one product's way of configuring hooks.
 type Host struct {
-	Name    string
-	Dialect string // the adapter that speaks to it
-	Title   string
-	Format  edit.Format
-	Wiring  []Wire // starts with the event that comes before a tool runs
+	*host.Facts
+	Format edit.Format
+	Wiring []Wire // starts with the event that comes before a tool runs
 
-	ExecForm       bool          // an entry has args, and runs without a shell
-	FailClosed     edit.Field    // makes a hook's failure refuse the call; zero if there is none
+	ExecForm bool // an entry has args, and runs without a shell
+	// ExecOnly, if set, names a link in the programs' folder to that folder itself, through which
+	// the entry for pretool leads where its path would need quotes.
+	ExecOnly string
+	// FailClosed makes a hook's failure refuse the call; zero if nothing does.
+	FailClosed      edit.Field
+	FailClosedAlias string
+
 	Unit           time.Duration // of an entry's timeout
 	DefaultTimeout time.Duration
 	MaxTimeout     time.Duration // the longest that is safe; zero for no limit
 	// Pin is the key with which an administrator keeps hooks switched on.
 	Pin edit.Path
 
-	layout  layout
-	named   bool   // entries carry a name
-	program string // on the PATH
-	folder  string // in the home folder, and in a project
-	// folderVar moves the user's folder, and homeVar the home folder above it.
-	folderVar, homeVar string
-	// The files of each scope. Belay writes to the first. Managed ones are by operating system.
-	user, project []string
-	managed       map[string][]string
+	// Creatable says why the user's file must not be created yet. It may be nil.
+	Creatable func(m Machine, path string) error
+	// Consent is nil if any entry runs.
+	Consent *Consent
+	Conduct Conduct
+	// Deny is nil if the host has no settings that deny a tool.
+	Deny *Denying
+
+	layout layout
+	named  bool // entries carry a name
 }
 
+// The words that the facts about a host use.
+type (
+	Machine = host.Machine
+	Scope   = host.Scope
+)
+
+// The scopes.
+const (
+	Managed = host.Managed
+	User    = host.User
+	Project = host.Project
+)
+
 // Wire ties one of Belay's programs to a host's event.
-type Wire struct{ Event, Program string }
+type Wire struct {
+	Event, Program string
+	Timeout        time.Duration // where the host grants less than usual
+}
+
+func wire(program string, events ...string) (wires []Wire) {
+	for _, event := range events {
+		wires = append(wires, Wire{Event: event, Program: program})
+	}
+	return wires
+}
 
 type layout int
 
@@ -56,94 +87,62 @@ const (
 	flat                  // hooks[], each with its event
 )
 
-// Scope is whose settings a file holds.
-type Scope string
+// Consent is how a host notes which hooks may run.
+type Consent struct {
+	Noun string // the host's word for it
+	// File is where it is noted for the entries of a scope, or "" if those need none.
+	File func(Machine, Scope) string
+	// Locked is set if the host changes that file under a lock of the same name with ".lock".
+	Locked bool
+	Grant  func(m Machine, consent *File, e Entry) error
+	Revoke func(m Machine, consent *File, r Removal) error
+}
 
-// The scopes.
-const (
-	Managed Scope = "managed"
-	User    Scope = "user"
-	Project Scope = "project"
-)
+// Removal is what became of the entries of one file.
+type Removal struct {
+	Gone []Entry
+	// Kept is how the others stood before, and Now how they stand.
+	Kept, Now []Entry
+	// Empty are the lists and tables in the file of consent that were empty before Belay came.
+	Empty []edit.Path
+}
 
-// Machine is the surroundings in which a host looks for its settings.
-type Machine struct {
-	Home    string
-	Project string
-	Root    string // stands for / in the administrator's paths, if set
-	Getenv  func(string) string
+// Denying is how blocked tools get into a host's own settings.
+type Denying struct {
+	// PerProject is set if those settings are a project's. Otherwise they serve every project.
+	PerProject bool
+	Sync       func(m Machine, agent string, tools []string) (deny.Summary, error)
 }
 
 // PreTool is the host's name for the event that comes before a tool runs.
 func (h *Host) PreTool() string { return h.Wiring[0].Event }
 
-// Folder is the user's folder of settings.
-func (h *Host) Folder(m Machine) string {
-	dir := filepath.Join(cmp.Or(m.Getenv(h.homeVar), m.Home), h.folder)
-	if moved := m.Getenv(h.folderVar); moved != "" {
-		dir = moved
-	}
-	if rest, ok := strings.CutPrefix(dir, "~/"); ok {
-		dir = filepath.Join(m.Home, rest)
-	}
-	if abs, err := filepath.Abs(dir); err == nil {
-		return abs
-	}
-	return dir
-}
-
-// Variables gives the variables in force that move the user's folder.
-func (h *Host) Variables(m Machine) map[string]string {
-	vars := map[string]string{}
-	for _, name := range []string{h.folderVar, h.homeVar} {
-		if value := m.Getenv(name); value != "" {
-			vars[name] = value
-		}
-	}
-	return vars
-}
-
-// Files lists the files of a scope that may hold hooks, starting with the one that Belay writes
-// to. It is empty if the host has no such scope.
-func (h *Host) Files(m Machine, scope Scope) []string {
-	dir, names := h.Folder(m), h.user
-	switch scope {
-	case Project:
-		dir, names = filepath.Join(m.Project, h.folder), h.project
-	case Managed:
-		dir, names = m.Root, h.managed[runtime.GOOS]
-	}
-	paths := make([]string, len(names))
-	for i, name := range names {
-		paths[i] = filepath.Join(dir, name)
-	}
-	return paths
-}
-
-func (h *Host) hasFolder(m Machine) bool {
+// inUse reports whether the host has a folder, or a variable that names one.
+func (h *Host) inUse(m Machine) bool {
 	info, err := os.Stat(h.Folder(m))
-	return err == nil && info.IsDir()
+	return err == nil && info.IsDir() || h.DirVar != "" && m.Getenv(h.DirVar) != ""
 }
 
 // Detect lists the hosts that have a settings folder, or a program on the PATH.
 func Detect(m Machine) []*Host {
 	return slices.DeleteFunc(All(), func(h *Host) bool {
-		if _, err := exec.LookPath(h.program); err != nil && m.Getenv(h.folderVar) == "" {
-			return !h.hasFolder(m)
+		if _, err := exec.LookPath(h.Programs[0]); err != nil {
+			return !h.inUse(m)
 		}
-		return !slices.Contains(products(m, h.Dialect), h)
+		return !slices.Contains(products(m, h.Adapter()), h)
 	})
 }
 
-// Find gives the hosts that a --host value stands for. "kimi-cli" stands for both Kimi products.
+// Find gives the hosts that a --host value stands for. An adapter's name stands for all its products.
 func Find(m Machine, name string) ([]*Host, error) {
-	if h := Named(name); h != nil && h.Name != h.Dialect {
-		return []*Host{h}, nil
+	switch facts := host.Called(name); {
+	case facts == nil:
+		return nil, fmt.Errorf("unknown host %q: use %s", name, strings.Join(host.Adapters(), ", "))
+	case facts.Dialect != "":
+		return []*Host{Named(facts.Name)}, nil
+	default:
+		return products(m, facts.Name), nil
 	}
-	if a, err := adapter.Open(name); err == nil && Named(a.Framework()) != nil {
-		return products(m, a.Framework()), nil
-	}
-	return nil, fmt.Errorf("unknown host %q: use %s", name, strings.Join(adapter.Names(), ", "))
 }
 
 // Named gives the host of exactly this name, or nil.
@@ -156,14 +155,25 @@ func Named(name string) *Host {
 	return nil
 }
 
-// products gives the hosts of a dialect that are in use, or all of them if none has run yet.
-func products(m Machine, dialect string) []*Host {
-	all := slices.DeleteFunc(All(), func(h *Host) bool { return h.Dialect != dialect })
-	used := slices.DeleteFunc(slices.Clone(all), func(h *Host) bool { return !h.hasFolder(m) && m.Getenv(h.folderVar) == "" })
+// Default is the host that is wired where none is found.
+func Default() *Host { return Named(host.Default().Name) }
+
+// products gives the hosts of an adapter that are in use, or all of them if none has run yet.
+func products(m Machine, adapter string) []*Host {
+	all := slices.DeleteFunc(All(), func(h *Host) bool { return h.Adapter() != adapter })
+	used := slices.DeleteFunc(slices.Clone(all), func(h *Host) bool { return !h.inUse(m) })
 	if len(used) == 0 {
 		return all
 	}
 	return used
+}
+
+// ProjectOf gives the project of a hook that this host has started.
+func (h *Host) ProjectOf(m Machine) (string, error) {
+	if len(h.ProjectVars) == 0 {
+		return ProjectDir("")
+	}
+	return ProjectDir(m.Getenv(h.ProjectVars[0]))
 }
 
 // ProjectDir gives a folder, or else the current one, as a host started in it would name it.

@@ -26,11 +26,6 @@ const (
 // HookPrograms lists the programs that hook entries run.
 func HookPrograms() []string { return []string{Pretool, Posttool, Stop, Probe, ScopeSync} }
 
-// ExecOnly names a link in the programs' folder to that folder itself. A Claude Code too old for
-// the exec form hands an entry's path to a shell. If the path has a space, the shell finds nothing
-// and the call runs; with this link in the path it meets a syntax error, which refuses the call.
-const ExecOnly = "needs (a newer Claude Code)"
-
 // ManagedPrograms is the folder of the programs that an administrator's entries name.
 func ManagedPrograms() string {
 	if runtime.GOOS == "windows" {

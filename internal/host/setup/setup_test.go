@@ -11,7 +11,7 @@ func TestTrustHashIsCodexOwn(t *testing.T) {
 	e := Entry{Event: "PreToolUse", Matcher: "*", Fields: map[string]any{
 		"type": "command", "command": "/home/dev/bin/guard pre", "timeout": 10.0, "onFailure": "block", "unknown": 1.0,
 	}}
-	if got := TrustHash(e); got != "sha256:9ba858f397c65798cd8728bcc576e80137d97e16d4ac861f6315ac4e4ce74345" {
+	if got := trustHash(e); got != "sha256:9ba858f397c65798cd8728bcc576e80137d97e16d4ac861f6315ac4e4ce74345" {
 		t.Error(got)
 	}
 }
@@ -30,7 +30,7 @@ func TestJoinThenSplit(t *testing.T) {
 
 func TestOnlyPretoolIsWiredToBlockingEvents(t *testing.T) {
 	for _, h := range All() {
-		a, err := adapter.Open(h.Dialect)
+		a, err := adapter.Open(h.Adapter())
 		if err != nil {
 			t.Fatal(err)
 		}

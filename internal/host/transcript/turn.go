@@ -18,7 +18,8 @@ type Usage struct {
 	Weighted int64 `json:"weighted"`
 }
 
-func newUsage(model string, input, cacheWrite, cacheRead, output int64) *Usage {
+// NewUsage takes a count below zero for none.
+func NewUsage(model string, input, cacheWrite, cacheRead, output int64) *Usage {
 	u := Usage{model, max(input, 0), max(cacheWrite, 0), max(cacheRead, 0), max(output, 0), 0}
 	u.Weighted = u.Input + u.CacheWrite + (u.CacheRead+5)/10
 	return &u

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // Settings are the settings in force. They do not change once loaded.
@@ -59,7 +61,7 @@ const (
 func defaults() *Settings {
 	return &Settings{
 		Mode: Enforce, Preset: "medium", Posture: "normal", Guard: "local", Unavailable: "block",
-		LocalRules: true, Host: "claude-code",
+		LocalRules: true, Host: host.Default().Name,
 		Checkpoints: defaultCheckpoints(), Masking: defaultMasking(),
 		Remote:  defaultRemote(),
 		origins: map[string]Origin{},

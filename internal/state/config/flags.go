@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/belay-hooks/belay/internal/base/version"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // Flags are the command-line settings that every hook program takes. An empty one is not set.
@@ -17,7 +18,7 @@ type Flags struct {
 // Parse adds the shared flags, --help and --version to a program's own, and reads args. Once it
 // has printed the help or the version to stdout it returns [flag.ErrHelp].
 func (f *Flags) Parse(set *flag.FlagSet, about string, args []string, stdout io.Writer) error {
-	set.StringVar(&f.Host, "host", "", "the agent host's `name`, or the path of a mapping file (default claude-code)")
+	set.StringVar(&f.Host, "host", "", "the agent host's `name`, or the path of a mapping file (default "+host.Default().Name+")")
 	set.StringVar(&f.Config, "config", "", "the settings `file` (default ~/.config/belay/config.toml)")
 	set.StringVar(&f.EnvFile, "env-file", "", "a `file` of NAME=value lines, below the environment")
 	set.StringVar(&f.AgentID, "agent-id", "", "the `name` under which a remote guard knows the agent")

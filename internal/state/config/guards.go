@@ -32,7 +32,7 @@ type AHP struct {
 
 // DashClaw holds the settings of DashClaw's client.
 type DashClaw struct {
-	URL, Key, HermesAgentID                             string
+	URL, Key, HostAgentID                               string
 	Timeout, ConnectTimeout, ApprovalTimeout, ScriptTTL time.Duration
 	Retries                                             int
 	RequireClaims, TrackTextTurns, Debug                bool
@@ -105,7 +105,7 @@ func (d *DashClaw) keys() []key {
 		{name: "dashclaw.script_ttl", field: duration(&d.ScriptTTL, time.Minute), vars: named("SCRIPT_EXEC_TTL_MINUTES"),
 			help: "how long after it was written a script is reported as a command's target"},
 		{name: "dashclaw.track_text_turns", field: boolean(&d.TrackTextTurns), vars: named("TRACK_TEXT_TURNS"), help: "record the cost of turns with no action"},
-		{name: "dashclaw.hermes_agent_id", field: text(&d.HermesAgentID), vars: named("HERMES_AGENT_ID"), help: "the agent's name on Hermes"},
+		{name: "dashclaw.hermes_agent_id", field: text(&d.HostAgentID), vars: named("HERMES_AGENT_ID"), help: "the agent's name on that host"},
 		{name: "dashclaw.debug", field: boolean(&d.Debug), vars: named("HOOK_DEBUG"), help: "log each dealing with the server in the state folder"},
 	}
 }

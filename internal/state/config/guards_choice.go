@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // defaultSocket is where a gateway listens unless it is told otherwise.
@@ -89,11 +89,11 @@ func (s *Settings) caution(text string) {
 // gateway shares them. A hook that is called still guards.
 func (s *Settings) checkFrameworks() {
 	usable := func(variable, name string) bool {
-		if _, err := adapter.Open(name); err == nil || filepath.Ext(name) != "" {
+		if host.Called(name) != nil || filepath.Ext(name) != "" {
 			return true
 		}
 		if name != "a3s-code" && name != "openclaw" { // these have a bridge in place of hooks
-			s.caution(fmt.Sprintf("%s names the unknown framework %q, which is ignored%s", variable, words.Cut(name, 60), words.Hint(name, adapter.Names())))
+			s.caution(fmt.Sprintf("%s names the unknown framework %q, which is ignored%s", variable, words.Cut(name, 60), words.Hint(name, host.Adapters())))
 		}
 		return false
 	}

@@ -1,6 +1,6 @@
-// Package scope writes blocked tools into a host's own settings, so that the host does not even
+// Package deny writes blocked tools into a host's own settings, so that the host does not even
 // offer them. It keeps a list of what it added, and removes nothing else.
-package scope
+package deny
 
 import (
 	"bytes"
@@ -22,19 +22,20 @@ func (s Summary) String() string {
 	return fmt.Sprintf("denied=%d added=%d removed=%d skipped=%d", s.Denied, s.Added, s.Removed, s.Skipped)
 }
 
-// denial is one setting: an item of the list at Path, or else the value there.
-type denial struct {
+// Denial is one setting: an item of the list at Path, or else the value there.
+type Denial struct {
 	Path   []string `json:"path"`
 	Item   string   `json:"item,omitempty"`
 	Value  any      `json:"value,omitempty"`  // a string or a boolean
 	Before any      `json:"before,omitempty"` // what the user had there
 }
 
-func (d denial) same(other denial) bool {
+// Same reports whether both are about the same setting.
+func (d Denial) Same(other Denial) bool {
 	return slices.Equal(d.Path, other.Path) && d.Item == other.Item
 }
 
-func (d denial) path() (path edit.Path) {
+func (d Denial) path() (path edit.Path) {
 	for _, key := range d.Path {
 		path = append(path, key)
 	}
@@ -42,19 +43,19 @@ func (d denial) path() (path edit.Path) {
 }
 
 // position is where in its list the item is, or -1.
-func (d denial) position(doc *edit.Doc) int {
+func (d Denial) position(doc *edit.Doc) int {
 	list, _ := doc.Get(d.path()...).([]any)
 	return slices.Index(list, any(d.Item))
 }
 
-func (d denial) inForce(doc *edit.Doc) bool {
+func (d Denial) inForce(doc *edit.Doc) bool {
 	if d.Item != "" {
 		return d.position(doc) >= 0
 	}
 	return fmt.Sprint(doc.Get(d.path()...)) == fmt.Sprint(d.Value)
 }
 
-func (d *denial) add(doc *edit.Doc) error {
+func (d *Denial) add(doc *edit.Doc) error {
 	if d.Item != "" {
 		return doc.Append(d.path(), d.Item)
 	}
@@ -62,7 +63,7 @@ func (d *denial) add(doc *edit.Doc) error {
 	return doc.Set(d.path(), d.Value)
 }
 
-func (d denial) remove(doc *edit.Doc) error {
+func (d Denial) remove(doc *edit.Doc) error {
 	switch {
 	case d.Item != "" && d.Path[0] == "permissions": // an empty list is the usual sight here
 		return doc.Delete(d.path().Join(d.position(doc)))
@@ -74,18 +75,19 @@ func (d denial) remove(doc *edit.Doc) error {
 	return errors.Join(doc.Delete(d.path()), doc.Prune(d.path()[:len(d.Path)-1]))
 }
 
-// settings is a host's file, with the denials in it that are ours.
-type settings struct {
+// Settings is a host's file, with the denials in it that are ours.
+type Settings struct {
 	path   string
 	before []byte
-	doc    *edit.Doc
-	ours   []denial
-	// remember stores the list of what is ours.
-	remember func([]denial) error
+	Doc    *edit.Doc
+	Ours   []Denial
+	// Remember stores the list of what is ours.
+	Remember func([]Denial) error
 }
 
-func open(path string, format edit.Format) (*settings, error) {
-	data, err := read(path)
+// Open reads a file, which need not exist.
+func Open(path string, format edit.Format) (*Settings, error) {
+	data, err := Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -93,11 +95,11 @@ func open(path string, format edit.Format) (*settings, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &settings{path: path, before: data, doc: doc}, nil
+	return &Settings{path: path, before: data, Doc: doc}, nil
 }
 
-// read takes a missing file for an empty one.
-func read(path string) ([]byte, error) {
+// Read takes a missing file for an empty one.
+func Read(path string) ([]byte, error) {
 	data, err := files.Read(path, 8<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -105,27 +107,27 @@ func read(path string) ([]byte, error) {
 	return data, err
 }
 
-// sync makes the file hold the wanted denials, and none that was wanted only earlier.
-func (s *settings) sync(wanted []denial) (Summary, error) {
+// Sync makes the file hold the wanted Denials, and none that was wanted only earlier.
+func (s *Settings) Sync(wanted []Denial) (Summary, error) {
 	sum := Summary{Denied: len(wanted)}
-	var ours, dropped []denial
-	for _, d := range s.ours {
+	var ours, dropped []Denial
+	for _, d := range s.Ours {
 		switch {
-		case len(d.Path) == 0 || !d.inForce(s.doc):
-		case slices.ContainsFunc(wanted, d.same):
+		case len(d.Path) == 0 || !d.inForce(s.Doc):
+		case slices.ContainsFunc(wanted, d.Same):
 			ours = append(ours, d)
 		default:
-			if err := d.remove(s.doc); err != nil {
+			if err := d.remove(s.Doc); err != nil {
 				return Summary{}, fmt.Errorf("%s: %w", s.path, err)
 			}
 			dropped = append(dropped, d)
 		}
 	}
 	for _, d := range wanted {
-		if d.inForce(s.doc) {
+		if d.inForce(s.Doc) {
 			continue
 		}
-		if err := d.add(s.doc); err != nil {
+		if err := d.add(s.Doc); err != nil {
 			return Summary{}, fmt.Errorf("%s: %w", s.path, err)
 		}
 		ours, sum.Added = append(ours, d), sum.Added+1
@@ -136,29 +138,31 @@ func (s *settings) sync(wanted []denial) (Summary, error) {
 
 // save lists every denial that may be in the file before it writes that, so that a kill in
 // between strands none.
-func (s *settings) save(ours, dropped []denial) error {
-	if after := s.doc.Bytes(); !bytes.Equal(after, s.before) {
-		if err := s.remember(slices.Concat(ours, dropped)); err != nil {
+func (s *Settings) save(ours, dropped []Denial) error {
+	if after := s.Doc.Bytes(); !bytes.Equal(after, s.before) {
+		if err := s.Remember(slices.Concat(ours, dropped)); err != nil {
 			return err
 		}
 		if err := files.Write(s.path, after, 0o600); err != nil {
-			return errors.Join(err, s.remember(s.ours))
+			return errors.Join(err, s.Remember(s.Ours))
 		}
-	} else if len(ours) == len(s.ours) {
+	} else if len(ours) == len(s.Ours) {
 		return nil
 	}
-	return s.remember(ours)
+	return s.Remember(ours)
 }
 
-const manifestVersion = 1
+// ManifestVersion is the version of the lists of what is ours.
+const ManifestVersion = 1
 
-// readManifest leaves into as it is if the file is missing or broken: then nothing is ours.
-func readManifest(path string, into any) {
-	data, _ := read(path)
+// ReadManifest leaves into as it is if the file is missing or broken: then nothing is ours.
+func ReadManifest(path string, into any) {
+	data, _ := Read(path)
 	_ = json.Unmarshal(files.TrimBOM(data), into)
 }
 
-func writeManifest(path string, manifest any) error {
+// WriteManifest stores such a list.
+func WriteManifest(path string, manifest any) error {
 	data, err := json.MarshalIndent(manifest, "", "  ")
 	if err != nil {
 		return err

@@ -1,0 +1,85 @@
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"github.com/tailscale/hujson"
+
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
+)
+
+// content is a settings file as its host reads it: keys match exactly, and the last of two wins.
+type content struct {
+	fields.Object
+	host *host.Facts
+}
+
+// parse gives an error for a file that its host discards, and still what can be read of it.
+func (f File) parse(text string) (content, error) {
+	c := content{fields.Parse([]byte("{}")), f.Host}
+	data, err := f.asJSON(files.TrimBOM([]byte(text)))
+	if err != nil || len(bytes.TrimSpace(data)) == 0 {
+		return c, err
+	}
+	parsed := fields.Parse(data)
+	c.Object = parsed.Lenient()
+	if key, want := f.Host.Settings.Mistyped(c.Object); key != "" {
+		return c, fmt.Errorf("%s must be %s", key, want)
+	}
+	return c, parsed.Err()
+}
+
+func (f File) asJSON(data []byte) ([]byte, error) {
+	switch {
+	case len(bytes.TrimSpace(data)) == 0:
+		return nil, nil
+	case filepath.Ext(f.Path) == ".toml":
+		var tree any
+		if err := toml.Unmarshal(data, &tree); err != nil {
+			return nil, err
+		}
+		return json.Marshal(tree)
+	case f.Host.Settings.Comments:
+		return hujson.Standardize(data)
+	}
+	return data, nil
+}
+
+func (c content) is(key, literal string) bool {
+	table, name := host.Lookup(c.Object, key)
+	return string(table.Raw(name)) == literal
+}
+
+func (c content) lists(keys []string) (items []string) {
+	for _, key := range keys {
+		table, name := host.Lookup(c.Object, key)
+		items = append(items, table.Strings(name)...)
+	}
+	return items
+}
+
+func (c content) addedFolders() []string { return c.lists(c.host.Settings.AddFolders) }
+
+func (c content) variables() map[string]json.RawMessage {
+	if c.host.Settings.Env == "" {
+		return nil
+	}
+	return c.Object.Object(c.host.Settings.Env).All()
+}
+
+func (c content) switchedOff() bool {
+	keys := c.host.Settings
+	isBelay := func(hook string) bool { return words.Mentions(strings.ToLower(hook), "belay pretool") }
+	return slices.ContainsFunc(keys.OffIfTrue, func(key string) bool { return c.is(key, "true") }) ||
+		slices.ContainsFunc(keys.OffIfFalse, func(key string) bool { return c.is(key, "false") }) ||
+		slices.ContainsFunc(c.lists(keys.OffIfListed), isBelay)
+}
