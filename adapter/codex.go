@@ -26,9 +26,9 @@ var codex = builtin{
 		{"PostCompact", event.Session, audit},
 		{"Interrupt", event.Session, audit},
 	},
-	tool: codexTool, details: codexDetails,
+	tool: codexTool, powerShell: true, details: codexDetails,
 	refuse: codexRefuse, notify: codexNotify, rewrite: codexRewrite,
-	mayRewrite: func(call event.Call) bool { return call.Tool.Kind == event.Shell },
+	mayRewrite: func(call event.Call) bool { return isCommand(call.Tool.Kind) },
 	after:      codexAfter, replaces: always,
 }
 
@@ -56,7 +56,7 @@ func codexDetails(in fields.Object, call *event.Call) {
 	}
 	// A tool's cwd is the model's choice, while the hook itself starts in the session's folder.
 	call.Workspace = dialect.OrWorkingDir(in.String("workspace_cwd"))
-	call.UnseenInput = call.Tool.Kind == event.Shell // write_stdin fires no hook
+	call.UnseenInput = isCommand(call.Tool.Kind) // write_stdin fires no hook
 	call.CanAsk = call.Native == permissionRequest
 	if call.Type == event.PostAction {
 		call.Result = codexResult(in.Lenient(), call)
@@ -66,7 +66,7 @@ func codexDetails(in fields.Object, call *event.Call) {
 func codexResult(in fields.Object, call *event.Call) *event.Result {
 	result := &event.Result{Output: dialect.Text(in, "tool_response")}
 	readOutcome(in.Object("tool_response"), call.Tool.Kind, result)
-	if call.Tool.Kind == event.Shell {
+	if isCommand(call.Tool.Kind) {
 		if code, ok := codexExitCode(call.Transcript, call.ID); ok {
 			result.ExitCode, result.Failed = &code, code != 0
 		}

@@ -26,7 +26,7 @@ var geminiCLI = builtin{
 		{"PreCompress", event.Session, audit},
 		{"Notification", event.Session, audit},
 	},
-	tool: geminiTool, workdir: "dir_path", details: geminiDetails,
+	tool: geminiTool, workdir: "dir_path", powerShell: true, details: geminiDetails,
 	refuse: geminiRefuse, notify: systemMessage, rewrite: geminiRewrite, merges: true,
 	after: geminiAfter, replaces: always,
 }
@@ -105,7 +105,7 @@ func geminiResult(response fields.Object, kind event.ToolKind) *event.Result {
 	if response.Has("error") {
 		result.Failed, result.Output = true, cmp.Or(dialect.Text(response, "error"), result.Output)
 	}
-	if kind != event.Shell {
+	if !isCommand(kind) {
 		return result
 	}
 	// The status comes last, after the command's own output, which may hold the same words.

@@ -3,6 +3,7 @@ package adapter
 import (
 	"cmp"
 	"errors"
+	"runtime"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
@@ -20,6 +21,8 @@ type builtin struct {
 	tool func(name string, in fields.Object) event.Tool
 	// workdir is the field of a shell tool's input that says where it runs.
 	workdir string
+	// powerShell is set if that tool runs PowerShell on Windows.
+	powerShell bool
 	// details fills in the rest of a call. The shared fields and the tool are read by then.
 	details func(in fields.Object, call *event.Call)
 
@@ -95,14 +98,28 @@ func (h *builtin) readTool(in fields.Object, call *event.Call) {
 	if name == "" {
 		in.Fail(errors.New("tool_name is empty"))
 	}
-	call.Tool = h.tool(name, input)
-	call.Tool.Name, call.Tool.Input = name, in.Raw("tool_input")
+	call.Tool = h.translate(name, input)
+	call.Tool.Input = in.Raw("tool_input")
 	call.Cwd = dialect.Resolve(call.Cwd, h.dir(call.Tool, input))
 }
 
+func (h *builtin) translate(name string, input fields.Object) event.Tool {
+	tool := h.tool(name, input)
+	tool.Name = name
+	if tool.Kind == event.Shell && h.powerShell && system == "windows" {
+		tool.Kind = event.PowerShell
+	}
+	return tool
+}
+
+// system is a variable for the sake of tests.
+var system = runtime.GOOS
+
+func isCommand(kind event.ToolKind) bool { return kind == event.Shell || kind == event.PowerShell }
+
 // dir is the folder that the model chose for a shell command, if any.
 func (h *builtin) dir(tool event.Tool, input fields.Object) string {
-	if h.workdir == "" || tool.Kind != event.Shell {
+	if h.workdir == "" || !isCommand(tool.Kind) {
 		return ""
 	}
 	return input.String(h.workdir)
@@ -118,8 +135,8 @@ func (h *builtin) Rewrite(call event.Call, change event.Rewrite) (event.Call, bo
 		return call, false
 	}
 	input := fields.Parse(raw)
-	tool := h.tool(call.Tool.Name, input)
-	tool.Name, tool.Input = call.Tool.Name, raw
+	tool := h.translate(call.Tool.Name, input)
+	tool.Input = raw
 	if call.Tool.Kind == event.MCP {
 		tool.Server, tool.Method = call.Tool.Server, call.Tool.Method
 	}

@@ -84,6 +84,8 @@ func TestTools(t *testing.T) {
 	t.Setenv("HOME", "/home/dev")
 	t.Setenv("USERPROFILE", "/home/dev")
 	a, here := []string{"a"}, []string{"."}
+	names := event.Tool{Kind: event.Grep, Paths: here, Pattern: "x", NamesOnly: true}
+	lines := event.Tool{Kind: event.Grep, Paths: here, Pattern: "x"}
 	swap := []event.Replacement{{Old: "x", New: "y", All: true}}
 	for _, c := range []struct {
 		host, name, input string
@@ -119,6 +121,16 @@ func TestTools(t *testing.T) {
 		{"hermes", "process", `{"action": "submit", "data": "ls"}`, event.Tool{Kind: event.Shell, Command: "ls"}},
 		{"hermes", "search_files", `{"pattern": "*", "target": "files"}`, event.Tool{Kind: event.Glob, Paths: here, Pattern: "*"}},
 		{"hermes", "web_extract", `{"urls": ["a"]}`, event.Tool{Kind: event.Fetch, URLs: a}},
+		{"hermes", "web_extract", `{"urls": [{"url": "a"}, {"href": "b"}, "c"]}`, event.Tool{Kind: event.Fetch, URLs: []string{"a", "b", "c"}}},
+		{"hermes", "process_manage", `{"action": "write", "data": "ls"}`, event.Tool{Kind: event.Shell, Command: "ls"}},
+		{"hermes", "process_manage", `{"action": "poll"}`, event.Tool{Kind: event.Other}},
+		{"hermes", "browser_exec", `{"code": "x"}`, event.Tool{Kind: event.Code, Language: "python", Content: "x"}},
+		{"kimi-cli", "Grep", `{"pattern": "x"}`, names},
+		{"kimi-cli", "Grep", `{"pattern": "x", "output_mode": "files_with_matches"}`, names},
+		{"kimi-cli", "Grep", `{"pattern": "x", "output_mode": "count_matches"}`, names},
+		{"kimi-cli", "Grep", `{"pattern": "x", "output_mode": "content"}`, lines},
+		{"kimi-cli", "Grep", `{"pattern": "x", "output_mode": "novel"}`, lines},
+		{"kimi-cli", "Grep", `{"pattern": "x", "output_mode": ""}`, lines},
 	} {
 		call := toolCall(t, c.host, c.name, c.input)
 		c.want.Name, c.want.Input = c.name, json.RawMessage(c.input)

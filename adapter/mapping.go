@@ -56,6 +56,7 @@ func (m *mapping) Normalize(native []byte) (event.Call, bool) {
 		Cwd: dialect.Resolve(dialect.OrWorkingDir(""), in.string("cwd")),
 	}
 	call.Workspace = dialect.Resolve(call.Cwd, in.string("workspace"))
+	in.keepForGuard(&call)
 	switch e.stage {
 	case event.PreAction:
 		_, canAsk := m.replies[event.Ask]
@@ -134,6 +135,17 @@ func (l located) id(field string) string {
 		return string(raw)
 	}
 	return object.String(key)
+}
+
+// keepForGuard copies what only a remote guard reads.
+func (l located) keepForGuard(call *event.Call) {
+	for _, field := range [...]string{"run_id", "approval_id", "source_seq"} {
+		dialect.SetMeta(call, field, l.id(field))
+	}
+	object, key := l.find("context")
+	if object.Object(key); object.IsObject(key) { // reading it faults any other type
+		dialect.SetMeta(call, "context", string(object.Raw(key)))
+	}
 }
 
 // all reads every one of a field's paths, each a string or a list of them.

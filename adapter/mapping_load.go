@@ -16,7 +16,7 @@ import (
 var (
 	eventFields = [...]string{
 		"event", "session", "agent", "id", "turn", "depth", "model", "cwd", "workspace",
-		"tool", "input", "text", "output", "exit_code", "error",
+		"tool", "input", "text", "output", "exit_code", "error", "run_id", "approval_id", "source_seq", "context",
 	}
 	toolFields = [...]string{"command", "workdir", "paths", "content", "old", "pattern", "urls", "server"}
 )

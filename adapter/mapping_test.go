@@ -134,3 +134,11 @@ func TestFaultyMappings(t *testing.T) {
 		}
 	}
 }
+
+func TestMappedFieldsForARemoteGuard(t *testing.T) {
+	a := open(t, edited(t, "[fields]\n", "[fields]\nrun_id = 'run'\napproval_id = 'approval'\nsource_seq = 'seq'\ncontext = 'about'\n"))
+	call, _ := a.Normalize([]byte(`{"hook": "before_tool", "call": {"name": "menu"}, "run": "r", "approval": 7, "seq": 0, "about": {"a":1}}`))
+	equal(t, call.Fault, call.Meta, map[string]string{"run_id": "r", "approval_id": "7", "source_seq": "0", "context": `{"a":1}`})
+	call, _ = a.Normalize([]byte(`{"hook": "before_tool", "call": {"name": "menu"}, "about": "text"}`))
+	equal(t, "a context that is no object", call.Fault, "about must be an object, not a string")
+}
