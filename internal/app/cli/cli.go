@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/gitstate"
 	"github.com/belay-hooks/belay/internal/base/version"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/guard/judge"
@@ -112,12 +114,7 @@ func here(s *config.Settings) (cwd, project string, err error) {
 		return "", "", fmt.Errorf("the working folder is gone: change to the project first (%w)", err)
 	}
 	cwd = files.Resolve(cwd)
-	for dir := cwd; dir != files.Resolve(s.Home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if isRepository(dir) {
-			return cwd, dir, nil
-		}
-	}
-	return cwd, cwd, nil
+	return cwd, cmp.Or(gitstate.Workspace(cwd, s.Home), cwd), nil
 }
 
 func isRepository(dir string) bool {

@@ -8,11 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/gitstate"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
@@ -28,17 +31,30 @@ type Judge struct {
 	// Broken is the mistake in the project's file, if any.
 	Broken error
 
-	project string
+	project   string
+	workspace func() string
 }
 
-// Project is the folder whose settings, snapshots and approvals apply to a call.
+// Project is the folder in which the host was started. The search for the project's settings begins there.
 func Project(call event.Call) string { return cmp.Or(call.Workspace, call.Cwd) }
 
 // For reads the project's own settings.
 func For(s *config.Settings, project string) Judge {
-	j := Judge{project: project}
+	j := Judge{project: project, workspace: sync.OnceValue(func() string { return gitstate.Workspace(project, s.Home) })}
 	j.Settings, j.Broken = s.ForProject(project)
 	return j
+}
+
+// Workspace is the repository that holds the project folder, or else that folder, with links resolved.
+// It is "" for a folder that cannot be a workspace, such as the home folder. The disk is asked once.
+func (j Judge) Workspace() string { return j.workspace() }
+
+// Top is the folder to which checkpoints and exceptions belong: the workspace, or else the project folder.
+func (j Judge) Top() string {
+	if workspace := j.Workspace(); workspace != "" {
+		return workspace
+	}
+	return files.Resolve(j.project)
 }
 
 // Case is a call with all that was found about it.
@@ -157,7 +173,7 @@ func (c *Case) Verdict() event.Verdict {
 
 // Harden turns an ask into a denial where the settings leave nothing to a person.
 func Harden(s *config.Settings, v event.Verdict) event.Verdict {
-	if v.Decision == event.Ask && (s.Strict() || s.Posture == "benchmark") {
+	if v.Decision == event.Ask && (s.Strict() || s.Unattended()) {
 		v.Decision = event.Deny
 	}
 	return v

@@ -17,7 +17,7 @@ import (
 type Settings struct {
 	Mode        string // Enforce or Observe
 	Preset      string // "low", "medium", "high" or "strict"
-	Posture     string // "permissive", "normal", "benchmark" or "strict"
+	Posture     string // "permissive", "normal", "unattended" (also spelt "benchmark") or "strict"
 	Guard       string // "local", "ahp" or "dashclaw"
 	Unavailable string // "allow", "warn", "fallback" or "block"
 	LocalRules  bool
@@ -75,8 +75,8 @@ func (s *Settings) keys() []key {
 			help: `"enforce", or "observe" to record and never hold`},
 		{name: "preset", field: scale(&s.Preset, "low", "medium", "high", "strict"), vars: []string{"CS_PRESET"},
 			help: `how much is held: "low", "medium", "high" or "strict"`},
-		{name: "posture", field: scale(&s.Posture, "permissive", "normal", "benchmark", "strict"), vars: []string{"CS_MODE"},
-			help: `what becomes of an ask: "permissive", "normal", "benchmark" or "strict"`},
+		{name: "posture", field: posture(&s.Posture), vars: []string{"CS_MODE"},
+			help: `what becomes of an ask: "permissive", "normal", "unattended" or "strict"`},
 		{name: "guard", field: choice(&s.Guard, "local", "ahp", "dashclaw"),
 			help: `"local", or a remote guard: "ahp" or "dashclaw"`},
 		{name: "unavailable", field: scale(&s.Unavailable, "allow", "warn", "fallback", "block"),
@@ -96,6 +96,19 @@ func (s *Settings) keys() []key {
 		{name: "trusted_hosts", field: list(&s.TrustedHosts).checked(globs), help: "network hosts that data may be sent to"},
 	}, s.Checkpoints.keys(), s.Masking.keys(), s.remoteKeys())
 }
+
+// posture is a scale on which "benchmark", ClawSentry's word, stands level with "unattended".
+func posture(p *string) field[string] {
+	f := scale(p, "permissive", "normal", "unattended", "benchmark", "strict")
+	stricter := f.stricter
+	f.stricter = func(a, than string) bool { return stricter(a, than) || isUnattended(a) && isUnattended(than) }
+	return f
+}
+
+func isUnattended(posture string) bool { return posture == "unattended" || posture == "benchmark" }
+
+// Unattended reports whether the posture says that nobody is there to answer an ask.
+func (s *Settings) Unattended() bool { return isUnattended(s.Posture) }
 
 // Strict reports whether the preset is "strict", by its own key or by the posture.
 func (s *Settings) Strict() bool { return s.Preset == "strict" || s.Posture == "strict" }

@@ -23,9 +23,16 @@ type key struct {
 	help  string
 	// credential marks a secret: it is never shown, and the environment may always supply it.
 	credential bool
+	// fileOnly marks a setting that names a program or a route: only the user's and the managed file can give it.
+	fileOnly bool
+	// shareable marks a setting that a project's file may relax, once the user has trusted that file.
+	shareable bool
 }
 
 func (k key) variables() []string {
+	if k.fileOnly {
+		return []string{}
+	}
 	return append([]string{"BELAY_" + strings.ToUpper(strings.ReplaceAll(k.name, ".", "_"))}, k.vars...)
 }
 

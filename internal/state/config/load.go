@@ -148,6 +148,9 @@ func (l *loader) accept(v given) {
 // the administrator or the hook's entry.
 func (l *loader) tighten(v given) (outcome, error) {
 	k, _ := l.key(v.name)
+	if k.fileOnly {
+		return refused, nil
+	}
 	_, isList := k.field.get().([]string)
 	if held := l.Origin(v.name).Layer; !isList && (held == Managed || held == Flag) {
 		if fmt.Sprint(v.raw) == fmt.Sprint(k.field.get()) {

@@ -72,7 +72,7 @@ type Tokens struct {
 // About starts an entry on a call. Prompts, replies, results and file content are left out.
 func About(kind Kind, call event.Call) Entry {
 	return Entry{
-		Kind: kind, Host: call.Host, Type: call.Type, Native: call.Native, Session: call.Session, Agent: call.Agent,
+		ID: newID(), Kind: kind, Host: call.Host, Type: call.Type, Native: call.Native, Session: call.Session, Agent: call.Agent,
 		Project: cmp.Or(call.Workspace, call.Cwd), Cwd: call.Cwd, Call: call.ID,
 		Tool: call.Tool.Name, Input: Gist(call.Tool), Failed: call.Result != nil && call.Result.Failed,
 	}

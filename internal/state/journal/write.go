@@ -21,13 +21,15 @@ const (
 	keepRotated   = 56 << 20 // bytes in all the older ones
 )
 
-// Append adds an entry to the journal in the state folder dir, giving it an id and the time.
+// Append adds an entry to the journal in the state folder dir, with an id and the time if it has none.
 // It takes no lock: one appending write keeps the lines of parallel hooks apart.
 func Append(dir string, e Entry) error {
 	if dir == "" {
 		return errors.New("there is no state folder")
 	}
-	e.Version, e.ID = formatVersion, fmt.Sprintf("%010x", rand.Uint64()>>24)
+	if e.Version = formatVersion; e.ID == "" {
+		e.ID = newID()
+	}
 	if e.Time.IsZero() {
 		e.Time = time.Now().UTC()
 	}
@@ -50,6 +52,8 @@ func Append(dir string, e Entry) error {
 	rotate(dir)
 	return nil
 }
+
+func newID() string { return fmt.Sprintf("%010x", rand.Uint64()>>24) }
 
 // tail gives the file's size, and whether a writer died in the middle of its last line.
 func tail(f *os.File) (size int64, torn bool) {
