@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
@@ -19,19 +20,28 @@ import (
 
 // remote is the engine's link to a remote guard.
 type remote struct {
-	*link.Guard
+	*link.Link
 	stderr io.Writer
+	// deliveries counts those that run in this process.
+	deliveries atomic.Int32
 }
 
-func newRemote(s *config.Settings) *remote { return &remote{link.New(s), io.Discard} }
+func (e *Engine) link() *remote {
+	r := &remote{Link: link.New(e.settings), stderr: io.Discard}
+	r.Wake = e.deliverSoon
+	return r
+}
+
+func newRemote(s *config.Settings) *remote {
+	e := &Engine{settings: s}
+	e.remote = e.link()
+	return e.remote
+}
 
 // ownProcess tells the link that it serves a hook program, which will be gone before a delivery is.
 func (r *remote) ownProcess(stderr io.Writer) {
 	r.stderr = stderr
-	r.Detach = func() error {
-		_, err := task.Detach(append([]string{"--deliver"}, os.Args[1:]...)...)
-		return err
-	}
+	r.Wake = func() { _, _ = task.Detach(append([]string{"--deliver"}, os.Args[1:]...)...) }
 }
 
 // consult joins the local verdict with the remote guard's. It returns before ctx ends.
@@ -109,15 +119,4 @@ func (e *Engine) cautioned(call event.Call, v event.Verdict) event.Verdict {
 		fmt.Fprintln(e.remote.stderr, hold.Text(notice))
 	}
 	return v
-}
-
-// Flush returns once the recorded events have reached the remote guard, or ctx ends. A program
-// calls it before it exits; what is left waits in the spool for the next one.
-func (e *Engine) Flush(ctx context.Context) { e.remote.Flush(ctx) }
-
-// deliver sends what waits in the spool. A detached process runs it, by the flag --deliver.
-func (e *Engine) deliver(ctx context.Context) {
-	if err := e.remote.Deliver(ctx); err != nil {
-		fmt.Fprintln(e.remote.stderr, hold.Text(event.Verdict{Decision: event.Warn, Reason: "events still wait for the guard: " + err.Error()}))
-	}
 }

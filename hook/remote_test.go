@@ -40,7 +40,7 @@ func newGuardedAgent(t *testing.T, host string, environ ...string) *guardedAgent
 	if err != nil {
 		t.Fatal(err)
 	}
-	a.remote.Detach = func() error { return nil }
+	a.remote.Wake = func() {}
 	return a
 }
 
@@ -214,7 +214,7 @@ func TestLongLivedEngineDeliversByItself(t *testing.T) {
 	t.Parallel()
 	gateway := guardtest.NewGateway(t, nil)
 	a := newGuardedAgent(t, "claude-code", "CS_UDS_PATH="+gateway.Socket)
-	a.remote.Detach = nil
+	a.remote.Wake = a.deliverSoon
 	for range 50 {
 		a.fire("PostToolUse", bashCall("1", "ls"))
 	}

@@ -121,9 +121,9 @@ func TestParallelStopsCountOnce(t *testing.T) {
 	}
 }
 
-// stateFiles lists what matches in the guard's folder.
+// stateFiles lists what matches in the state folder.
 func (a *guardedAgent) stateFiles(pattern string) []string {
-	paths, _ := filepath.Glob(filepath.Join(a.settings.StateDir, "guards", "*", pattern))
+	paths, _ := filepath.Glob(filepath.Join(a.settings.StateDir, pattern))
 	if len(paths) == 0 {
 		a.t.Fatalf("the state has no %s", pattern)
 	}
@@ -133,14 +133,14 @@ func (a *guardedAgent) stateFiles(pattern string) []string {
 func TestInterruptedStopCountsOnce(t *testing.T) {
 	t.Parallel()
 	unrelease := func(a *guardedAgent) (err error) {
-		for _, path := range a.stateFiles("spool/*.v1") {
+		for _, path := range a.stateFiles("guards/*/spool/*.v1") {
 			err = errors.Join(err, os.Rename(path, path+".staged"))
 		}
 		return err
 	}
 	for name, interrupt := range map[string]func(a *guardedAgent) error{
 		"killed before the progress is stored": func(a *guardedAgent) error {
-			path := a.stateFiles("sessions/*.json")[0]
+			path := a.stateFiles("sessions/*/*/progress-*")[0]
 			before, err := os.ReadFile(path)
 			a.stop("Two.")
 			return errors.Join(err, os.WriteFile(path, before, 0o600), unrelease(a))
@@ -150,7 +150,7 @@ func TestInterruptedStopCountsOnce(t *testing.T) {
 			return unrelease(a)
 		},
 		"no room in the spool": func(a *guardedAgent) error {
-			dir := a.stateFiles("spool")[0]
+			dir := a.stateFiles("guards/*/spool")[0]
 			err := errors.Join(os.RemoveAll(dir), os.WriteFile(dir, nil, 0o600))
 			a.stop("Two.")
 			return errors.Join(err, os.Remove(dir))

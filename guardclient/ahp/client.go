@@ -11,7 +11,10 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/guardclient/internal/outgoing"
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
@@ -21,6 +24,10 @@ type Client struct {
 	Socket string // the gateway's Unix socket
 	URL    string // or else the base of its HTTP routes
 	Token  string // for HTTP
+
+	// TrustLevel is "untrusted", "standard", "elevated" or "privileged". Any but the first lowers
+	// every score, and so lifts blocks. By default none is sent, as by the gateway's own hooks.
+	TrustLevel string
 
 	Tier     string        // "L1" (the default), "L2" or "L3"
 	Deadline time.Duration // sent as deadline_ms, within 1 s and 2 min; 4.5 s by default
@@ -39,7 +46,7 @@ var ErrInvalid = errors.New("the gateway refused the request")
 
 // Decide describes the call to the gateway and gives its verdict. An error means that it gave none.
 func (c Client) Decide(ctx context.Context, call event.Call, report *intel.Report) (event.Verdict, error) {
-	d, err := c.Send(ctx, Request{ID: NewRequestID(), Adapter: call.Adapter, Event: NewEvent(call, report, time.Now())})
+	d, err := c.Send(ctx, NewRequest(call, report, time.Now()))
 	if err != nil {
 		return event.Verdict{}, err
 	}
@@ -51,6 +58,19 @@ type Request struct {
 	ID      string         `json:"id"`                // from [NewRequestID]
 	Adapter string         `json:"adapter,omitempty"` // the caller's label
 	Event   CanonicalEvent `json:"event"`
+	// Context is what the caller knows besides, as a JSON object with the keys of AHP's decision
+	// context, such as current_task. Other keys, and values of a wrong type, are not sent.
+	Context json.RawMessage `json:"context,omitempty"`
+}
+
+// NewRequest asks for the decision on a call, as [NewEvent] describes it. The key "context" of the
+// call's Meta gives the request's Context, with its secrets masked.
+func NewRequest(call event.Call, report *intel.Report, at time.Time) Request {
+	r := Request{ID: NewRequestID(), Adapter: call.Adapter, Event: NewEvent(call, report, at)}
+	if given := call.Meta["context"]; given != "" && len(given) <= maxContent {
+		r.Context = fields.JSON(outgoing.JSON([]byte(given), intel.Mask))
+	}
+	return r
 }
 
 // Send obtains the gateway's decision, and returns before ctx ends. An error means that the
@@ -66,11 +86,14 @@ func (c Client) Send(ctx context.Context, r Request) (Decision, error) {
 	defer stop()
 
 	d, err := c.ask(ctx, r.ID, body)
+	unanswered := err != nil && !errors.Is(err, ErrInvalid) && wire.Status(err) == 0
 	switch {
-	case err != nil && held.Load() && !errors.Is(err, ErrInvalid) && wire.Status(err) == 0:
-		return refusal("approval-unanswered", "approval_timeout", "the gateway holds this call for an operator, and nobody answered"), nil
+	case unanswered && held.Load():
+		const reason = "the gateway holds this call for an operator, and nobody answered"
+		return refusal("approval-unanswered", "approval_timeout", reason), nil
 	case d.swapsTool(r.Event):
-		return refusal(d.PolicyID, "input_invalid", "the gateway asked for another tool, which the host cannot run in this one's place"), nil
+		const reason = "the gateway asked for another tool, which the host cannot run in this one's place"
+		return refusal(d.PolicyID, "input_invalid", reason), nil
 	}
 	return d, err
 }
@@ -94,7 +117,7 @@ func (c Client) watch(ctx context.Context, giveUp func()) (held *atomic.Bool, st
 	end, _ := ctx.Deadline()
 	silence := min(c.silence(), time.Until(end))
 	holdEnds := time.Now().Add(c.hold())
-	return held, time.AfterFunc(silence/3, func() {
+	look := func() error {
 		probe, cancel := context.WithTimeout(ctx, silence-silence/3)
 		defer cancel()
 		// A busy agent can use up the rate limit, and must not get a held call through by that.
@@ -103,6 +126,12 @@ func (c Client) watch(ctx context.Context, giveUp func()) (held *atomic.Bool, st
 			wire.Pause(ctx, time.Until(holdEnds))
 		} else {
 			<-probe.Done()
+		}
+		return nil
+	}
+	return held, time.AfterFunc(silence/3, func() {
+		if task.Safely(look) != nil {
+			held.Store(true) // a fault of our own must not pass for an outage
 		}
 		giveUp()
 	}).Stop
@@ -135,7 +164,8 @@ func (c Client) ask(ctx context.Context, id string, body []byte) (Decision, erro
 			again = pause > 0
 		}
 		pause = cmp.Or(pause, c.Backoff)
-		if !again || try >= c.Retries || time.Until(due) < pause || !wire.Pause(ctx, pause) {
+		worthAnother := again && try < c.Retries && time.Until(due) >= pause
+		if !worthAnother || !wire.Pause(ctx, pause) {
 			return d, err
 		}
 	}
@@ -182,7 +212,7 @@ func decode(raw []byte, id string) (_ Decision, pause time.Duration, _ error) {
 	case r.Error == nil:
 		return Decision{}, 0, errGarbage
 	}
-	err := fmt.Errorf("%s (code %d)", excerpt(r.Error.Message, maxMessage), r.Error.Code)
+	err := fmt.Errorf("%s (code %d)", wire.Excerpt(r.Error.Message, maxMessage), r.Error.Code)
 	switch r.Error.Code {
 	case engineFault:
 		pause = time.Duration(min(max(r.Error.Data.RetryAfterMS, 50), 60_000)) * time.Millisecond

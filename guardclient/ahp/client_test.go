@@ -97,7 +97,7 @@ func TestEachDecisionHasItsOwnID(t *testing.T) {
 	wg.Wait()
 	ids := map[any]bool{}
 	for _, p := range g.Requests() {
-		if ids[p["request_id"]] = true; p["deadline_ms"] != 1000.0 || p["decision_tier"] != "L3" || p.Text("context.agent_trust_level") != "standard" {
+		if ids[p["request_id"]] = true; p["deadline_ms"] != 1000.0 || p["decision_tier"] != "L3" || p.Get("context.agent_trust_level") != nil {
 			t.Errorf("params: %v", p)
 		}
 	}

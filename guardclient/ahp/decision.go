@@ -8,6 +8,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/wire"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -34,7 +35,7 @@ func (d Decision) Verdict() event.Verdict {
 	v := event.Verdict{
 		Source: guardName,
 		Rule:   words.Cut(words.Plain(d.PolicyID), maxRule),
-		Reason: words.Plain(excerpt(d.Reason, maxReason)),
+		Reason: words.Plain(wire.Excerpt(d.Reason, maxReason)),
 	}
 	byOperator := d.DecisionSource == "operator" || d.DecisionSource == "manual"
 	switch d.Decision {

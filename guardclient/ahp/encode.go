@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"reflect"
+	"slices"
 
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 // members is a JSON object on its way out. A request is not encoded from structs, because
@@ -24,10 +26,42 @@ func (c Client) encode(r Request) []byte {
 		"request_id":    r.ID,
 		"deadline_ms":   c.deadline().Milliseconds(),
 		"decision_tier": cmp.Or(c.Tier, "L1"),
-		// With no trust level the gateway blocks every tenth shell call of a busy agent.
-		"context": members{"caller_adapter": cmp.Or(r.Adapter, "belay.v1"), "agent_trust_level": "standard"},
-		"event":   r.Event.members(),
+		"context":       c.context(r),
+		"event":         r.Event.members(),
 	}})
+}
+
+// context leaves out whatever would make the gateway refuse the request, which could pass for an outage.
+func (c Client) context(r Request) members {
+	m := members{"caller_adapter": cmp.Or(r.Adapter, "belay.v1"), "agent_trust_level": c.TrustLevel}.set()
+	if len(r.Context) == 0 {
+		return m
+	}
+	given, _ := wire.Decode(r.Context).(map[string]any)
+	for key, value := range given {
+		if fitsContext(key, value) {
+			m[key] = value
+		}
+	}
+	return m
+}
+
+func fitsContext(key string, value any) (fits bool) {
+	switch key {
+	case "workspace_id", "current_task", "memory_summary", "intent_summary", "planning_summary", "reasoning_summary":
+		return isText(value)
+	case "recent_facts", "context_hints", "cognition_hints":
+		items, isList := value.([]any)
+		return isList && !slices.ContainsFunc(items, func(item any) bool { return !isText(item) })
+	case "session_risk_summary":
+		_, fits = value.(map[string]any)
+	}
+	return fits
+}
+
+func isText(value any) bool {
+	_, ok := value.(string)
+	return ok
 }
 
 func (e CanonicalEvent) members() members {
@@ -36,7 +70,8 @@ func (e CanonicalEvent) members() members {
 		"event_type": string(e.EventType), "event_subtype": e.EventSubtype, "occurred_at": e.OccurredAt,
 		"session_id": e.SessionID, "agent_id": e.AgentID, "source_framework": e.SourceFramework,
 		"tool_name": e.ToolName, "risk_hints": e.RiskHints, "payload": e.Payload,
-		"depth": e.Depth, "source_seq": e.SourceSeq, "run_id": e.RunID, "approval_id": e.ApprovalID, "parent_event_id": e.ParentEventID,
+		"depth": e.Depth, "source_seq": e.SourceSeq, "run_id": e.RunID,
+		"approval_id": e.ApprovalID, "parent_event_id": e.ParentEventID,
 		"source_protocol_version": e.SourceProtocolVersion, "mapping_profile": e.MappingProfile,
 	}
 	if meta := e.FrameworkMeta; meta != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/guardclient/internal/outgoing"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/fields"
@@ -45,7 +46,8 @@ func (p payload) members() members {
 		"tool": p.Tool, "command": p.Command, "file_path": p.FilePath, "path": p.Path, "paths": p.Paths, "target": p.Target,
 		"content": p.Content, "code": p.Code, "pattern": p.Pattern, "query": p.Query, "url": p.URL, "arguments": p.Arguments,
 		"output": p.Output, "is_error": p.Failed, "exit_code": p.ExitCode,
-		"prompt": p.Prompt, "response_text": p.ResponseText, "error_message": p.ErrorMessage, "approval_id": p.ApprovalID, "usage": p.Usage,
+		"prompt": p.Prompt, "response_text": p.ResponseText, "error_message": p.ErrorMessage,
+		"approval_id": p.ApprovalID, "usage": p.Usage,
 		"_clawsentry_meta": members{"content_origin": origin(p.Tool, p.Command, cmp.Or(p.FilePath, p.Path))},
 	}.set()
 }
@@ -56,10 +58,10 @@ func newPayload(call event.Call, report *intel.Report) payload {
 		p.addTool(call, report)
 	}
 	if r := call.Result; r != nil {
-		p.Output, p.Failed, p.ExitCode = excerpt(r.Output, maxOutput), r.Failed, r.ExitCode
+		p.Output, p.Failed, p.ExitCode = wire.Excerpt(r.Output, maxOutput), r.Failed, r.ExitCode
 	}
 	// The engine looks for injected instructions in content, and in neither of the other keys.
-	switch text := excerpt(call.Text, maxOutput); call.Type {
+	switch text := wire.Excerpt(call.Text, maxOutput); call.Type {
 	case event.PrePrompt:
 		p.Prompt, p.Content = text, text
 	case event.PostResponse:
@@ -84,13 +86,13 @@ func (p *payload) addTool(call event.Call, report *intel.Report) {
 	case event.Edit, event.Patch:
 		p.Tool = "edit_file"
 	case event.Grep, event.Glob:
-		p.Tool, p.Pattern = string(tool.Kind), excerpt(tool.Pattern, maxOutput)
+		p.Tool, p.Pattern = string(tool.Kind), wire.Excerpt(tool.Pattern, maxOutput)
 	case event.Fetch:
-		p.Tool, p.URL = "web_fetch", excerpt(strings.Join(tool.URLs, " "), maxOutput)
+		p.Tool, p.URL = "web_fetch", wire.Excerpt(strings.Join(tool.URLs, " "), maxOutput)
 	case event.WebSearch:
-		p.Tool, p.Query = "web_search", excerpt(tool.Pattern, maxOutput)
+		p.Tool, p.Query = "web_search", wire.Excerpt(tool.Pattern, maxOutput)
 	case event.Code:
-		p.Tool, p.Code = "execute_code", excerpt(tool.Content, maxContent)
+		p.Tool, p.Code = "execute_code", wire.Excerpt(tool.Content, maxContent)
 		return
 	case event.Agent:
 		p.Tool = cmp.Or(tool.Name, "agent")
@@ -99,14 +101,14 @@ func (p *payload) addTool(call event.Call, report *intel.Report) {
 		p.addArguments(call)
 	}
 	if call.Type == event.PreAction {
-		p.Content = cmp.Or(excerpt(wire.NewText(tool), maxContent), p.Content)
+		p.Content = cmp.Or(wire.Excerpt(outgoing.NewText(tool), maxContent), p.Content)
 	}
 	p.addPaths(call, report)
 }
 
 // addArguments passes on the input of a tool that Belay does not know, and lifts what the engine reads.
 func (p *payload) addArguments(call event.Call) {
-	args, ok := wire.MaskStrings(wire.Decode(call.Tool.Input)).(map[string]any)
+	args, ok := outgoing.JSON(call.Tool.Input, intel.Mask).(map[string]any)
 	if !ok {
 		return
 	}
@@ -169,5 +171,3 @@ func usage(meta map[string]string) (counts map[string]int64) {
 	}
 	return counts
 }
-
-func excerpt(text string, limit int) string { return words.Cut(wire.MaskStart(text, limit), limit) }

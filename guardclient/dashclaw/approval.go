@@ -3,6 +3,7 @@ package dashclaw
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"strings"
 	"time"
@@ -22,6 +23,12 @@ type row struct {
 	ClaimedAt  string `json:"execution_claimed_at"`
 	Attempt    string `json:"execution_attempt_id"`
 }
+
+// ran reports whether the action's call has run and ended. A denial is "failed" too, and was never claimed.
+func (r row) ran() bool { return r.Status == "completed" || r.Status == "failed" && r.ClaimedAt != "" }
+
+// denial opens an operator's note in a row's reasoning.
+const denial = "[HITL Decision: DENY by "
 
 func (c Client) fetch(ctx context.Context, action string, retries int) (row, error) {
 	var reply struct {
@@ -49,8 +56,14 @@ func (x *exchange) await(ctx context.Context, action string) event.Verdict {
 	defer cancel()
 
 	v := x.verdict(action)
-	for pause := firstPause; time.Now().Before(end) && wire.Pause(ctx, min(pause, time.Until(end))); pause = min(pause*3/2, longestPause) {
+	for pause := firstPause; time.Now().Before(end); pause = min(pause*3/2, longestPause) {
+		if !wire.Pause(ctx, min(pause, time.Until(end))) {
+			break
+		}
 		switch r, _ := x.fetch(ctx, action, 0); {
+		case r.ran():
+			x.spent = true
+			return v
 		case r.Status == "failed" || r.Status == "cancelled" || r.Status == "blocked":
 			v.Reason = strings.TrimSuffix("an operator denied this call: "+x.quote(operatorNote(r.Reasoning), 500), ": ")
 			return v
@@ -63,13 +76,14 @@ func (x *exchange) await(ctx context.Context, action string) event.Verdict {
 	}
 	id := x.quote(url.PathEscape(action), 200)
 	v.Reason += "; nobody approved it in time"
-	v.Instead = "have an operator approve it at " + x.base() + "/replay/" + id + " or with `dashclaw approve " + id + "`, then repeat this exact call"
+	v.Instead = fmt.Sprintf("have an operator approve it at %s/replay/%s or with `dashclaw approve %s`, then repeat this exact call",
+		x.base(), id, id)
 	return v
 }
 
 // operatorNote finds the reason for a denial in the one field that an agent's key cannot write last.
 func operatorNote(reasoning string) string {
-	i := strings.LastIndex(reasoning, "[HITL Decision: DENY by ")
+	i := strings.LastIndex(reasoning, denial)
 	if i < 0 {
 		return ""
 	}

@@ -22,7 +22,8 @@ func (x *exchange) negotiate() (claims bool, refusal event.Verdict) {
 	case string(r.ClaimRequired) == "true" && string(r.ClaimProtocol) == "1":
 		return true, refusal
 	case !absent(r.ClaimRequired) || !absent(r.ClaimProtocol):
-		return false, verdict(event.Deny, "claim-protocol", "the server asks for a kind of execution claim that this version of Belay does not know")
+		const reason = "the server asks for a kind of execution claim that this version of Belay does not know"
+		return false, verdict(event.Deny, "claim-protocol", reason)
 	case x.RequireClaims:
 		return false, verdict(event.Deny, "claim-protocol", "execution claims are required, and the server is too old to offer them")
 	}
@@ -48,18 +49,29 @@ func (x *exchange) claim(ctx context.Context, r *Ruling) {
 	open := stored.Status == "running" || stored.Status == ""
 	switch {
 	case !open:
+		x.spent = stored.ran() || stored.Status == "cancelled" && !r.Verdict.Approved
 		problem = "the server has this call's action as " + x.quote(stored.Status, 40) + ", so it may not run"
 	case stored.ClaimedAt != "" && x.ours(stored.Attempt):
 		return
 	case stored.ClaimedAt != "":
 		problem = "another attempt has claimed this call's action"
-	case x.ClaimPolicy == "proceed", x.ClaimPolicy == "" && !r.Verdict.Approved && !withdrawn(x.reply.ClaimReason):
+	case x.goesOnUnclaimed(r.Verdict):
 		r.Verdict = warned(r.Verdict, problem)
 		return
 	}
 	var ignored struct{}
-	cancelled := open && x.retry(ctx, post(actionPath(r.Action)+"/cancel", map[string]string{"reason": problem}), 1, &ignored) == nil
-	r.Verdict, r.Running = verdict(event.Deny, "claim-unconfirmed", problem), open && !cancelled && stored.ClaimedAt == ""
+	cancel := post(actionPath(r.Action)+"/cancel", map[string]string{"reason": problem})
+	cancelled := open && x.retry(ctx, cancel, 1, &ignored) == nil
+	r.Verdict = verdict(event.Deny, "claim-unconfirmed", problem)
+	r.Running = open && !cancelled && stored.ClaimedAt == ""
+}
+
+// goesOnUnclaimed applies the policy for a claim that is not confirmed.
+func (x *exchange) goesOnUnclaimed(v event.Verdict) bool {
+	if x.ClaimPolicy != "" {
+		return x.ClaimPolicy == "proceed"
+	}
+	return !v.Approved && !withdrawn(x.reply.ClaimReason)
 }
 
 // withdrawn reports whether the reason for a refused claim is a verdict, and not a fault.
@@ -78,7 +90,9 @@ func (x *exchange) patchClaim(ctx context.Context, action string) (err error) {
 		}{true, x.newAttempt(), x.request.AgentID, x.request.Act}
 		var echo reply
 		err = x.send(ctx, Message{wire.Patch, actionPath(action), fields.JSON(body)}, &echo)
-		if err == nil && (echo.Claimed == nil || !*echo.Claimed || echo.Action != action || echo.Attempt != body.Attempt) {
+		granted := echo.Claimed != nil && *echo.Claimed
+		echoed := echo.Action == action && echo.Attempt == body.Attempt
+		if err == nil && (!granted || !echoed) {
 			return errGarbage
 		}
 		if !wire.Transient(err) {

@@ -65,7 +65,14 @@ func actionPath(id string) string {
 }
 
 // Deliver sends a message once. It gives the id of the action that the message created, if any.
+// An action is not created where it would wait for approval, since its call was settled long ago:
+// the server then has its own decision on the call as the record.
 func (c Client) Deliver(ctx context.Context, m Message) (action string, _ error) {
+	if m.Method == wire.Post && m.Path == createRoute {
+		if r, err := c.rehearse(ctx, m.Body, 0); err != nil || r.Decision == approval {
+			return "", err
+		}
+	}
 	var row created
 	err := c.send(ctx, m, &row)
 	return row.id(), err
@@ -95,7 +102,8 @@ func (c Client) send(ctx context.Context, m Message, reply any) error {
 		return &wire.StatusError{Status: got.Status, Detail: c.quote(words, 400)}
 	}
 	// A field of a type that we do not expect is no reason to drop the verdict beside it.
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!ok || mistyped.Field == "") {
+	mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if oneField := ok && mistyped.Field != ""; err != nil && !oneField {
 		return errGarbage
 	}
 	return nil

@@ -110,15 +110,38 @@ func TestOneRequestForAnAllow(t *testing.T) {
 
 func TestSecondInstallKnowsTheFirstOnesClaim(t *testing.T) {
 	server := guardtest.NewDashClaw(t, script{})
-	c, elsewhere := Client{URL: server.URL, Key: guardtest.Key}, shell("ls")
-	elsewhere.Session = "s-2"
-	for i, want := range []event.Decision{event.Allow, event.Allow, event.Deny} {
-		if v, err := c.Decide(t.Context(), []event.Call{shell("ls"), shell("ls"), elsewhere}[i], &intel.Report{}); err != nil || v.Decision != want {
-			t.Errorf("hook %d: %+v, %v", i+1, v, err)
+	c := Client{URL: server.URL, Key: guardtest.Key}
+	for hook := range 2 {
+		if v, err := c.Decide(t.Context(), shell("ls"), &intel.Report{}); err != nil || v.Decision != event.Allow || len(server.Rows()) != 1 {
+			t.Errorf("hook %d: %+v, %v", hook+1, v, err)
 		}
 	}
 	if seen := server.Requests("POST /api/guard"); seen[0].Body["attempt_id"] == seen[1].Body["attempt_id"] {
 		t.Error("an attempt's id was used twice")
+	}
+}
+
+func TestACountedIDGetsAnActionOfItsOwn(t *testing.T) {
+	t.Parallel()
+	approves := func(row object) { row["status"], row["approved_by"] = "running", "usr_1" }
+	for name, s := range map[string]script{"allowed": {}, "approved": {Guard: replying("decision", "require_approval"), Operator: approves}} {
+		server := guardtest.NewDashClaw(t, s)
+		c := Client{URL: server.URL, Key: guardtest.Key}
+		otherSession, subagent := shell("ls"), shell("ls")
+		otherSession.Session = "s-2"
+		subagent.Depth, subagent.Agent = 1, "a1"
+		for i, call := range []event.Call{shell("ls"), otherSession, subagent, shell("pwd"), shell("ls")} {
+			r, err := c.Judge(t.Context(), call, &intel.Report{})
+			if err != nil || r.Verdict.Decision != event.Allow || len(server.Rows()) != i+1 {
+				t.Fatalf("%s, call %d: %+v, %v", name, i+1, r, err)
+			}
+			if i == 3 { // only now does the first call end, so that it is open for those between
+				_, err = c.Deliver(t.Context(), Outcome(event.Result{}).For("act_1"))
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
 	}
 }
 

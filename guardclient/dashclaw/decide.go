@@ -10,6 +10,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
@@ -38,11 +39,22 @@ func (c Client) Decide(ctx context.Context, call event.Call, report *intel.Repor
 // error means that the server gave no verdict; an approval that nobody answered is a denial.
 func (c Client) Judge(ctx context.Context, call event.Call, report *intel.Report) (Ruling, error) {
 	x := c.newExchange(call, report)
-	if !c.Observe {
+	ruling, err := x.judge(ctx)
+	if x.spent { // the host has used this id before, for the same call in this session
+		x = c.newExchange(call, report)
+		x.request.IdempotencyKey = freshKey()
+		return x.judge(ctx)
+	}
+	return ruling, err
+}
+
+func (x *exchange) judge(ctx context.Context) (Ruling, error) {
+	if !x.Observe {
 		x.request.Claim, x.request.Attempt = true, x.newAttempt()
 	}
 	ruling, err := x.open(ctx)
-	if err != nil || c.Observe || x.reply.Decision == block || ruling.Verdict.Decision == event.Deny && x.reply.Decision != approval {
+	refused := ruling.Verdict.Decision == event.Deny && x.reply.Decision != approval
+	if err != nil || x.Observe || refused {
 		return ruling, err
 	}
 	claims, refusal := x.negotiate()
@@ -61,12 +73,38 @@ func (c Client) Judge(ctx context.Context, call event.Call, report *intel.Report
 }
 
 // Inform is [Client.Judge] for a call that will not run, whatever the server says. It waits for
-// no approval and claims nothing.
+// no approval and claims nothing. A call that needs approval gets no action: the server would put
+// that to its operators, and nothing that an agent's key can send would close it.
 func (c Client) Inform(ctx context.Context, call event.Call, report *intel.Report) (Ruling, error) {
 	x := c.newExchange(call, report)
 	x.request.ApprovalWait = minApprovalWait
+	var err error
+	if x.reply, err = c.rehearse(ctx, fields.JSON(x.request), c.Retries); err != nil {
+		return unjudged(err)
+	}
+	if x.reply.Decision == approval {
+		return Ruling{Verdict: x.needsApproval()}, nil
+	}
+	x.reply = reply{}
 	return x.open(ctx)
 }
+
+// rehearse has a request judged with no action made. The server logs its decision all the same.
+func (c Client) rehearse(ctx context.Context, request json.RawMessage, retries int) (reply, error) {
+	var body map[string]json.RawMessage
+	if err := json.Unmarshal(request, &body); err != nil {
+		return reply{}, err
+	}
+	// With these the server would replay its answer to the real request, or spend a late approval.
+	delete(body, "idempotency_key")
+	delete(body, "client_capabilities")
+	var r reply
+	err := c.retry(ctx, post(guardRoute, body), retries, &r)
+	r.Decision = r.settled()
+	return r, err
+}
+
+const guardRoute, createRoute = "/api/guard", "/api/actions"
 
 // The server's decisions, of those that need more than a word.
 const (
@@ -81,6 +119,7 @@ type exchange struct {
 	reply   reply
 	call    string // names the tool call, where the host gives it an id
 	tried   []string
+	spent   bool // the server answered with the action of a call that has ended
 }
 
 type reply struct {
@@ -107,11 +146,8 @@ type reply struct {
 
 // open makes the guard call, and sees to it that there is an action.
 func (x *exchange) open(ctx context.Context) (Ruling, error) {
-	err := x.retry(ctx, post("/api/guard?record=true", x.request), x.Retries, &x.reply)
-	if rejected(err) {
-		return Ruling{Verdict: verdict(event.Deny, "guard-rejected", "the server refused to judge this call: "+err.Error())}, nil
-	} else if err != nil {
-		return Ruling{}, err
+	if err := x.retry(ctx, post(guardRoute+"?record=true", x.request), x.Retries, &x.reply); err != nil {
+		return unjudged(err)
 	}
 	x.reply.Decision = x.reply.settled()
 	var r Ruling
@@ -128,6 +164,14 @@ func (x *exchange) open(ctx context.Context) (Ruling, error) {
 		r.Unenforced = x.reply.Decision
 	}
 	return r, nil
+}
+
+// unjudged is the outcome of a guard call that failed.
+func unjudged(err error) (Ruling, error) {
+	if rejected(err) {
+		return Ruling{Verdict: verdict(event.Deny, "guard-rejected", "the server refused to judge this call: "+err.Error())}, nil
+	}
+	return Ruling{}, err
 }
 
 // rejected is an answer from DashClaw itself that the request is at fault. That is no outage: an
@@ -173,7 +217,7 @@ func (x *exchange) create(ctx context.Context) string {
 		body.Status = "pending_approval"
 	}
 	var row created
-	err := x.retry(ctx, post("/api/actions", body), 2, &row)
+	err := x.retry(ctx, post(createRoute, body), 2, &row)
 	second := ""
 	switch {
 	case row.Second.Decision == block, row.Action.Status == "blocked", row.Code == "AGENT_NOT_REGISTERED":
@@ -193,18 +237,16 @@ func (x *exchange) create(ctx context.Context) string {
 
 // verdict is the server's word as it stands, before any approval or claim.
 func (x *exchange) verdict(action string) event.Verdict {
-	const maxReason = 500
-	r := x.reply
-	reason := x.quote(cmp.Or(first(r.Reasons), r.Reason), maxReason)
-	v := verdict(event.Allow, x.quote(first(r.Policies), 100), "")
+	r, reason := x.reply, x.reason()
+	v := verdict(event.Allow, x.rule(), "")
 	switch {
 	case r.Decision == block:
 		v.Decision, v.Reason = event.Deny, cmp.Or(reason, "a policy blocks this call")
 		v.Instead = x.quote(r.Recovery.Suggestion, maxReason)
-	case r.Decision == approval && action == "":
-		v.Decision, v.Reason = event.Deny, cmp.Or(reason, "this call needs approval")+", and the server could not record the request"
 	case r.Decision == approval:
-		v.Decision, v.Reason = event.Deny, cmp.Or(reason, "this call needs approval")
+		if v = x.needsApproval(); action == "" {
+			v.Reason += ", and the server could not record the request"
+		}
 	case action == "" && !x.Observe && (x.RequireClaims || x.ClaimPolicy == block):
 		v = verdict(event.Deny, "claim-unconfirmed", "the server allows this call but could not record it, so it cannot be claimed")
 	case r.Decision == "warn":
@@ -219,6 +261,17 @@ func (x *exchange) verdict(action string) event.Verdict {
 		v = warned(v, "the server found a secret in this call ("+x.quote(strings.Join(slices.Compact(kinds), ", "), 200)+")")
 	}
 	return v
+}
+
+const maxReason, maxRule = 500, 100
+
+func (x *exchange) reason() string {
+	return x.quote(cmp.Or(first(x.reply.Reasons), x.reply.Reason), maxReason)
+}
+func (x *exchange) rule() string { return x.quote(first(x.reply.Policies), maxRule) }
+
+func (x *exchange) needsApproval() event.Verdict {
+	return verdict(event.Deny, x.rule(), cmp.Or(x.reason(), "this call needs approval"))
 }
 
 func verdict(d event.Decision, rule, reason string) event.Verdict {

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/guardclient/internal/outgoing"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/secrets"
-	"github.com/belay-hooks/belay/internal/base/wire"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -115,7 +115,7 @@ func (c Client) describeFile(r *request, call event.Call, report *intel.Report) 
 	if c.Workspace != "" {
 		scan.Outside = !places.Within(scan.Path, files.Resolve(c.Workspace))
 	}
-	text := wire.NewText(call.Tool)
+	text := outgoing.NewText(call.Tool)
 	file := &fileFacts{
 		Traversal: scan.Traversal, Outside: scan.Outside || scan.LinkEscapes, Sensitive: scan.Sensitive != "",
 		Binary: scan.Binary, Size: len(text), Path: cut(scan.Path, maxPath),
@@ -167,8 +167,8 @@ func describeMCP(r *request, call event.Call, report *intel.Report) {
 }
 
 func arguments(tool event.Tool) string {
-	if args := wire.Decode(tool.Input); args != nil {
-		return string(fields.JSON(wire.MaskStrings(args)))
+	if args := outgoing.JSON(tool.Input, intel.Mask); args != nil {
+		return string(fields.JSON(args))
 	}
 	return "{}"
 }

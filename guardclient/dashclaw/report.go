@@ -92,15 +92,15 @@ func (c Client) Backfill(call event.Call, report *intel.Report, refused bool) Me
 		r.Status = "blocked"
 	}
 	if r.IdempotencyKey == "" {
-		r.IdempotencyKey = idempotencyKey(map[string]string{"declared_goal": r.Goal, "ts": time.Now().String()})
+		r.IdempotencyKey = freshKey()
 	}
-	return post("/api/actions", r)
+	return post(createRoute, r)
 }
 
 // Conversation records the cost of a turn that had no action. The call is the turn's last event.
 func (c Client) Conversation(call event.Call, tokens Tokens) Message {
 	tokens.Model = cut(tokens.Model, maxModel)
-	return post("/api/actions", struct {
+	return post(createRoute, struct {
 		Agent      string `json:"agent_id"`
 		Type       string `json:"action_type"`
 		Goal       string `json:"declared_goal"`
@@ -110,9 +110,9 @@ func (c Client) Conversation(call event.Call, tokens Tokens) Message {
 		Key        string `json:"idempotency_key"`
 		change
 	}{
-		c.agent(call.Host), "conversation", "A reply that used no tool", 0, true, cut("session:"+call.Session, 1000),
-		idempotencyKey(map[string]string{"session": call.Session, "model": tokens.Model, "ts": time.Now().String()}),
-		change{Status: "completed", End: now(), Tokens: &tokens},
+		Agent: c.agent(call.Host), Type: "conversation", Goal: "A reply that used no tool", Reversible: true,
+		Trigger: cut("session:"+call.Session, 1000), Key: freshKey(),
+		change: change{Status: "completed", End: now(), Tokens: &tokens},
 	})
 }
 

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode"
@@ -91,9 +93,18 @@ func (c Client) newRequest(call event.Call, report *intel.Report) request {
 	c.identify(&r, call)
 	c.describe(&r, call, report)
 	if call.ID != "" {
-		r.IdempotencyKey = idempotencyKey(map[string]string{"action_type": r.ActionType, "agent_id": r.AgentID, "tool_use_id": call.ID})
+		// Some hosts count their calls, so an id alone comes again in every session and sub-agent.
+		r.IdempotencyKey = idempotencyKey(map[string]string{
+			"action_type": r.ActionType, "agent_id": r.AgentID, "tool_use_id": call.ID,
+			"session": call.Session, "subagent": r.Subagent, "declared_goal": r.Goal,
+		})
 	}
 	return r
+}
+
+// freshKey is an idempotency key that no other request has.
+func freshKey() string {
+	return idempotencyKey(map[string]string{"random": fmt.Sprint(rand.Uint64(), rand.Uint64())})
 }
 
 // idempotencyKey derives the key under which the server files an action once.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
@@ -29,7 +30,7 @@ func cut(text string, limit int) string {
 }
 
 // clip masks text and then cuts it, so that no part of a secret is left.
-func clip(text string, limit int) string { return cut(wire.MaskStart(text, 3*limit), limit) }
+func clip(text string, limit int) string { return cut(secrets.Mask(wire.Start(text, 3*limit)), limit) }
 
 // abridge drops the middle of text that is too long, so that the server sees how it ends too. A
 // digest stands in the gap, lest one approval cover texts that differ only there.

@@ -1,12 +1,15 @@
 package guardtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"net/http"
+	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,8 +29,14 @@ type Script struct {
 	// Guard may change the reply to a guard call before the server acts on its decision, recorded
 	// and claim keys.
 	Guard func(request, reply Object)
-	// Second is the decision when an action is created by hand.
+	// Second is the decision when an action is created by hand, which runs the guard again.
 	Second string
+	// Unsigned picks the actions that are not created by hand for want of a signature.
+	Unsigned func(request Object) bool
+	// Intercept may answer any request with a status of its own, in place of 0.
+	Intercept func(Request) int
+	// BlockSecrets is the organisation's setting that blocks content which holds a secret.
+	BlockSecrets bool
 	// Operator changes a pending row when it is polled.
 	Operator func(row Object)
 	// LateClaims makes it a server that takes claims only by PATCH.
@@ -83,19 +92,25 @@ func (d *DashClaw) serve(r *http.Request) (int, any) {
 	if r.Header.Get("x-api-key") != Key || r.Header.Get("Authorization") != "" {
 		return http.StatusUnauthorized, Object{"error": "Invalid key"}
 	}
+	if d.script.Intercept != nil {
+		if status := d.script.Intercept(d.requests[len(d.requests)-1]); status != 0 {
+			return status, Object{"error": http.StatusText(status)}
+		}
+	}
 	if err := checkBody(r.Method+" "+r.URL.Path, body, len(raw)); err != nil {
 		d.t.Errorf("DashClaw refused %s %s: %v", r.Method, r.URL, err)
 		return http.StatusBadRequest, Object{"error": "Validation failed", "details": []string{err.Error()}}
 	}
-	status, reply := d.route(r.Method, r.URL.Path, body)
+	status, reply := d.route(r.Method, r.URL, body)
 	text, _ := json.Marshal(reply) // while the rows are locked
 	return status, json.RawMessage(text)
 }
 
-func (d *DashClaw) route(method, path string, body Object) (int, Object) {
+func (d *DashClaw) route(method string, u *url.URL, body Object) (int, Object) {
+	path := u.Path
 	switch method + " " + path {
 	case "POST /api/guard":
-		return http.StatusOK, d.guard(body)
+		return http.StatusOK, d.guard(body, u.Query().Get("record") == "true")
 	case "POST /api/actions":
 		return d.create(body)
 	case "POST /api/coverage", "POST /api/enforcement-liveness":
@@ -151,13 +166,23 @@ func (d *DashClaw) record(body Object, decision any) Object {
 	return row
 }
 
-func (d *DashClaw) guard(body Object) Object {
+// secretShapes stands for the server's scan, which knows a secret by its shape alone.
+var secretShapes = regexp.MustCompile(`\bAKIA[0-9A-Z]{16}\b|\bghp_[A-Za-z0-9]{36}\b|\bsk-[A-Za-z0-9]{20,}|PRIVATE KEY-----\s+[A-Za-z0-9+/]{40}`)
+
+func (d *DashClaw) guard(body Object, record bool) Object {
 	reply := Object{
 		"decision": "allow", "decision_id": "act_gd_1", "action_id": "act_gd_1", "recorded": true, "reason": nil,
 		"execution_claim_required": true, "claim_protocol": 1,
 	}
 	if d.script.Guard != nil {
 		d.script.Guard(body, reply)
+	}
+	if d.script.BlockSecrets && secretShapes.MatchString(body.Text("content")) {
+		scan := Object{"detected": true, "findings": []Object{{"category": "api_key"}}}
+		return Object{"decision": "block", "allowed": false, "reasons": []string{"a secret in the content"}, "secret_scan": scan}
+	}
+	if !record {
+		delete(reply, "recorded")
 	}
 	if reply["recorded"] != true {
 		return reply
@@ -171,10 +196,14 @@ func (d *DashClaw) guard(body Object) Object {
 }
 
 func (d *DashClaw) create(body Object) (int, Object) {
-	decision := d.script.Second
-	if decision == "" {
-		decision = "allow"
+	if d.script.Unsigned != nil && d.script.Unsigned(body) {
+		return http.StatusUnauthorized, Object{"error": "Signature required", "code": "SIGNATURE_REQUIRED"}
 	}
+	again := Object{"decision": "allow"}
+	if d.script.Guard != nil {
+		d.script.Guard(body, again)
+	}
+	decision := cmp.Or(d.script.Second, again.Text("decision"))
 	row := d.record(body, decision)
 	reply := Object{"action": row, "decision": Object{"decision": decision, "reason": "on second thoughts"}}
 	switch decision {

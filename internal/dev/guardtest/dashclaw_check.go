@@ -44,7 +44,8 @@ func checkBody(route string, body Object, size int) error {
 		}
 	}
 	if body["act"] != nil {
-		required = append(required, "act."+map[string]string{"shell": "command", "file": "file.path", "http": "request.url"}[body.Text("act.kind")])
+		byKind := map[string]string{"shell": "act.command", "file": "act.file.path", "http": "act.request.url"}
+		required = append(required, byKind[body.Text("act.kind")])
 	}
 	for _, path := range required {
 		if body.Text(path) == "" {
@@ -65,7 +66,8 @@ func checkSizes(body Object) error {
 	}
 	for key, limit := range map[string]int{"systems_touched": 50, "write_paths": 100, "client_capabilities": 8} {
 		items, _ := body[key].([]any)
-		if len(items) > limit || slices.ContainsFunc(items, func(item any) bool { text, ok := item.(string); return !ok || units(text) > 500 }) {
+		bad := func(item any) bool { text, ok := item.(string); return !ok || units(text) > 500 }
+		if len(items) > limit || slices.ContainsFunc(items, bad) {
 			return fmt.Errorf("%s is too long, or has a bad item", key)
 		}
 	}

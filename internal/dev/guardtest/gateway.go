@@ -14,6 +14,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/belay-hooks/belay/internal/base/fields"
 )
 
 // Token is the bearer token that a [Gateway] wants over HTTP.
@@ -182,13 +184,27 @@ func checkValues(p Object) error {
 	if ms, _ := p["deadline_ms"].(float64); ms < 1 || ms > 120000 {
 		return errors.New("deadline_ms is out of range")
 	}
-	for parent, keys := range map[string][]string{"event": {"payload", "risk_hints"}, "event.framework_meta.normalization": {"missing_fields", "inferred"}} {
+	for parent, keys := range map[string][]string{
+		"event":                              {"payload", "risk_hints"},
+		"event.framework_meta.normalization": {"missing_fields", "inferred"},
+	} {
 		members, _ := p.Get(parent).(map[string]any)
 		for _, key := range keys {
 			if value, given := members[key]; given && value == nil {
 				return fmt.Errorf("%s.%s is null", parent, key)
 			}
 		}
+	}
+	var typed struct {
+		Context struct {
+			Workspace string   `json:"workspace_id"`
+			Task      string   `json:"current_task"`
+			Facts     []string `json:"recent_facts"`
+			Risk      Object   `json:"session_risk_summary"`
+		}
+	}
+	if err := json.Unmarshal(fields.JSON(p), &typed); err != nil {
+		return err
 	}
 	_, err := time.Parse(time.RFC3339, p.Text("event.occurred_at"))
 	return err

@@ -24,12 +24,43 @@ const outageMemory, hurry = time.Minute, time.Second
 // timeToAnswer is kept back from a decision's deadline, for the verdict to reach the host.
 const timeToAnswer = 300 * time.Millisecond
 
+// Hearing is one call on its way to a verdict.
+type Hearing struct {
+	// Verdict is the guard's, or the one that stands in for it.
+	Verdict event.Verdict
+
+	call   event.Call
+	report *intel.Report
+	// refused is set when the call will not run, whatever the guard says.
+	refused bool
+	// hurried is set when the guard was silent lately.
+	hurried bool
+	// away is set when the guard gave no verdict.
+	away bool
+	// earlier is the guard's hold on the same call in this session, which an outage does not lift.
+	earlier event.Verdict
+	entry   ledgerEntry
+	unsent  message
+}
+
+// guardFor gives the guard that decides a hearing and notes in it what the server recorded, or nil.
+func (l *Link) guardFor(h *Hearing) guardclient.Guard {
+	switch server := l.reporter.(type) {
+	case *gateway:
+		return gatewayHearing{server, h}
+	case *dashClaw:
+		return dashClawHearing{server, h}
+	}
+	return nil
+}
+
 // Ask obtains the guard's verdict on a call that blocks, before ctx ends, or else applies the
 // project's unavailable policy. With refused, the call will not run anyway: the guard hears of it,
-// and no operator is waited for. Every hearing must be passed to [Guard.Conclude].
-func (g *Guard) Ask(ctx context.Context, call event.Call, report *intel.Report, unavailable string, refused bool) *Hearing {
+// and no operator is waited for. Every hearing must be passed to [Link.Conclude].
+func (l *Link) Ask(ctx context.Context, call event.Call, report *intel.Report, unavailable string, refused bool) *Hearing {
 	h := &Hearing{call: call, report: report, refused: refused, entry: entryFor(call)}
-	if g.server == nil {
+	guard := l.guardFor(h)
+	if guard == nil {
 		return h
 	}
 	if end, ok := ctx.Deadline(); ok {
@@ -37,77 +68,84 @@ func (g *Guard) Ask(ctx context.Context, call event.Call, report *intel.Report, 
 		ctx, cancel = context.WithDeadline(ctx, end.Add(-min(timeToAnswer, time.Until(end)/4)))
 		defer cancel()
 	}
-	outage, err := os.Stat(g.path("outage"))
+	outage, err := os.Stat(l.path("outage"))
 	h.hurried = err == nil && time.Since(outage.ModTime()).Abs() < outageMemory
 
-	switch err = g.server.ask(ctx, h); {
+	verdict, err := guard.Decide(ctx, call, report)
+	switch h.Verdict = verdict; {
 	case err != nil:
-		h.away, h.Verdict = true, g.standIn(guardclient.Unavailable(unavailable), call, err)
-		if errors.Is(err, wire.ErrSilent) && !h.hurried && g.dir != "" {
-			_ = files.Write(g.path("outage"), nil, 0o600)
+		h.away = true
+		if standIn := l.standIn(guardclient.Unavailable(unavailable), call, err); standIn.Decision >= h.earlier.Decision {
+			h.Verdict = standIn
+		} else {
+			h.Verdict = h.earlier
+		}
+		if errors.Is(err, wire.ErrSilent) && !h.hurried && l.dir != "" {
+			_ = files.Write(l.path("outage"), nil, 0o600)
 		}
 	case outage != nil && h.entry.Heard:
-		_ = os.Remove(g.path("outage"))
+		_ = os.Remove(l.path("outage"))
 	}
-	g.debug("%s %s: %s, action %q, error %v", call.Native, call.Tool.Name, h.Verdict.Decision, h.entry.Action, err)
+	l.debug("%s %s: %s, action %q, error %v", call.Native, call.Tool.Name, h.Verdict.Decision, h.entry.Action, err)
 	return h
 }
 
 // standIn applies the unavailable policy.
-func (g *Guard) standIn(policy guardclient.Unavailable, call event.Call, cause error) event.Verdict {
+func (l *Link) standIn(policy guardclient.Unavailable, call event.Call, cause error) event.Verdict {
 	// DashClaw is up when it says this. Passing the call would undo the revoking of a key, and let
 	// an agent switch its guard off by flooding it.
 	switch wire.Status(cause) {
 	case wire.Unauthorized, wire.Forbidden, wire.TooManyRequests:
-		if g.settings.Guard == "dashclaw" && policy != guardclient.Fallback {
+		if l.settings.Guard == "dashclaw" && policy != guardclient.Fallback {
 			policy = guardclient.Block
 		}
 	}
-	return policy.Verdict(g.settings.Guard, call, cause)
+	return policy.Verdict(l.settings.Guard, call, cause)
 }
 
 // Conclude notes what became of a call, and queues what the guard has yet to hear of it.
-func (g *Guard) Conclude(h *Hearing, final event.Verdict) {
+func (l *Link) Conclude(h *Hearing, final event.Verdict) {
 	var rest []message
 	h.entry.Held = final.Decision.Holds()
-	if g.server != nil && (!h.away || !isProbe(h.call)) {
-		rest = g.server.conclude(h, final)
+	if l.reporter != nil && (!h.away || !isProbe(h.call)) {
+		rest = l.reporter.conclude(h, final)
 	}
-	// Only stop, which needs a transcript, and DashClaw's outcomes read the ledger.
-	if h.call.Type == event.PreAction && (h.call.Transcript != "" || g.settings.Guard == "dashclaw") && !isProbe(h.call) {
-		_ = g.ledger(sessionName(h.call)).Add(h.entry)
+	if l.needsLedger(h.call) {
+		_ = l.ledger(sessionOf(h.call)).Add(h.entry)
 	}
 	switch {
 	case h.away:
-		_ = g.store(rest) // a later hook starts the delivery: the guard failed just now
+		_ = l.store(rest) // a later hook starts the delivery: the guard failed just now
 	case isProbe(h.call):
-		g.sendNow(rest, hurry)
-	case g.server != nil:
-		g.queue(rest...)
+		l.sendNow(rest, hurry)
+	case l.reporter != nil:
+		l.queue(rest...)
 	}
+}
+
+// needsLedger knows that only stop, which needs a transcript, and DashClaw's outcomes read the ledger.
+func (l *Link) needsLedger(call event.Call) bool {
+	read := call.Transcript != "" || l.settings.Guard == "dashclaw"
+	return read && call.Type == event.PreAction && !isProbe(call)
 }
 
 func isProbe(call event.Call) bool { return judge.IsProbe(call.Session) }
 
 // Caution is a warning about the guard's settings. A session gets it once.
-func (g *Guard) Caution(call event.Call) string {
-	warning := strings.Join(g.settings.Remote.Cautions, "; ")
-	if warning != "" && g.dir != "" {
-		path := g.path("sessions", sessionName(call)+".warned")
-		if _, err := os.Stat(path); err == nil {
-			return ""
-		}
-		_ = files.Write(path, nil, 0o600)
+func (l *Link) Caution(call event.Call) string {
+	warning := strings.Join(l.settings.Remote.Cautions, "; ")
+	if warning == "" || !l.folder(sessionOf(call)).Once("caution", l.name) {
+		return ""
 	}
 	return warning
 }
 
-func (g *Guard) debug(format string, args ...any) {
+func (l *Link) debug(format string, args ...any) {
 	const limit = 1 << 20
-	if !g.settings.Remote.DashClaw.Debug || g.dir == "" {
+	if !l.settings.Remote.DashClaw.Debug || l.dir == "" {
 		return
 	}
-	path := g.path("debug.log")
+	path := l.path("debug.log")
 	if info, err := os.Stat(path); err == nil && info.Size() > limit {
 		_ = os.Rename(path, path+".old")
 	}

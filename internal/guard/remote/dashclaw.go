@@ -9,6 +9,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/guardclient/dashclaw"
+	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/wire"
 	"github.com/belay-hooks/belay/internal/host"
@@ -17,7 +18,7 @@ import (
 )
 
 // dashClaw is a DashClaw server, which keeps an action for each governed tool call.
-type dashClaw struct{ *Guard }
+type dashClaw struct{ *Link }
 
 func (d *dashClaw) client(framework string) dashclaw.Client {
 	s := d.settings.Remote.DashClaw
@@ -36,26 +37,33 @@ func (d *dashClaw) client(framework string) dashclaw.Client {
 
 func (d *dashClaw) address() string { return strings.TrimRight(d.settings.Remote.DashClaw.URL, "/") }
 
-func (d *dashClaw) ask(ctx context.Context, h *Hearing) error {
-	c := d.client(h.call.Host)
-	if !c.Governs(h.call, h.report) || d.judgedAlready(h.call) {
-		return nil
+// dashClawHearing is the server as the guard of one call.
+type dashClawHearing struct {
+	*dashClaw
+	*Hearing
+}
+
+// Decide implements [guardclient.Guard].
+func (d dashClawHearing) Decide(ctx context.Context, call event.Call, report *intel.Report) (event.Verdict, error) {
+	c := d.client(call.Host)
+	if !c.Governs(call, report) || d.judgedAlready(call) {
+		return event.Verdict{}, nil
 	}
-	if h.hurried {
+	if d.hurried {
 		c.Timeout, c.Retries = min(c.Timeout/4, hurry), 0
 	}
 	judge := c.Judge
-	if h.refused || isProbe(h.call) {
+	if d.refused || isProbe(call) {
 		judge = c.Inform
 	}
-	h.entry.Governed, h.entry.Digest = true, callDigest(h.call)
-	ruling, err := judge(ctx, h.call, h.report)
+	d.entry.Governed, d.entry.Digest = true, callDigest(call)
+	ruling, err := judge(ctx, call, report)
 	if wire.Status(err) == wire.Unauthorized {
-		return fmt.Errorf("%w (check dashclaw.api_key, or DASHCLAW_API_KEY)", err)
+		err = fmt.Errorf("%w (check dashclaw.api_key, or DASHCLAW_API_KEY)", err)
 	}
-	h.Verdict, h.entry.Heard = ruling.Verdict, err == nil
-	h.entry.Action, h.entry.Open, h.entry.Unenforced = ruling.Action, ruling.Running, ruling.Unenforced
-	return err
+	d.entry.Heard = err == nil
+	d.entry.Action, d.entry.Open, d.entry.Unenforced = ruling.Action, ruling.Running, ruling.Unenforced
+	return ruling.Verdict, err
 }
 
 // judgedAlready knows a host's permission request, which repeats a call that has just passed. A
@@ -64,7 +72,7 @@ func (d *dashClaw) judgedAlready(call event.Call) bool {
 	if call.Native != "PermissionRequest" {
 		return false
 	}
-	earlier, ok := d.ledger(sessionName(call)).Match(call)
+	earlier, ok := d.ledger(sessionOf(call)).Match(call)
 	return ok && !earlier.Held
 }
 
@@ -76,7 +84,7 @@ func (d *dashClaw) conclude(h *Hearing, final event.Verdict) []message {
 	case h.away, e.Action == "" && !h.Verdict.Decision.Holds():
 		e.Queued, e.Open = true, !refused
 		backfill := d.client(h.call.Host).Backfill(h.call, h.report, refused)
-		return []message{{DashClaw: &backfill, Session: sessionName(h.call), Ref: e.Ref}}
+		return []message{{DashClaw: &backfill, Of: sessionOf(h.call), Ref: e.Ref}}
 	case e.Open && (refused || isProbe(h.call)):
 		e.Open = false
 		why := "Not run: " + cmp.Or(final.Rule, final.Reason, "only a probe")
@@ -88,7 +96,7 @@ func (d *dashClaw) conclude(h *Hearing, final event.Verdict) []message {
 // about addresses a change to a call's action.
 func about(call event.Call, e ledgerEntry, change dashclaw.Message) message {
 	if e.Action == "" {
-		return message{DashClaw: &change, Session: sessionName(call), Ref: e.Ref}
+		return message{DashClaw: &change, Of: sessionOf(call), Ref: e.Ref}
 	}
 	return message{DashClaw: new(change.For(e.Action))}
 }
@@ -98,7 +106,7 @@ func (d *dashClaw) audit(call event.Call) []message {
 	if call.Type != event.PostAction {
 		return nil
 	}
-	book := d.ledger(sessionName(call))
+	book := d.ledger(sessionOf(call))
 	e, found := book.Find(call)
 	change := dashclaw.Outcome(*cmp.Or(call.Result, &event.Result{}))
 	switch {
@@ -113,32 +121,52 @@ func (d *dashClaw) audit(call event.Call) []message {
 	return []message{about(call, e, change)}
 }
 
+// errNoActionYet is the failure of a change to an action whose own message was set aside.
+var errNoActionYet = errors.New("the call's action is not recorded yet")
+
 func (d *dashClaw) send(ctx context.Context, m message) error {
 	if m.DashClaw == nil {
 		return spool.ErrUndeliverable
 	}
-	request, book := *m.DashClaw, d.ledger(m.Session)
+	request, book := *m.DashClaw, d.ledgerOf(m)
+	call, known := book.Get(m.Ref)
 	if request.Path == "" {
-		e, _ := book.Get(m.Ref)
-		if e.Action == "" {
+		switch {
+		case !known:
 			return spool.ErrUndeliverable
+		case call.Unrecorded:
+			return nil
+		case call.Action == "":
+			return errNoActionYet
 		}
-		request = request.For(e.Action)
+		request = request.For(call.Action)
 	}
 	action, err := d.client("").Deliver(ctx, request)
-	if m.Ref != "" && action != "" && request.Method == wire.Post {
-		e, _ := book.Get(m.Ref)
-		_ = book.Add(ledgerEntry{Ref: m.Ref, Digest: e.Digest, Action: action})
-		return nil // a policy may have blocked it, and it is on record all the same
-	}
 	switch {
+	case action != "" && request.Method == wire.Post: // a policy may have blocked it, and it is on record all the same
+		err = nil
 	case wire.Status(err) == wire.Conflict: // the action was closed already
-		return nil
-	case wire.Final(err):
-		return errors.Join(err, spool.ErrUndeliverable)
+		err = nil
+	case refusedForGood(err):
+		err = errors.Join(err, spool.ErrUndeliverable)
+	case err != nil:
+		return err
+	}
+	if request.Method == wire.Post {
+		_ = book.Add(ledgerEntry{Ref: m.Ref, Digest: call.Digest, Action: action, Unrecorded: action == ""})
 	}
 	return err
 }
+
+// refusedForGood knows DashClaw's own objection to what a request holds. A proxy's has no words
+// of DashClaw's. A request for a signature comes as 401 though the key is good, and Belay signs nothing.
+func refusedForGood(err error) bool {
+	failure, ok := errors.AsType[*wire.StatusError](err)
+	return ok && failure.Detail != "" && (wire.Final(err) || strings.Contains(failure.Detail, "SIGNATURE_REQUIRED"))
+}
+
+// errNoRole means that the server is up and takes the key, and gives no policies that can be read.
+var errNoRole = errors.New("cannot read the agent's role")
 
 const demoNotice = "the DashClaw server is in demo mode, so it stores nothing and its verdicts are samples"
 
@@ -148,18 +176,23 @@ func (d *dashClaw) health(ctx context.Context) (notice string, _ error) {
 	if demo {
 		notice = demoNotice
 	}
-	if err == nil { // that route takes no key
-		_, err = c.BlockedTools(ctx, d.settings.Host)
+	if err != nil {
+		return notice, err
+	}
+	_, err = c.BlockedTools(ctx, d.settings.Host) // the first route takes no key
+	if status := wire.Status(err); err != nil && status != wire.Unauthorized && status != wire.TooManyRequests {
+		err = fmt.Errorf("%w: %w", errNoRole, err)
 	}
 	return notice, err
 }
 
 // FileLiveness sends the probe's report to DashClaw. With another guard it does nothing.
 func FileLiveness(ctx context.Context, s *config.Settings, report any) error {
-	d, ok := New(s).server.(*dashClaw)
+	d, ok := New(s).reporter.(*dashClaw)
 	if !ok {
 		return nil
 	}
-	_, err := d.client("").Deliver(ctx, dashclaw.Message{Method: wire.Post, Path: "/api/enforcement-liveness", Body: fields.JSON(report)})
+	filing := dashclaw.Message{Method: wire.Post, Path: "/api/enforcement-liveness", Body: fields.JSON(report)}
+	_, err := d.client("").Deliver(ctx, filing)
 	return err
 }

@@ -19,28 +19,29 @@ import (
 
 // gateway is a ClawSentry Gateway, which hears of every event.
 type gateway struct {
-	settings *config.Settings
-	client   ahp.Client
+	*Link
+	client ahp.Client
 }
 
-func newGateway(s *config.Settings) *gateway {
-	a := s.Remote.AHP
+func newGateway(l *Link) *gateway {
+	a := l.settings.Remote.AHP
+	c := ahp.Client{Token: a.Token, Deadline: a.Deadline, Retries: a.Retries, Backoff: a.Backoff, TrustLevel: a.Trust()}
 	// The gateway's own timeout, which the same variable sets, gets the time to give its verdict.
-	c := ahp.Client{Token: a.Token, Deadline: a.Deadline, Retries: a.Retries, Backoff: a.Backoff, Hold: a.ApprovalTimeout + time.Second}
+	c.Hold = a.ApprovalTimeout + time.Second
 	c.Socket, c.URL = a.Address()
 	if a.L3 {
 		c.Tier = "L3"
 	} else if a.L2 {
 		c.Tier = "L2"
 	}
-	return &gateway{s, c}
+	return &gateway{l, c}
 }
 
 func (g *gateway) address() string { return cmp.Or(g.client.Socket, g.client.URL) }
 
 func (g *gateway) message(call event.Call, report *intel.Report) message {
 	call.Agent = cmp.Or(call.Agent, g.settings.AgentID)
-	return message{AHP: &ahp.Request{ID: ahp.NewRequestID(), Adapter: call.Adapter, Event: ahp.NewEvent(call, report, time.Now())}}
+	return message{AHP: new(ahp.NewRequest(call, report, time.Now()))}
 }
 
 // overdue is how long an answer takes at most, unless an operator is asked.
@@ -48,26 +49,42 @@ func (g *gateway) overdue() time.Duration {
 	return max(g.client.Deadline, time.Second) + 500*time.Millisecond
 }
 
-func (g *gateway) ask(ctx context.Context, h *Hearing) error {
+// gatewayHearing is the gateway as the guard of one call.
+type gatewayHearing struct {
+	*gateway
+	*Hearing
+}
+
+// Decide implements [guardclient.Guard].
+func (g gatewayHearing) Decide(ctx context.Context, call event.Call, report *intel.Report) (event.Verdict, error) {
+	g.unsent, g.entry.Governed = g.message(call, report), true
+	e := g.unsent.AHP.Event
+	memory := g.refusalFiles(e)
+	g.earlier = recall(memory, call)
+
+	d, err := g.patient().Send(ctx, *g.unsent.AHP)
+	if err != nil {
+		return event.Verdict{}, g.explain(err)
+	}
+	g.entry.Heard = true
+	// No operator is asked about a prompt, so one that a live gateway leaves unanswered passes.
+	mayBeHeld := e.EventType == event.PreAction || e.EventSubtype == "compat:confirmation"
+	if !mayBeHeld && d.FailureClass == "approval_timeout" {
+		return event.Verdict{}, nil
+	}
+	return g.withMemory(d, memory), nil
+}
+
+// patient gives the client that waits as long as this call is worth.
+func (g gatewayHearing) patient() ahp.Client {
 	c := g.client
-	if h.refused || g.settings.Mode == config.Observe || h.call.Type == event.PrePrompt {
+	if g.refused || g.settings.Mode == config.Observe || g.call.Type == event.PrePrompt {
 		c.Silence, c.Hold = g.overdue(), g.overdue()
 	}
-	if h.hurried {
+	if g.hurried {
 		c.Silence = hurry / 2
 	}
-	h.unsent, h.entry.Governed = g.message(h.call, h.report), true
-	d, err := c.Send(ctx, *h.unsent.AHP)
-	if err != nil {
-		return g.explain(err)
-	}
-	// No operator is asked about a prompt, so one that a live gateway leaves unanswered passes.
-	e := h.unsent.AHP.Event
-	mayBeHeld := e.EventType == event.PreAction || e.EventSubtype == "compat:confirmation"
-	if h.entry.Heard = true; mayBeHeld || d.FailureClass != "approval_timeout" {
-		h.Verdict = d.Verdict()
-	}
-	return nil
+	return c
 }
 
 func (g *gateway) explain(err error) error {

@@ -28,10 +28,11 @@ type ledgerEntry struct {
 	Tool    string `json:"tool,omitempty"`
 	Digest  string `json:"digest,omitempty"` // of the tool and its input
 
-	Governed   bool   `json:"governed,omitempty"` // the guard was to hear of it
-	Heard      bool   `json:"heard,omitempty"`    // and it did
-	Queued     bool   `json:"queued,omitempty"`   // or will, from the spool
-	Held       bool   `json:"held,omitempty"`     // it was refused, or put to the user
+	Governed   bool   `json:"governed,omitempty"`   // the guard was to hear of it
+	Heard      bool   `json:"heard,omitempty"`      // and it did
+	Queued     bool   `json:"queued,omitempty"`     // or will, from the spool
+	Held       bool   `json:"held,omitempty"`       // it was refused, or put to the user
+	Unrecorded bool   `json:"unrecorded,omitempty"` // it was queued, and will get no action
 	Action     string `json:"action,omitempty"`
 	Open       bool   `json:"open,omitempty"` // the action waits for an outcome
 	Unenforced string `json:"unenforced,omitempty"`
@@ -65,12 +66,12 @@ func callDigest(call event.Call) string {
 }
 
 func (e ledgerEntry) with(other ledgerEntry) ledgerEntry {
-	return ledgerEntry{
-		Version: e.Version, Ref: cmp.Or(e.Ref, other.Ref), Tool: cmp.Or(e.Tool, other.Tool), Digest: cmp.Or(e.Digest, other.Digest),
-		Governed: e.Governed || other.Governed, Heard: e.Heard || other.Heard, Queued: e.Queued || other.Queued,
-		Held: e.Held || other.Held, Open: e.Open || other.Open, Done: e.Done || other.Done,
-		Action: cmp.Or(e.Action, other.Action), Unenforced: cmp.Or(e.Unenforced, other.Unenforced),
-	}
+	e.Ref, e.Tool, e.Digest = cmp.Or(e.Ref, other.Ref), cmp.Or(e.Tool, other.Tool), cmp.Or(e.Digest, other.Digest)
+	e.Action, e.Unenforced = cmp.Or(e.Action, other.Action), cmp.Or(e.Unenforced, other.Unenforced)
+	e.Governed, e.Heard, e.Queued = e.Governed || other.Governed, e.Heard || other.Heard, e.Queued || other.Queued
+	e.Held, e.Open, e.Done = e.Held || other.Held, e.Open || other.Open, e.Done || other.Done
+	e.Unrecorded = e.Unrecorded || other.Unrecorded
+	return e
 }
 
 // Add writes one line. It starts with a newline, so that a line torn by a kill loses only itself.
@@ -153,7 +154,8 @@ func (l ledger) Since(offset int64) (calls []ledgerEntry, end int64) {
 			continue
 		}
 		end = after
-		if i, known := at[e.Ref]; known {
+		// A host whose ids are counters may use one again, for a call after the first has ended.
+		if i, known := at[e.Ref]; known && (e.Tool == "" || !calls[i].Done) {
 			calls[i] = calls[i].with(e)
 		} else if e.Tool != "" {
 			at[e.Ref], calls = len(calls), append(calls, e)

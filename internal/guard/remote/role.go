@@ -18,27 +18,27 @@ type role struct {
 
 const roleVersion = 1
 
-func (g *Guard) rolePath(host string) string { return g.path("role-" + fileName(host) + ".json") }
+func (l *Link) rolePath(host string) string { return l.path("role-" + fileName(host) + ".json") }
 
-// Role gives the tools that the agent's role forbade when [Guard.FetchRole] last succeeded. Where
+// Role gives the tools that the agent's role forbade when [Link.FetchRole] last succeeded. Where
 // that could not store its answer, the guard is asked again.
-func (g *Guard) Role(ctx context.Context, host string) []string {
-	if g.settings.Guard != "dashclaw" {
+func (l *Link) Role(ctx context.Context, host string) []string {
+	if l.settings.Guard != "dashclaw" {
 		return nil
 	}
-	if spool.Writable(g.dir) != nil {
+	if spool.Writable(l.dir) != nil {
 		ctx, cancel := context.WithTimeout(ctx, hurry)
 		defer cancel()
-		if tools, err := g.FetchRole(ctx, host); err == nil {
+		if tools, err := l.FetchRole(ctx, host); err == nil {
 			return tools
 		}
 	}
-	return g.storedRole(host)
+	return l.storedRole(host)
 }
 
-func (g *Guard) storedRole(host string) []string {
+func (l *Link) storedRole(host string) []string {
 	var r role
-	if data, err := files.Read(g.rolePath(host), 1<<20); err != nil || json.Unmarshal(data, &r) != nil {
+	if data, err := files.Read(l.rolePath(host), 1<<20); err != nil || json.Unmarshal(data, &r) != nil {
 		return nil
 	}
 	return r.Blocked
@@ -46,21 +46,21 @@ func (g *Guard) storedRole(host string) []string {
 
 // FetchRole asks the guard which tools the agent's role forbids, and stores the answer for
 // pretool where it can. Only DashClaw has roles.
-func (g *Guard) FetchRole(ctx context.Context, host string) ([]string, error) {
-	d, ok := g.server.(*dashClaw)
+func (l *Link) FetchRole(ctx context.Context, host string) ([]string, error) {
+	d, ok := l.reporter.(*dashClaw)
 	if !ok {
 		return nil, nil
 	}
 	tools, err := d.client(host).BlockedTools(ctx, host)
-	if err == nil && g.dir != "" && !slices.Equal(tools, g.storedRole(host)) {
-		_ = files.Write(g.rolePath(host), fields.JSON(role{roleVersion, tools}), 0o600)
+	if err == nil && l.dir != "" && !slices.Equal(tools, l.storedRole(host)) {
+		_ = files.Write(l.rolePath(host), fields.JSON(role{roleVersion, tools}), 0o600)
 	}
 	return tools, err
 }
 
 // Demo is a warning if the guard is a demonstration server, and else "".
-func (g *Guard) Demo(ctx context.Context) string {
-	if d, ok := g.server.(*dashClaw); ok {
+func (l *Link) Demo(ctx context.Context) string {
+	if d, ok := l.reporter.(*dashClaw); ok {
 		if demo, _ := d.client("").Health(ctx); demo {
 			return demoNotice
 		}

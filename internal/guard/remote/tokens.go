@@ -17,14 +17,16 @@ func (d *dashClaw) account(t turn) (messages []message) {
 	}
 	actions := t.actions()
 	for i, tokens := range share(t.Usage, actions, calls) {
-		if e := actions[i]; tokens != nil || e.Open && !e.Done {
+		e := actions[i]
+		if stillOpen := e.Open && !e.Done; stillOpen || tokens != nil {
 			status, summary := ending(e, calls[e.Ref])
 			messages = append(messages, about(t.Last, e, dashclaw.Close(status, summary, tokens)))
 		}
 	}
 	if len(actions) == 0 && d.settings.Remote.DashClaw.TrackTextTurns {
 		for _, u := range t.Usage {
-			messages = append(messages, message{DashClaw: new(c.Conversation(t.Last, dashclaw.Tokens{In: u.Weighted, Out: u.Output, Model: u.Model}))})
+			tokens := dashclaw.Tokens{In: u.Weighted, Out: u.Output, Model: u.Model}
+			messages = append(messages, message{DashClaw: new(c.Conversation(t.Last, tokens))})
 		}
 	}
 	if t.Expected > 0 {
@@ -45,9 +47,10 @@ func (t turn) actions() []ledgerEntry {
 
 // ending is the status of an action whose outcome no hook reported.
 func ending(e ledgerEntry, call transcript.Call) (status, summary string) {
+	ran := call.ID != "" && !call.Failed
 	switch {
 	case e.Done:
-	case call.Stopped, e.Held && (call.ID == "" || call.Failed):
+	case call.Stopped, e.Held && !ran:
 		return "cancelled", "Not run: the call was not approved"
 	case call.Failed:
 		return "failed", "Closed by Stop hook: the transcript shows an error"

@@ -2,15 +2,11 @@ package remote
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/wire"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/host"
@@ -37,62 +33,52 @@ type Summary struct {
 
 // EndTurn counts what is new in the session, writes the totals to the journal, and queues the
 // guard's report. It never waits for the guard, nor for the transcript.
-func (g *Guard) EndTurn(call event.Call) (Summary, error) {
-	s, err := g.openSession(sessionName(call))
+func (l *Link) EndTurn(call event.Call) (Summary, error) {
+	s, err := l.openAccounts(sessionOf(call))
 	if err != nil {
 		return Summary{}, err
 	}
-	if !s.resumed {
-		defer g.forgetOldSessions()
-	}
-	g.settle(s, true)
+	l.settle(s, true)
 
 	const maxReply = 64 << 10
 	t := turn{Last: call}
-	t.Last.Text = words.Cut(wire.MaskStart(call.Text, maxReply), maxReply)
-	t.Turn, err = host.Of(call.Host).Transcript.Read(g.source(call), &s.Cursor)
-	unseen := g.tally(s, &t)
+	t.Last.Text = wire.Excerpt(call.Text, maxReply)
+	t.Turn, err = host.Of(call.Host).Transcript.Read(l.source(call), &s.Cursor)
+	unseen := l.tally(s, &t)
 	s.total(call, t.Turn, len(unseen))
-	summary := g.summarize(s, t, unseen)
+	summary := l.summarize(s, t, unseen)
 
 	// A host may run this hook before it has written the reply that it shows the hook.
-	late := t.Unfinished && call.Text != "" && s.lock != nil && files.Append(g.path("late", s.name), nil) == nil
+	late := t.Unfinished && call.Text != "" && s.lock != nil && l.markLate(s.id)
 	if late {
 		s.Late = &t
 	} else {
-		s.report = append(s.report, g.account(t)...)
+		s.report = append(s.report, l.account(t)...)
 	}
 	switch {
-	case g.commit(s):
+	case l.commit(s):
 	case s.resumed: // the stored cursor has not moved, so a later turn counts this one too
-		g.keep(g.account(turn{Last: t.Last}))
+		l.keep(l.account(turn{Last: t.Last}))
 	default:
-		g.journal(s)
-		g.keep(g.account(t))
+		l.journal(s)
+		l.keep(l.account(t))
 	}
-	if late || g.spool.Unattended() {
-		g.startDelivery()
+	if late || l.spool.Unattended() {
+		l.Wake()
 	}
 	return summary, err
 }
 
-func (g *Guard) account(t turn) []message {
-	if g.server == nil {
+func (l *Link) account(t turn) []message {
+	if l.reporter == nil {
 		return nil
 	}
-	return g.server.account(t)
-}
-
-func (g *Guard) source(call event.Call) transcript.Source {
-	if host.Of(call.Host).Transcript.Line != nil {
-		call.Transcript = g.path("sessions", sessionName(call)+".usage.jsonl")
-	}
-	return transcript.Source{Host: call.Host, Session: call.Session, Path: call.Transcript}
+	return l.reporter.account(t)
 }
 
 // tally holds the transcript's calls against the ledger's, and names those that ran unseen.
-func (g *Guard) tally(s *session, t *turn) (unseen []string) {
-	book := g.ledger(s.name)
+func (l *Link) tally(s *accounts, t *turn) (unseen []string) {
+	book := l.ledger(s.id)
 	// A transcript may lag, so that it shows a call one turn after the ledger did.
 	recent, _ := book.Since(s.Earlier)
 	s.Earlier = s.Noted
@@ -125,7 +111,7 @@ func (g *Guard) tally(s *session, t *turn) (unseen []string) {
 }
 
 // total sums up a stretch of the transcript for the journal.
-func (s *session) total(call event.Call, t transcript.Turn, unseen int) {
+func (s *accounts) total(call event.Call, t transcript.Turn, unseen int) {
 	total, e := t.Total(), journal.About(journal.Turn, call)
 	e.Model, e.Unseen = cmp.Or(total.Model, call.Model), unseen
 	e.Calls = len(slices.DeleteFunc(slices.Clone(t.Calls), func(c transcript.Call) bool { return c.Name == "" }))
@@ -133,9 +119,9 @@ func (s *session) total(call event.Call, t transcript.Turn, unseen int) {
 	s.totals = append(s.totals, e)
 }
 
-func (g *Guard) summarize(s *session, t turn, unseen []string) (summary Summary) {
+func (l *Link) summarize(s *accounts, t turn, unseen []string) (summary Summary) {
 	// An install that only records has no pretool, and on a full disk pretool can note nothing.
-	if n := len(unseen); n > 0 && g.settings.Mode != config.Observe && g.ledger(s.name).Writable() {
+	if n := len(unseen); n > 0 && l.settings.Mode != config.Observe && l.ledger(s.id).Writable() {
 		slices.Sort(unseen)
 		calls := fmt.Sprintf("%d tool calls", n)
 		if n == 1 {
@@ -144,49 +130,27 @@ func (g *Guard) summarize(s *session, t turn, unseen []string) (summary Summary)
 		summary.Warning = fmt.Sprintf("this turn had %s that pretool never saw (%s), so the agent is not guarded: run `belay doctor`",
 			calls, words.Cut(strings.Join(slices.Compact(unseen), ", "), 200))
 	}
-	if n := len(t.actions()); n > 0 && g.settings.Guard == "dashclaw" {
-		s.Actions += n
-		summary.Note = fmt.Sprintf("actions recorded in this session: %d, at %s/decisions", s.Actions, g.server.address())
+	if len(t.actions()) > 0 && l.settings.Guard == "dashclaw" {
+		summary.Note = l.standing(s.id)
 	}
 	return summary
 }
 
-// settle takes in the rest of a late turn. It adds the guard's report once the turn is whole, or
-// when there is no more waiting.
-func (g *Guard) settle(s *session, lastChance bool) {
-	t := s.Late
-	if t == nil {
-		return
-	}
-	rest, _ := host.Of(t.Last.Host).Transcript.ReadRest(g.source(t.Last), &s.Cursor)
-	if t.Extend(rest); len(rest.Usage) > 0 {
-		s.total(t.Last, rest, 0)
-	}
-	if !t.Unfinished || lastChance {
-		s.Late, s.report = nil, append(s.report, g.account(*t)...)
-	}
-}
-
-// settleLateTurns waits a little for each. What comes later still is counted with the next turn.
-func (g *Guard) settleLateTurns(ctx context.Context) {
-	const patience, pause = time.Second, 50 * time.Millisecond
-	end := time.Now().Add(patience)
-	entries, _ := os.ReadDir(g.path("late"))
-	for _, e := range entries {
-		for waiting := true; waiting && wire.Pause(ctx, pause); {
-			marker := g.path("late", e.Name())
-			if _, err := os.Stat(marker); err != nil {
-				break
-			}
-			s, err := g.openSession(e.Name())
-			if err != nil {
-				break
-			}
-			g.settle(s, time.Now().After(end))
-			if waiting = s.Late != nil; !waiting {
-				_ = os.Remove(marker)
-			}
-			g.commit(s) // or else the next turn settles it
+// standing says how many of a session's actions the server has, and how many it has yet to get.
+func (l *Link) standing(id sessionID) string {
+	var recorded, waiting int
+	calls, _ := l.ledger(id).Since(0)
+	for _, e := range calls {
+		switch {
+		case e.Action != "":
+			recorded++
+		case e.Queued && !e.Unrecorded:
+			waiting++
 		}
 	}
+	note := fmt.Sprintf("actions recorded in this session: %d, at %s/decisions", recorded, l.reporter.address())
+	if waiting > 0 {
+		note += fmt.Sprintf("; not yet delivered: %d", waiting)
+	}
+	return note
 }

@@ -25,10 +25,16 @@ type Remote struct {
 type AHP struct {
 	Enabled                            bool
 	Socket, URL, Host, Token           string
+	TrustLevel                         string
 	Port, Retries                      int
 	L2, L3                             bool
 	Deadline, Backoff, ApprovalTimeout time.Duration
 }
+
+const noTrust = "none"
+
+// Trust gives the trust level to send, or "".
+func (a AHP) Trust() string { return strings.TrimPrefix(a.TrustLevel, noTrust) }
 
 // DashClaw holds the settings of DashClaw's client.
 type DashClaw struct {
@@ -43,7 +49,10 @@ type DashClaw struct {
 
 func defaultRemote() Remote {
 	return Remote{
-		AHP: AHP{Enabled: true, Deadline: 4500 * time.Millisecond, Retries: 1, Backoff: 50 * time.Millisecond, ApprovalTimeout: 30 * time.Second},
+		AHP: AHP{
+			Enabled: true, TrustLevel: noTrust, Retries: 1,
+			Deadline: 4500 * time.Millisecond, Backoff: 50 * time.Millisecond, ApprovalTimeout: 30 * time.Second,
+		},
 		DashClaw: DashClaw{
 			Timeout: 5 * time.Second, ConnectTimeout: 2 * time.Second, ApprovalTimeout: 30 * time.Second, ScriptTTL: time.Hour,
 			ClaimPolicy: "auto", SubagentIdentity: "distinct", PermissionMode: "danger",
@@ -59,7 +68,8 @@ func (s *Settings) remoteKeys() []key {
 
 func (a *AHP) keys() []key {
 	return []key{
-		{name: "ahp.socket", field: text(&a.Socket).checked(absolute), vars: []string{"CS_UDS_PATH"}, help: "the gateway's Unix socket"},
+		{name: "ahp.socket", field: text(&a.Socket).checked(absolute), vars: []string{"CS_UDS_PATH"},
+			help: "the gateway's Unix socket"},
 		{name: "ahp.url", field: text(&a.URL).checked(serverURL), help: "or the base of its HTTP routes"},
 		{name: "ahp.host", field: text(&a.Host), vars: []string{"CS_HTTP_HOST"}, help: "or its host, for plain HTTP"},
 		{name: "ahp.port", field: integer(&a.Port), vars: []string{"CS_HTTP_PORT"}, help: "and its port"},
@@ -67,6 +77,8 @@ func (a *AHP) keys() []key {
 			help: "the bearer token for HTTP"},
 		{name: "ahp.enabled", field: safeguard(&a.Enabled), vars: []string{"CS_PROJECT_ENABLED", "CS_ENABLED"},
 			help: "false leaves the gateway out, and every verdict to the embedded rules"},
+		{name: "ahp.trust_level", field: scale(&a.TrustLevel, "privileged", "elevated", "standard", "untrusted", noTrust),
+			help: `"none", or the trust that lowers the agent's scores: "untrusted", "standard", "elevated" or "privileged"`},
 		{name: "ahp.l2", field: safeguard(&a.L2), vars: []string{"CS_L2_ENABLED"}, help: "ask for semantic analysis"},
 		{name: "ahp.l3", field: safeguard(&a.L3), vars: []string{"CS_L3_ENABLED"}, help: "ask for the review agent"},
 		{name: "ahp.deadline", field: duration(&a.Deadline, time.Millisecond), vars: []string{"A3S_GATEWAY_DEFAULT_DEADLINE_MS"},
@@ -84,11 +96,16 @@ func (d *DashClaw) keys() []key {
 	named := func(name string) []string { return []string{"DASHCLAW_" + name} }
 	seconds := func(p *time.Duration) binding { return duration(p, time.Second).checked(positive) }
 	return []key{
-		{name: "dashclaw.url", field: text(&d.URL).checked(serverURL), vars: []string{"DASHCLAW_BASE_URL", "DASHCLAW_URL"}, help: "the server's base URL"},
-		{name: "dashclaw.api_key", field: text(&d.Key).checked(headerText), vars: named("API_KEY"), credential: true, help: "its API key"},
-		{name: "dashclaw.timeout", field: seconds(&d.Timeout), vars: named("GUARD_TIMEOUT"), help: "the longest that one request takes"},
-		{name: "dashclaw.connect_timeout", field: seconds(&d.ConnectTimeout), vars: named("GUARD_CONNECT_TIMEOUT"), help: "the longest that connecting takes"},
-		{name: "dashclaw.retries", field: zeroIfJunk(integer(&d.Retries)), vars: named("GUARD_RETRIES"), help: "further tries of the guard call"},
+		{name: "dashclaw.url", field: text(&d.URL).checked(serverURL), vars: []string{"DASHCLAW_BASE_URL", "DASHCLAW_URL"},
+			help: "the server's base URL"},
+		{name: "dashclaw.api_key", field: text(&d.Key).checked(headerText), vars: named("API_KEY"), credential: true,
+			help: "its API key"},
+		{name: "dashclaw.timeout", field: seconds(&d.Timeout), vars: named("GUARD_TIMEOUT"),
+			help: "the longest that one request takes"},
+		{name: "dashclaw.connect_timeout", field: seconds(&d.ConnectTimeout), vars: named("GUARD_CONNECT_TIMEOUT"),
+			help: "the longest that connecting takes"},
+		{name: "dashclaw.retries", field: zeroIfJunk(integer(&d.Retries)), vars: named("GUARD_RETRIES"),
+			help: "further tries of the guard call"},
 		{name: "dashclaw.approval_timeout", field: duration(&d.ApprovalTimeout, time.Second), vars: named("APPROVAL_TIMEOUT"),
 			help: "how long a call waits for an operator"},
 		{name: "dashclaw.require_claims", field: safeguard(&d.RequireClaims), vars: named("REQUIRE_EXECUTION_CLAIMS"),
@@ -99,14 +116,18 @@ func (d *DashClaw) keys() []key {
 			help: `"distinct" gives a sub-agent an id of its own, and "provenance" its parent's`},
 		{name: "dashclaw.governed_categories", field: list(&d.Categories).checked(categories), vars: named("GOVERNED_CATEGORIES"),
 			help: `the categories of tool that the server hears of, or "all"; by default all but search and system`},
-		{name: "dashclaw.workspace", field: text(&d.Workspace), vars: named("WORKSPACE"), help: "files outside this folder are reported as such"},
+		{name: "dashclaw.workspace", field: text(&d.Workspace), vars: named("WORKSPACE"),
+			help: "files outside this folder are reported as such"},
 		{name: "dashclaw.permission_mode", field: scale(&d.PermissionMode, "danger", "workspace_write", "readonly"), vars: named("PERMISSION_MODE"),
 			help: `"workspace_write" and "readonly" raise the score of commands that exceed them`},
 		{name: "dashclaw.script_ttl", field: duration(&d.ScriptTTL, time.Minute), vars: named("SCRIPT_EXEC_TTL_MINUTES"),
 			help: "how long after it was written a script is reported as a command's target"},
-		{name: "dashclaw.track_text_turns", field: boolean(&d.TrackTextTurns), vars: named("TRACK_TEXT_TURNS"), help: "record the cost of turns with no action"},
-		{name: "dashclaw.hermes_agent_id", field: text(&d.HostAgentID), vars: named("HERMES_AGENT_ID"), help: "the agent's name on that host"},
-		{name: "dashclaw.debug", field: boolean(&d.Debug), vars: named("HOOK_DEBUG"), help: "log each dealing with the server in the state folder"},
+		{name: "dashclaw.track_text_turns", field: boolean(&d.TrackTextTurns), vars: named("TRACK_TEXT_TURNS"),
+			help: "record the cost of turns with no action"},
+		{name: "dashclaw.hermes_agent_id", field: text(&d.HostAgentID), vars: named("HERMES_AGENT_ID"),
+			help: "the agent's name on that host"},
+		{name: "dashclaw.debug", field: boolean(&d.Debug), vars: named("HOOK_DEBUG"),
+			help: "log each dealing with the server in the state folder"},
 	}
 }
 

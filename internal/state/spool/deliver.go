@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/belay-hooks/belay/internal/base/files"
@@ -18,25 +19,35 @@ var (
 	ErrLater         = errors.New("nothing can be delivered for now")
 )
 
-// Sender delivers one message.
-type Sender func(ctx context.Context, message []byte) error
+// Receiver is where a spool's messages go.
+type Receiver struct {
+	Send func(ctx context.Context, message []byte) error
+	// Works reports, after Send failed with err, whether other messages would get through.
+	Works func(ctx context.Context, err error) bool
+	// Linger is how long an outage is waited out.
+	Linger time.Duration
+}
+
+// asideFor is how long a message that was set aside rests between two tries.
+const asideFor = time.Minute
 
 func (s Spool) lockFile() string { return filepath.Join(s.Dir, "lock") }
 
-// Unattended reports whether messages wait and nobody is delivering them.
+// Unattended reports whether messages are queued and nobody is delivering them.
 func (s Spool) Unattended() bool {
-	if s.Waiting() == 0 {
+	if len(s.queued()) == 0 {
 		return false
 	}
 	held, err := files.Lock(s.lockFile(), 0)
 	return err == nil && held.Close() == nil
 }
 
-// Deliver sends the messages in order and removes each once it is taken. It returns when none is
-// left, when another process is delivering, or when none has got through for as long as linger.
-func (s Spool) Deliver(ctx context.Context, send Sender, linger time.Duration) error {
+// Deliver sends the messages in order and removes each once it is taken. One that fails while the
+// receiver works is set aside, so that it holds up no other, and is tried again by later deliveries.
+// Deliver returns when none is queued, when another process is delivering, or after an outage.
+func (s Spool) Deliver(ctx context.Context, to Receiver) error {
 	// Whoever adds a message and finds the lock taken counts on its holder to look once more.
-	for s.Waiting() > 0 {
+	for more := s.Waiting() > 0; more; more = len(s.queued()) > 0 {
 		held, err := files.Lock(s.lockFile(), 0)
 		if errors.Is(err, files.ErrBusy) {
 			return nil
@@ -44,13 +55,24 @@ func (s Spool) Deliver(ctx context.Context, send Sender, linger time.Duration) e
 			return err
 		}
 		if err = s.tidy(); err == nil {
-			err = s.drain(ctx, send, linger)
+			err = s.drain(ctx, to)
+		}
+		if err == nil {
+			s.retryAside(ctx, to)
 		}
 		if err = errors.Join(err, held.Close()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Recall puts the messages that were set aside back into the queue.
+func (s Spool) Recall() {
+	for _, name := range s.list(suffix + aside) {
+		path := filepath.Join(s.Dir, name)
+		_ = os.Rename(path, strings.TrimSuffix(path, aside)) // or else it stays aside
+	}
 }
 
 // tidy clears what writers that were killed left behind. It fails in a read-only folder, whose
@@ -79,36 +101,70 @@ func Writable(dir string) error {
 	return errors.Join(err, f.Close(), os.Remove(f.Name()))
 }
 
-func (s Spool) drain(ctx context.Context, send Sender, linger time.Duration) error {
-	const firstPause, longestPause, suspicious = 400 * time.Millisecond, 2 * time.Second, 3
+func (s Spool) drain(ctx context.Context, to Receiver) error {
+	const firstPause, longestPause = 400 * time.Millisecond, 2 * time.Second
 	progress, failures := time.Now(), 0
-	for names := s.list(); len(names) > 0; {
-		err := s.deliverOne(ctx, send, names[0])
+	for names := s.queued(); len(names) > 0; {
+		err := s.moveOn(ctx, to, names[0])
 		if err == nil {
 			names, progress, failures = names[1:], time.Now(), 0
 			continue
 		}
-		// One message that makes the server fail must not keep back all the others.
-		if failures++; failures >= suspicious && len(names) > 1 && wire.Status(err) >= 500 &&
-			s.deliverOne(ctx, send, names[1]) == nil && wire.Status(s.deliverOne(ctx, send, names[0])) == wire.Status(err) {
-			s.drop(names[0])
-		}
-		if errors.Is(err, ErrLater) || time.Since(progress) >= linger || !wire.Pause(ctx, min(firstPause*time.Duration(failures), longestPause)) {
+		if errors.Is(err, ErrLater) || time.Since(progress) >= to.Linger {
 			return err
 		}
-		names = s.list()
+		failures++
+		if !wire.Pause(ctx, min(firstPause*time.Duration(failures), longestPause)) {
+			return err
+		}
+		names = s.queued()
 	}
 	return nil
 }
 
+// moveOn gives nil once the message is out of the queue, and an error in an outage.
+func (s Spool) moveOn(ctx context.Context, to Receiver, name string) error {
+	const tries = 2 // an outage may have ended between the first and the look at the receiver
+	for range tries {
+		if err := s.deliverOne(ctx, to, name); err == nil || !to.Works(ctx, err) {
+			return err
+		}
+	}
+	path := filepath.Join(s.Dir, name)
+	touch(path)
+	return os.Rename(path, path+aside)
+}
+
+// retryAside tries the messages that have rested, until a few have failed again.
+func (s Spool) retryAside(ctx context.Context, to Receiver) {
+	const maxFailures = 3
+	failures := 0
+	for _, name := range s.list(suffix + aside) {
+		path := filepath.Join(s.Dir, name)
+		if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()).Abs() < asideFor {
+			continue
+		}
+		if s.deliverOne(ctx, to, name) == nil {
+			continue
+		}
+		touch(path)
+		if failures++; failures == maxFailures {
+			return
+		}
+	}
+}
+
+// touch starts a message's rest. Where it fails, the next try only comes sooner.
+func touch(path string) { _ = os.Chtimes(path, time.Time{}, time.Now()) }
+
 // deliverOne gives nil once the message is out of the spool.
-func (s Spool) deliverOne(ctx context.Context, send Sender, name string) error {
+func (s Spool) deliverOne(ctx context.Context, to Receiver, name string) error {
 	path := filepath.Join(s.Dir, name)
 	message, err := files.Read(path, maxBytes)
 	if err != nil {
 		err = ErrUndeliverable
 	} else {
-		err = send(ctx, message)
+		err = to.Send(ctx, message)
 	}
 	if errors.Is(err, ErrUndeliverable) {
 		s.drop(name)

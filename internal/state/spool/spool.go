@@ -30,8 +30,11 @@ type Spool struct{ Dir string }
 // bounds are kept from one listing of the folder.
 const suffix = ".v1"
 
-// staged follows the name of a message that waits for [Spool.Release].
-const staged = ".staged"
+// These follow the name of a message that is not in the queue.
+const (
+	staged = ".staged" // it waits for [Spool.Release]
+	aside  = ".aside"  // a receiver that works did not take it
+)
 
 var errNoFolder = errors.New("there is no state folder")
 
@@ -80,15 +83,17 @@ func (s Spool) Discard(names []string) {
 	}
 }
 
-// Waiting counts the messages.
-func (s Spool) Waiting() int { return len(s.list()) }
+// Waiting counts the messages, with those that were set aside.
+func (s Spool) Waiting() int { return len(s.list(suffix, suffix+aside)) }
 
-// list gives the messages' names, oldest first.
-func (s Spool) list() []string {
+// queued gives the names of the messages that are next, in order.
+func (s Spool) queued() []string { return s.list(suffix) }
+
+// list gives the names that have one of the endings, oldest first.
+func (s Spool) list(endings ...string) (names []string) {
 	entries, _ := os.ReadDir(s.Dir)
-	var names []string
 	for _, e := range entries {
-		if strings.HasSuffix(e.Name(), suffix) {
+		if slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(e.Name(), ending) }) {
 			names = append(names, e.Name())
 		}
 	}
@@ -98,12 +103,18 @@ func (s Spool) list() []string {
 func (s Spool) trim() {
 	oldest := fmt.Sprintf("%019d", time.Now().Add(-maxAge).UnixNano())
 	var count, total int
-	for _, name := range slices.Backward(s.list()) {
-		size, _ := strconv.Atoi(strings.TrimSuffix(name[strings.LastIndexByte(name, '-')+1:], suffix))
-		if count, total = count+1, total+size; count > maxMessages || total > maxBytes || name < oldest {
+	for _, name := range slices.Backward(s.list(suffix, suffix+aside)) {
+		count, total = count+1, total+sizeOf(name)
+		if count > maxMessages || total > maxBytes || name < oldest {
 			s.drop(name)
 		}
 	}
+}
+
+func sizeOf(name string) int {
+	digits, _, _ := strings.Cut(name[strings.LastIndexByte(name, '-')+1:], ".")
+	size, _ := strconv.Atoi(digits)
+	return size
 }
 
 // drop gives up on a message, and counts it in the size of a file.

@@ -25,15 +25,20 @@ func filled(t *testing.T, messages ...string) Spool {
 	return s
 }
 
-// drained delivers through a server that fails as fail says, and gives what it took.
+// drained delivers through a server that fails as fail says, and gives what it took. A server
+// that answers with a status works.
 func drained(t *testing.T, s Spool, linger time.Duration, fail func(string) error) (taken []string) {
-	_ = s.Deliver(t.Context(), func(_ context.Context, m []byte) error {
-		err := fail(string(m))
-		if err == nil {
-			taken = append(taken, string(m))
-		}
-		return err
-	}, linger)
+	_ = s.Deliver(t.Context(), Receiver{
+		Send: func(_ context.Context, m []byte) error {
+			err := fail(string(m))
+			if err == nil {
+				taken = append(taken, string(m))
+			}
+			return err
+		},
+		Works:  func(_ context.Context, err error) bool { return wire.Status(err) != 0 },
+		Linger: linger,
+	})
 	return taken
 }
 
@@ -76,12 +81,33 @@ func TestAnOutageKeepsMessagesInOrder(t *testing.T) {
 }
 
 func TestBadMessagesHoldNothingUp(t *testing.T) {
-	s := filled(t, "invalid", "poison", "good")
+	s := filled(t, "invalid", "poison", "unsigned", "poison", "good")
 	got := drained(t, s, time.Minute, func(m string) error {
-		return map[string]error{"invalid": ErrUndeliverable, "poison": &wire.StatusError{Status: 500}}[m]
+		return map[string]error{
+			"invalid":  ErrUndeliverable,
+			"poison":   &wire.StatusError{Status: 500},
+			"unsigned": errors.Join(ErrLater, &wire.StatusError{Status: 401}),
+		}[m]
 	})
-	if !slices.Equal(got, []string{"good"}) || s.Waiting() != 0 || s.Dropped() != 2 {
+	if !slices.Equal(got, []string{"good"}) || s.Waiting() != 3 || s.Dropped() != 1 || s.Unattended() {
 		t.Errorf("got %q, with %d waiting and %d dropped", got, s.Waiting(), s.Dropped())
+	}
+}
+
+func TestWhatWasSetAsideRestsAndComesLast(t *testing.T) {
+	s := filled(t, "a", "b")
+	drained(t, s, 0, func(string) error { return &wire.StatusError{Status: 500} })
+	if got := drained(t, s, 0, never); len(got) > 0 {
+		t.Errorf("%q had no rest", got)
+	}
+	first := filepath.Join(s.Dir, s.list(aside)[0])
+	if err := errors.Join(os.Chtimes(first, time.Time{}, time.Now().Add(-time.Hour)), s.Add([]byte("c"))); err != nil {
+		t.Fatal(err)
+	}
+	got := drained(t, s, 0, never)
+	s.Recall()
+	if got = append(got, drained(t, s, 0, never)...); !slices.Equal(got, []string{"c", "a", "b"}) || s.Dropped() != 0 {
+		t.Errorf("got %q", got)
 	}
 }
 
