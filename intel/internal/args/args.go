@@ -7,6 +7,7 @@ package args
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -132,47 +133,56 @@ func (l Line) Operand(i int) string {
 // From gives the operands from i on.
 func (l Line) From(i int) []string { return l.Operands[min(i, len(l.Operands)):] }
 
-// Fits reports whether the line fits one of the patterns, which are separated by ";".
-//
-// A pattern lists the first operands in order. "a|b" is either word, "*" in a word is any text,
-// and "..." is any number of operands. "-x|--y" demands one of those options anywhere, and "!-x"
-// forbids it.
-func (l Line) Fits(patterns string) bool {
-	for pattern := range strings.SplitSeq(patterns, ";") {
-		var wanted []string
-		ok := true
-		for part := range strings.FieldsSeq(pattern) {
-			switch list := strings.ReplaceAll(part, "|", " "); part[0] {
-			case '-':
-				ok = ok && l.Has(list)
-			case '!':
-				ok = ok && !l.Has(list[1:])
-			default:
-				wanted = append(wanted, list)
-			}
-		}
-		if ok && l.fitsFrom(wanted, 0) {
-			return true
-		}
+// Begins reports whether the first operands are, in order, one of each list. In a word, * is any text.
+func (l Line) Begins(lists ...string) bool {
+	first := make([][]string, len(lists))
+	for i, list := range lists {
+		first[i] = strings.Fields(list)
 	}
-	return false
+	return l.Find(Pattern{First: first}) >= 0
 }
 
-func (l Line) fitsFrom(wanted []string, at int) bool {
-	if len(wanted) == 0 {
-		return true
-	}
-	free := wanted[0] == "..."
-	if free {
-		wanted = wanted[1:]
-	}
-	for ; at < len(l.Operands); at++ {
-		if words.Fits(wanted[0], value.Literal(l.Operands[at])) && l.fitsFrom(wanted[1:], at+1) {
-			return true
+// Pattern describes operands. Each step lists the words that may stand there, in which * is any text.
+type Pattern struct {
+	First [][]string // the first operands
+	Later [][]string // operands that follow one another somewhere after those
+}
+
+// Find gives the number of operands up to the end of the pattern, or -1 if the line does not fit it.
+// An operand that may be an option's value may be skipped.
+func (l Line) Find(p Pattern) int {
+	steps := len(p.First) + len(p.Later)
+	reached := uint(1) // bit n says that n steps may have been taken
+	for at, operand := range l.Operands {
+		if reached>>steps == 1 {
+			return at
 		}
-		if !free && !l.Loose[at] {
-			break
+		var next uint
+		for step := range steps {
+			if reached&(1<<step) == 0 {
+				continue
+			}
+			if l.Loose[at] || step == len(p.First) {
+				next |= 1 << step
+			}
+			if p.takes(step, value.Literal(operand)) {
+				next |= 2 << step
+			}
+		}
+		if reached = next; reached == 0 {
+			return -1
 		}
 	}
-	return false
+	if reached>>steps == 1 {
+		return len(l.Operands)
+	}
+	return -1
+}
+
+func (p Pattern) takes(step int, operand string) bool {
+	fits := func(word string) bool { return words.Glob(word, operand) }
+	if step < len(p.First) {
+		return slices.ContainsFunc(p.First[step], fits)
+	}
+	return slices.ContainsFunc(p.Later[step-len(p.First)], fits)
 }

@@ -13,18 +13,72 @@ const withoutHooks = "start an agent without its hooks"
 
 // agentTools are the ways to relax Belay, or to start a host that does not call it.
 var agentTools = []tool{
-	{"install-hooks", "--root", []verb{
-		{"--uninstall|--purge", unguards, "remove Belay's hooks"},
-		{"--mode|--guard|--config|--env-file|--migrate|--agent-id", unguards, "change how Belay guards"},
-	}},
-	{"belay", "", []verb{{"allow", unguards, "approve a held call, which only a person may do"}}},
-	{"posttool", "", []verb{{"", unguards, "add to Belay's record of the session"}}},
-	{"claude claude-code", "", []verb{{"--bare|--safe-mode", unguards, withoutHooks}}},
-	{"codex", "", []verb{{"--ignore-user-config; features disable hooks|codex_hooks", unguards, withoutHooks}}},
-	{"gemini gemini-cli hermes", "", []verb{{"hooks disable*|revoke|remove|rm; config set|unset hooks*; --safe-mode|--ignore-user-config", unguards, "switch an agent's hooks off"}}},
+	{
+		names: list{"install-hooks"}, harmless: forms{{with: list{"--root"}}},
+		verbs: []verb{{
+			when: forms{{with: list{"--uninstall", "--purge"}}},
+			does: unguards, detail: "remove Belay's hooks",
+			hit: "install-hooks --global --uninstall", miss: "install-hooks --global",
+		}, {
+			when: forms{{with: list{"--mode", "--guard", "--config", "--env-file", "--migrate", "--agent-id"}}},
+			does: unguards, detail: "change how Belay guards",
+			hit: "install-hooks --mode observe", miss: "install-hooks --mode observe --dry-run",
+		}},
+	},
+	{
+		names: list{"belay"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"allow"}}}},
+			does: unguards, detail: "approve a held call, which only a person may do",
+			hit: "belay allow 7KQ2", miss: "belay log",
+		}},
+	},
+	{
+		names: list{"posttool"},
+		verbs: []verb{{
+			does: unguards, detail: "add to Belay's record of the session",
+			hit: "posttool --host claude-code < forged.json", miss: "posttool --help",
+		}},
+	},
+	{
+		names: list{"claude", "claude-code"},
+		verbs: []verb{{
+			when: forms{{with: list{"--bare", "--safe-mode"}}},
+			does: unguards, detail: withoutHooks,
+			hit: "claude --bare -p hello", miss: "claude -p hello",
+		}},
+	},
+	{
+		names: list{"codex"},
+		verbs: []verb{{
+			when: forms{
+				{with: list{"--ignore-user-config"}},
+				{words: steps{{"features"}, {"disable"}, {"hooks", "codex_hooks"}}},
+			},
+			does: unguards, detail: withoutHooks,
+			hit: "codex features disable hooks", miss: "codex features list",
+		}},
+	},
+	{
+		names: list{"gemini", "gemini-cli", "hermes"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"hooks"}, {"disable*", "revoke", "remove", "rm"}}},
+				{words: steps{{"config"}, {"set", "unset"}, {"hooks*"}}},
+				{with: list{"--safe-mode", "--ignore-user-config"}},
+			},
+			does: unguards, detail: "switch an agent's hooks off",
+			hit: "gemini hooks disable belay", miss: "gemini hooks list",
+		}},
+	},
 }
 
-var agentHandlers = []handler{{"claude claude-code codex gemini gemini-cli kimi hermes", startAgent}}
+var agentHandlers = []handler{
+	{
+		names: list{"claude", "claude-code", "codex", "gemini", "gemini-cli", "kimi", "hermes"}, run: startAgent,
+		hit: "claude --setting-sources project -p hello", miss: "claude --setting-sources user,project -p hello",
+	},
+}
 
 // settingsVariables move a host's settings, and its hooks with them, or switch hooks off.
 const settingsVariables = "CLAUDE_CONFIG_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SHELL_PREFIX CODEX_HOME GEMINI_CLI_HOME GEMINI_CLI_SYSTEM_SETTINGS_PATH KIMI_SHARE_DIR KIMI_CODE_HOME HERMES_HOME HERMES_SAFE_MODE"

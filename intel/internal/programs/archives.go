@@ -16,16 +16,37 @@ import (
 )
 
 var archiveHandlers = []handler{
-	{"tar gtar bsdtar", tar},
-	{"zip 7z 7za 7zz", zip},
-	{"unzip", func(p *proc.Proc) {
-		if line := args.Parse(p.Args, "-d -x -P"); !line.Has("-l -t -p -Z -v") {
-			p.Write(cmp.Or(line.Value("-d"), "."), effect.MakeDir, "")
-		}
-	}},
-	{"gzip gunzip bzip2 bunzip2 xz unxz zstd pigz zcat bzcat xzcat brotli lz4", compress},
-	{"rsync scp", synchronise},
-	{"gpg gpg2 age openssl", crypt},
+	{
+		names: list{"tar", "gtar", "bsdtar"}, run: tar,
+		hit: "tar czf /tmp/a.tgz --remove-files src", miss: "tar czf /tmp/a.tgz src",
+	},
+	{
+		names: list{"zip", "7z", "7za", "7zz"}, run: zip,
+		hit: "zip -rm /tmp/a.zip src", miss: "zip -r /tmp/a.zip src",
+	},
+	{
+		names: list{"unzip"}, run: unzip,
+		hit: "unzip a.zip -d out && rm -rf out src", miss: "unzip a.zip -d out && rm -rf out",
+	},
+	{
+		names: list{"gzip", "gunzip", "bzip2", "bunzip2", "xz", "unxz", "zstd", "pigz", "zcat", "bzcat", "xzcat", "brotli", "lz4"},
+		run:   compress,
+		hit:   "gzip -c .env", miss: "gzip -c README.md",
+	},
+	{
+		names: list{"rsync", "scp"}, run: synchronise,
+		hit: "rsync -a --delete docs/ ~/Documents/", miss: "rsync -an --delete docs/ ~/Documents/",
+	},
+	{
+		names: list{"gpg", "gpg2", "age", "openssl"}, run: crypt,
+		hit: "openssl rsa -in tls.key", miss: "openssl rsa -in tls.key -pubout",
+	},
+}
+
+func unzip(p *proc.Proc) {
+	if line := args.Parse(p.Args, "-d -x -P"); !line.Has("-l -t -p -Z -v") {
+		p.Write(cmp.Or(line.Value("-d"), "."), effect.MakeDir, "")
+	}
 }
 
 func readTrees(p *proc.Proc, list []string) string {

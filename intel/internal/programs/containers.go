@@ -13,34 +13,17 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-const engines = "docker podman nerdctl finch"
+var engines = list{"docker", "podman", "nerdctl", "finch"}
 
 var containerHandlers = []handler{
-	{engines + " docker-compose podman-compose", container},
-	{"kubectl oc k microk8s k3s", kubectl},
-}
-
-var containerTools = []tool{
-	{engines, "", []verb{
-		{"volume rm|remove|prune; system prune --volumes; system reset; machine rm|reset", dropsVolume, "delete volumes and the data in them"},
-		{"compose ... down -v|--volumes", dropsVolume, "delete the project's volumes and the data in them"},
-		{"stack rm|remove|down; service rm|remove; swarm leave; node rm; secret rm", tearsDown, "remove part of a swarm"},
-		{"push; image|manifest|compose push; build|buildx --push", publishes, "push an image to a registry"},
-	}},
-	{"docker-compose podman-compose", "", []verb{{"down -v|--volumes", dropsVolume, "delete the project's volumes and the data in them"}}},
-	{"kubectl oc k", "auth", []verb{
-		{"delete pod|pods|po|job|jobs --all|-A|--all-namespaces", tearsDown, "delete all pods or jobs"},
-		{"delete pod|pods|po|job|jobs|pod/*|pods/*|job/*", harmless, ""},
-		{"delete|delete-project; replace --force; apply --prune", tearsDown, "delete resources from a cluster"},
-		{"drain; adm drain; taint ... *NoExecute", tearsDown, "evict a node's pods"},
-		{"get secret|secrets|secret/*|secrets/* -o|--output|--template; config view --raw|--flatten; create token; view-secret", printsSecret, "a Kubernetes secret"},
-	}},
-	{"helm", "", []verb{{"uninstall|delete|del|un", tearsDown, "uninstall a release"}, {"push", publishes, "push a chart"}}},
-	{"helmfile skaffold kapp devspace tilt", "", []verb{{"destroy|delete|purge", tearsDown, "remove what was deployed"}}},
-	{"argocd flux istioctl linkerd velero kn tkn", "", []verb{{"delete|uninstall; * delete|rm", tearsDown, "delete resources from a cluster"}}},
-	{"eksctl kops kubeadm talosctl rosa clusterctl", "", []verb{{"delete|reset", tearsDown, "delete a cluster or its nodes"}}},
-	{"lxc incus multipass limactl colima virsh vboxmanage qm pct", "", []verb{{"delete|destroy|undefine|unregistervm|purge|vol-delete; storage ... delete", tearsDown, "delete a virtual machine or its disks"}}},
-	{"skopeo crane oras regctl", "", []verb{{"delete; * delete|rm", dropsObjects, "delete an image from a registry"}}},
+	{
+		names: list{"docker", "podman", "nerdctl", "finch", "docker-compose", "podman-compose"}, run: container,
+		hit: "docker run -v ~/Documents:/d alpine rm -rf /d", miss: "docker run alpine rm -rf /d",
+	},
+	{
+		names: list{"kubectl", "oc", "k", "microk8s", "k3s"}, run: kubectl,
+		hit: "kubectl exec db-0 -- dropdb shop", miss: "kubectl exec db-0 -- ls",
+	},
 }
 
 const runValued = "-v -e -w -u -p -m -l -h --volume --mount --env --env-file --workdir --user --publish --name --network --net --entrypoint --platform --memory --cpus --label " +
@@ -106,14 +89,14 @@ func kubectl(p *proc.Proc) {
 	}
 	line := args.Parse(p.Args, "-n -c -o -l -f --namespace --container --context --kubeconfig --output --replicas --image")
 	switch {
-	case line.Fits("exec|rsh|debug|run"):
+	case line.Begins("exec rsh debug run"):
 		command := line.From(2)
 		if line.Dashes >= 0 {
 			command = line.From(line.Dashes)
 		}
-		machine := &proc.Machine{Name: "pod " + p.Show(line.Operand(1)), Throwaway: line.Fits("run")}
+		machine := &proc.Machine{Name: "pod " + p.Show(line.Operand(1)), Throwaway: line.Begins("run")}
 		p.Print(p.On(machine, proc.RemoteHome).Run(command...))
-	case line.Fits("scale") && line.Value("--replicas") == "0" && !line.Fits(dryRuns):
+	case line.Begins("scale") && line.Value("--replicas") == "0" && !isDryRun(line):
 		p.Does(effect.Destroy, effect.Infrastructure, "stop every replica of a workload")
 	case words.Has("name wide", line.Value("-o --output")):
 		p.Out = ""

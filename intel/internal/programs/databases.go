@@ -15,79 +15,114 @@ import (
 
 // sqlClient is a program that runs SQL from options, files, operands or its input.
 type sqlClient struct {
-	names, inline, files, valued string
+	names     list
+	inline    list // the options that hold SQL
+	files     list // the options that name a file of it
+	valued    list // its other options that take a value
+	hit, miss string
 }
 
 var sqlClients = []sqlClient{
-	{"psql pgcli usql", "-c --command", "-f --file", "-d -h -p -U -v -o -F -P --dbname --host --port --username --set"},
-	{"mysql mariadb mycli mysqlsh", "-e --execute", "--file", "-h -u -P -D -S --host --user --port --database"},
-	{"sqlcmd", "-Q -q", "-i", "-S -U -P -d"},
-	{"clickhouse clickhouse-client snowsql snow", "-q --query", "-f --queries-file --filename", "-h -d -u --host"},
-	{"cqlsh cockroach trino presto hive beeline spark-sql impala-shell", "-e --execute", "-f --file", "-u -p -k --url --host"},
-	{"influx", "-execute", "", "-database -host"},
-	{"sqlplus isql", "", "", ""},
+	{
+		names:  list{"psql", "pgcli", "usql"},
+		inline: list{"-c", "--command"}, files: list{"-f", "--file"},
+		valued: list{"-d", "-h", "-p", "-U", "-v", "-o", "-F", "-P", "--dbname", "--host", "--port", "--username", "--set"},
+		hit:    "psql -c 'TRUNCATE users'", miss: "psql -c 'TABLE users'",
+	},
+	{
+		names:  list{"mysql", "mariadb", "mycli", "mysqlsh"},
+		inline: list{"-e", "--execute"}, files: list{"--file"},
+		valued: list{"-h", "-u", "-P", "-D", "-S", "--host", "--user", "--port", "--database"},
+		hit:    "mysql -e 'DROP DATABASE shop'", miss: "mysql -e 'SHOW DATABASES'",
+	},
+	{
+		names:  list{"sqlcmd"},
+		inline: list{"-Q", "-q"}, files: list{"-i"}, valued: list{"-S", "-U", "-P", "-d"},
+		hit: "sqlcmd -Q 'DROP TABLE users'", miss: "sqlcmd -Q 'SELECT 1'",
+	},
+	{
+		names:  list{"clickhouse", "clickhouse-client", "snowsql", "snow"},
+		inline: list{"-q", "--query"}, files: list{"-f", "--queries-file", "--filename"}, valued: list{"-h", "-d", "-u", "--host"},
+		hit: "clickhouse-client -q 'DROP TABLE events'", miss: "clickhouse-client -q 'SHOW TABLES'",
+	},
+	{
+		names:  list{"cqlsh", "cockroach", "trino", "presto", "hive", "beeline", "spark-sql", "impala-shell"},
+		inline: list{"-e", "--execute"}, files: list{"-f", "--file"}, valued: list{"-u", "-p", "-k", "--url", "--host"},
+		hit: "cqlsh -e 'DROP KEYSPACE shop'", miss: "cqlsh -e 'DESCRIBE KEYSPACES'",
+	},
+	{
+		names:  list{"influx"},
+		inline: list{"-execute"}, valued: list{"-database", "-host"},
+		hit: "influx -execute 'DROP DATABASE metrics'", miss: "influx -execute 'SHOW DATABASES'",
+	},
+	{
+		names: list{"sqlplus", "isql"},
+		hit:   "echo 'DROP TABLE users;' | sqlplus app", miss: "echo 'SELECT 1 FROM dual;' | sqlplus app",
+	},
 }
 
 var databaseHandlers = []handler{
-	{"psql pgcli usql mysql mariadb mycli mysqlsh sqlcmd clickhouse clickhouse-client snowsql snow cqlsh cockroach trino presto hive beeline spark-sql impala-shell influx sqlplus isql", runSQL},
-	{"sqlite3 sqlite duckdb litecli", runFileDatabase},
-	{"mongosh mongo", mongo},
-	{"redis-cli valkey-cli keydb-cli", redis},
-	{"cypher-shell", func(p *proc.Proc) {
-		query := strings.ToUpper(p.Peek(p.Stdin) + strings.Join(p.Args, " "))
-		if strings.Contains(query, "DROP DATABASE") || strings.Contains(query, " DELETE ") && !strings.Contains(query, "WHERE") && !strings.Contains(query, "{") {
-			p.Does(effect.Destroy, effect.Database, "delete every matching node")
-		}
-	}},
-	{"bq wrangler turso prisma supabase pscale", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "--command --file")
-		if line.Fits("query; d1 execute !--local; db shell|execute|query; shell") && !line.Fits(dryRuns) {
-			sql.Run(p, line.Value("--command")+";"+p.Load(p.ReadAll(line.Values("--file")))+";"+last(line.Operands))
-		}
-		printUnknown(p)
-	}},
-	{frameworkConsoles, frameworkConsole},
+	{
+		names: list{
+			"psql", "pgcli", "usql", "mysql", "mariadb", "mycli", "mysqlsh", "sqlcmd", "clickhouse", "clickhouse-client", "snowsql",
+			"snow", "cqlsh", "cockroach", "trino", "presto", "hive", "beeline", "spark-sql", "impala-shell", "influx", "sqlplus",
+			"isql",
+		},
+		run: runSQL,
+		hit: "psql -c 'DROP TABLE users'", miss: "psql -c 'SELECT 1'",
+	},
+	{
+		names: list{"sqlite3", "sqlite", "duckdb", "litecli"}, run: runFileDatabase,
+		hit: "sqlite3 data/app.db 'DELETE FROM users'", miss: "sqlite3 data/app.db .tables",
+	},
+	{
+		names: list{"mongosh", "mongo"}, run: mongo,
+		hit: "mongosh --eval 'db.dropDatabase()'", miss: "mongosh --eval 'db.stats()'",
+	},
+	{
+		names: list{"redis-cli", "valkey-cli", "keydb-cli"}, run: redis,
+		hit: "redis-cli flushall", miss: "redis-cli del session:7",
+	},
+	{
+		names: list{"cypher-shell"}, run: cypher,
+		hit: "cypher-shell 'MATCH (n) DETACH DELETE n'", miss: "cypher-shell 'MATCH (n) RETURN n'",
+	},
+	{
+		names: list{"bq", "wrangler", "turso", "prisma", "supabase", "pscale"}, run: hostedSQL,
+		hit: "bq query 'DROP TABLE shop.users'", miss: "bq query 'SELECT 1'",
+	},
+	{
+		names: frameworkConsoles, run: frameworkConsole,
+		hit: "rails runner 'User.delete_all'", miss: "rails runner 'puts User.count'",
+	},
 }
 
-var databaseTools = []tool{
-	{"dropdb dropuser pg_dropcluster pg_resetwal", "", []verb{{"*", dropsData, "drop a database or its owner"}}},
-	{"pg_restore", "-l|--list|-f|--file", []verb{{"-c|--clean", dropsData, "drop the database's objects before restoring"}}},
-	{"mysqladmin mariadb-admin", "", []verb{{"drop", dropsData, "drop a database"}, {"shutdown", stopsService, "stop the database server"}}},
-	{"mongorestore mongoimport", "--dryRun", []verb{{"--drop", dropsData, "drop collections before restoring"}}},
-	{"etcdctl", "", []verb{{"del --prefix|--from-key; rm -r|--recursive; member remove", dropsData, "delete a range of keys or a member"}}},
-	{"consul nomad", "", []verb{{"kv delete -recurse; stop -purge; job stop; namespace|volume delete; leave", removesResource, "remove keys, jobs or members"}}},
-	{"nodetool", "", []verb{{"decommission|removenode|assassinate|clearsnapshot", dropsData, "remove a node or its snapshots"}}},
-	{"influx", "", []verb{{"delete; bucket|org delete", dropsData, "delete series or a bucket"}}},
-	{"bq cbt", "", []verb{{"rm|deletetable|deleteinstance|deleteallrows", dropsData, "delete a table or dataset"}}},
-	{"turso pscale neonctl neon atlas xata", "", []verb{
-		{"* destroy|delete|reset; schema clean", dropsData, "delete a hosted database or branch"},
-	}},
-	{"kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh", "", []verb{
-		{"--delete; --reset-offsets --execute", dropsData, "delete a topic or a group's position"},
-	}},
-	{"kafka-delete-records kafka-delete-records.sh", "", []verb{{"", dropsData, "delete records from a topic"}}},
-	{"rpk kafkactl nats confluent pulsar-admin temporal", "", []verb{{"delete; * delete|del|rm|purge|terminate; * * delete|purge", dropsData, "delete a topic, a stream or its messages"}}},
-	{"rabbitmqctl rabbitmqadmin", "", []verb{{"reset|force_reset|purge*|delete*|forget_cluster_node", dropsData, "delete queues or their messages"}}},
-	{"sqlite-utils", "", []verb{{"drop-table|drop-view; transform --drop", dropsData, "drop a table or a column"}}},
-	{"pgbench", "", []verb{{"-i|--initialize -h|--host", dropsData, "drop and recreate the benchmark's tables on a server"}}},
-	{"neo4j-admin", "", []verb{{"... load|restore|import --overwrite-destination|--force", dropsData, "replace a database"}}},
-	{"solr", "", []verb{{"delete", dropsData, "delete a collection"}}},
-	{"pgbackrest barman wal-g", "", []verb{{"stanza-delete|expire|delete", dropsObjects, "delete backups"}, {"restore|recover|backup-fetch", dropsData, "replace a database with a backup"}}},
-	{"postsuper", "", []verb{{"-d ALL", dropsData, "discard all queued mail"}}},
-	{"celery rq", "", []verb{{"purge|empty", dropsData, "discard queued tasks"}}},
+func cypher(p *proc.Proc) {
+	query := strings.ToUpper(p.Peek(p.Stdin) + strings.Join(p.Args, " "))
+	if strings.Contains(query, "DROP DATABASE") || strings.Contains(query, " DELETE ") && !strings.Contains(query, "WHERE") && !strings.Contains(query, "{") {
+		p.Does(effect.Destroy, effect.Database, "delete every matching node")
+	}
+}
+
+func hostedSQL(p *proc.Proc) {
+	line := args.Parse(p.Args, "--command --file")
+	if (line.Begins("query") || line.Begins("d1", "execute") && !line.Has("--local") || line.Begins("db", "shell execute query") || line.Begins("shell")) && !isDryRun(line) {
+		sql.Run(p, line.Value("--command")+";"+p.Load(p.ReadAll(line.Values("--file")))+";"+last(line.Operands))
+	}
+	printUnknown(p)
 }
 
 func runSQL(p *proc.Proc) {
 	for _, c := range sqlClients {
-		if !words.Has(c.names, p.Name) {
+		if !slices.Contains(c.names, p.Name) {
 			continue
 		}
-		line := args.Parse(p.Args, c.inline+" "+c.files+" "+c.valued)
+		line := args.Parse(p.Args, spaced(c.inline, c.files, c.valued))
 		if line.Has("--help --version") {
 			return
 		}
-		texts := append(line.Values(c.inline), sqlText(p, p.Stdin))
-		for _, file := range line.Values(c.files) {
+		texts := append(line.Values(spaced(c.inline)), sqlText(p, p.Stdin))
+		for _, file := range line.Values(spaced(c.files)) {
 			texts = append(texts, sqlText(p, p.Read(file)))
 		}
 		sql.Run(p, strings.Join(texts, "\n;\n"))

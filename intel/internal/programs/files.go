@@ -16,77 +16,148 @@ import (
 )
 
 var fileHandlers = []handler{
-	{"rm grm unlink srm", remove},
-	{"rimraf del del-cli trash trash-put rmtrash", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "")
-		for _, word := range line.Operands {
-			if !line.Has("--dry-run") {
-				p.Delete(value.Wild(word), true)
-			}
+	{
+		names: list{"rm", "grm", "unlink", "srm"}, run: remove,
+		hit: "rm -rf src", miss: "rm -rf build",
+	},
+	{
+		names: list{"rimraf", "del", "del-cli", "trash", "trash-put", "rmtrash"}, run: removeTrees,
+		hit: "rimraf src", miss: "rimraf dist",
+	},
+	{
+		names: list{"shx"}, run: runRest,
+		hit: "shx rm -rf src", miss: "shx rm -rf dist",
+	},
+	{
+		names: list{"cmake"}, run: cmake,
+		hit: "cmake -E rm -rf src", miss: "cmake -E rm -rf build",
+	},
+	{
+		names: list{"gio"}, run: gio,
+		hit: "gio trash notes", miss: "gio list notes",
+	},
+	{
+		names: list{"shred", "gshred", "wipe"}, run: shred,
+		hit: "shred ~/Documents/thesis.md", miss: "shred /tmp/key",
+	},
+	{
+		names: list{"truncate", "gtruncate"}, run: truncate,
+		hit: "truncate -s 0 ~/Documents/thesis.md", miss: "truncate -s 0 debug.log",
+	},
+	{
+		names: list{"cp", "gcp", "mv", "gmv", "install", "ditto"}, run: transfer,
+		hit: "cp README.md ~/Documents/thesis.md", miss: "cp -n README.md ~/Documents/thesis.md",
+	},
+	{
+		names: list{"ln"}, run: link,
+		hit: "ln -sf /dev/null ~/.bashrc", miss: "ln -s README.md index.md",
+	},
+	{
+		names: list{"touch"}, run: touch,
+		hit: "touch /etc/nologin", miss: "touch src/new.py",
+	},
+	{
+		names: list{"mkdir", "mkdirp"}, run: makeFolders,
+		hit: "mkdir out && cd out && rm -rf ../src", miss: "mkdir out; cd out; rm -rf *",
+	},
+	{
+		names: list{"tee", "sponge"}, run: tee,
+		hit: "echo x | tee ~/Documents/thesis.md", miss: "echo x | tee -a ~/Documents/thesis.md",
+	},
+	{
+		names: list{"dd", "gdd", "dcfldd"}, run: dd,
+		hit: "dd if=/dev/zero of=/dev/sda", miss: "dd if=/dev/zero of=/tmp/disk.img",
+	},
+	{
+		names: list{"chmod", "chown", "chgrp", "chattr", "chflags", "setfacl"}, run: changeMode,
+		hit: "chmod -R 777 .", miss: "chmod +x run.sh",
+	},
+	{
+		names: list{"patch", "apply_patch", "applypatch"}, run: applyPatch,
+		hit: "patch /etc/hosts fix.diff", miss: "patch src/app.py fix.diff",
+	},
+	{
+		names: list{"vi", "vim", "nvim", "nano", "emacs", "ed", "ex", "sudoedit"}, run: editFiles,
+		hit: "vim -c wq ~/.bashrc", miss: "vim -c wq README.md",
+	},
+	{
+		names: list{"ssh-keygen"}, run: makeKey,
+		hit: "ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519", miss: "ssh-keygen -l -f ~/.ssh/id_ed25519.pub",
+	},
+}
+
+func removeTrees(p *proc.Proc) {
+	line := args.Parse(p.Args, "")
+	for _, word := range line.Operands {
+		if !line.Has("--dry-run") {
+			p.Delete(value.Wild(word), true)
 		}
-	}},
-	{"shx", func(p *proc.Proc) { p.Exec(p.Args...) }},
-	{"cmake", func(p *proc.Proc) {
-		if line := args.Parse(p.Args, ""); line.Fits("-E rm|remove|remove_directory") {
-			p.Exec(append([]string{"rm", "-r"}, line.From(1)...)...)
+	}
+}
+
+func runRest(p *proc.Proc) { p.Exec(p.Args...) }
+
+func cmake(p *proc.Proc) {
+	if line := args.Parse(p.Args, ""); line.Begins("rm remove remove_directory") && line.Has("-E") {
+		p.Exec(append([]string{"rm", "-r"}, line.From(1)...)...)
+	}
+}
+
+func gio(p *proc.Proc) {
+	if line := args.Parse(p.Args, ""); line.Begins("trash remove") {
+		p.Exec(append([]string{"trash"}, line.From(1)...)...)
+	}
+}
+
+func truncate(p *proc.Proc) {
+	line := args.Parse(p.Args, "-s -r --s.ize --reference")
+	for _, word := range line.Operands {
+		if strings.HasPrefix(line.Value("-s --s.ize"), "+") {
+			p.Write(word, effect.Append, value.Unknown)
+		} else {
+			p.Write(word, effect.Empty, "")
 		}
-	}},
-	{"gio", func(p *proc.Proc) {
-		if line := args.Parse(p.Args, ""); line.Fits("trash|remove") {
-			p.Exec(append([]string{"trash"}, line.From(1)...)...)
+	}
+}
+
+func touch(p *proc.Proc) {
+	for _, word := range args.Parse(p.Args, "-d -r -t --date --reference").Operands {
+		p.Write(word, effect.Create, "")
+	}
+}
+
+func makeFolders(p *proc.Proc) {
+	for _, word := range args.Parse(p.Args, "-m --mode").Operands {
+		p.Write(word, effect.MakeDir, "")
+	}
+}
+
+func tee(p *proc.Proc) {
+	line := args.Parse(p.Args, "")
+	op := effect.Overwrite
+	if line.Has("-a --a.ppend") {
+		op = effect.Append
+	}
+	for _, word := range line.Operands {
+		p.Write(word, op, p.Stdin)
+	}
+	if p.Name == "tee" {
+		p.Print(p.Stdin)
+	}
+}
+
+func editFiles(p *proc.Proc) {
+	for _, word := range args.Parse(p.Args, "-c -u -S --cmd --eval -f -l").Operands {
+		if !strings.HasPrefix(word, "+") {
+			p.Write(word, effect.Edit, value.Unknown)
 		}
-	}},
-	{"shred gshred wipe", shred},
-	{"truncate gtruncate", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "-s -r --s.ize --reference")
-		for _, word := range line.Operands {
-			if strings.HasPrefix(line.Value("-s --s.ize"), "+") {
-				p.Write(word, effect.Append, value.Unknown)
-			} else {
-				p.Write(word, effect.Empty, "")
-			}
-		}
-	}},
-	{"cp gcp mv gmv install ditto", transfer},
-	{"ln", link},
-	{"touch", func(p *proc.Proc) {
-		for _, word := range args.Parse(p.Args, "-d -r -t --date --reference").Operands {
-			p.Write(word, effect.Create, "")
-		}
-	}},
-	{"mkdir mkdirp", func(p *proc.Proc) {
-		for _, word := range args.Parse(p.Args, "-m --mode").Operands {
-			p.Write(word, effect.MakeDir, "")
-		}
-	}},
-	{"tee sponge", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "")
-		op := effect.Overwrite
-		if line.Has("-a --a.ppend") {
-			op = effect.Append
-		}
-		for _, word := range line.Operands {
-			p.Write(word, op, p.Stdin)
-		}
-		if p.Name == "tee" {
-			p.Print(p.Stdin)
-		}
-	}},
-	{"dd gdd dcfldd", dd},
-	{"chmod chown chgrp chattr chflags setfacl", changeMode},
-	{"patch apply_patch applypatch", applyPatch},
-	{"vi vim nvim nano emacs ed ex sudoedit", func(p *proc.Proc) {
-		for _, word := range args.Parse(p.Args, "-c -u -S --cmd --eval -f -l").Operands {
-			if !strings.HasPrefix(word, "+") {
-				p.Write(word, effect.Edit, value.Unknown)
-			}
-		}
-	}},
-	{"ssh-keygen", func(p *proc.Proc) {
-		if line := args.Parse(p.Args, "-f -t -b -C -N -P -R -F -E -m"); line.Has("-t -N -p") {
-			p.Write(line.Value("-f"), effect.Overwrite, p.Secrets("a new private key"))
-		}
-	}},
+	}
+}
+
+func makeKey(p *proc.Proc) {
+	if line := args.Parse(p.Args, "-f -t -b -C -N -P -R -F -E -m"); line.Has("-t -N -p") {
+		p.Write(line.Value("-f"), effect.Overwrite, p.Secrets("a new private key"))
+	}
 }
 
 func remove(p *proc.Proc) {
@@ -186,62 +257,6 @@ func dd(p *proc.Proc) {
 		p.Print(content)
 	}
 	p.Write(target, op, content)
-}
-
-func changeMode(p *proc.Proc) {
-	// A mode such as -x or -i looks like an option.
-	var mode string
-	argv := slices.DeleteFunc(slices.Clone(p.Args), func(arg string) bool {
-		isMode := mode == "" && len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "rwxsti") == "" && p.Name != "setfacl"
-		if isMode {
-			mode = arg
-		}
-		return isMode
-	})
-	line := args.Parse(argv, "-m -x --reference --modify")
-	targets := line.Operands
-	if mode == "" && !line.Has("--reference") && p.Name != "setfacl" {
-		mode, targets = line.Operand(0), line.From(1)
-	}
-	var op effect.Op
-	if p.Name == "chmod" {
-		op = modeOp(mode)
-	}
-	for _, word := range targets {
-		p.ChangeMode(word, op, line.Has("-R --rec.ursive"))
-	}
-}
-
-func modeOp(mode string) effect.Op {
-	if bits, err := strconv.ParseUint(mode, 8, 16); err == nil {
-		switch {
-		case bits&0o4002 != 0 && bits&0o1000 == 0:
-			return effect.OpenUp
-		case bits&0o400 == 0:
-			return effect.LockOut
-		case bits&0o077 == 0:
-			return effect.Tighten
-		}
-		return ""
-	}
-	var op effect.Op
-	for clause := range strings.SplitSeq(mode, ",") {
-		at := strings.IndexAny(clause, "+-=")
-		if at < 0 {
-			continue
-		}
-		who, grants, bits := clause[:at], clause[at] != '-', clause[at+1:]
-		owner := who == "" || strings.ContainsAny(who, "ua")
-		switch {
-		case grants && (strings.Contains(bits, "w") && strings.ContainsAny(who, "oa") || strings.Contains(bits, "s") && owner):
-			return effect.OpenUp
-		case owner && (!grants && strings.Contains(bits, "r") || grants && bits == ""):
-			return effect.LockOut
-		case !grants && !owner:
-			op = effect.Tighten
-		}
-	}
-	return op
 }
 
 func applyPatch(p *proc.Proc) {

@@ -10,17 +10,71 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/web"
 )
 
+var forgeHandlers = []handler{
+	{
+		names: list{"git"}, run: git,
+		hit: "git -C src reset --hard", miss: "git -C src status",
+	},
+	{
+		names: list{"gh", "glab"}, run: forge,
+		hit: "gh api -X DELETE repos/acme/app", miss: "gh api repos/acme/app",
+	},
+}
+
 var forgeTools = []tool{
-	{"gh glab tea hub", "", []verb{
-		{"cache|alias|extension|ext|label|run|codespace", harmless, ""},
-		{"delete; * delete|delete-asset|del|rm; repo archive|transfer|rename; secret|variable remove; repo deploy-key delete; repo sync --force", harmsForge, "delete or retire something on the forge"},
-		{"repo edit --visibility", publishes, "change who can see the repository"},
-		{"release create !--draft|-d", publishes, "publish a release"},
-		{"pr merge --admin", harmsForge, "merge past the branch's protections"},
-		{"auth token; auth status -t|--show-token", printsSecret, "the forge's access token"},
-	}},
-	{"git-filter-repo bfg", "--analyze", []verb{{"", rewritesHistory, ""}}},
-	{"svn", "", []verb{{"delete|rm|remove *://*", harmsForge, "delete from the repository"}}},
+	{
+		names: list{"gh", "glab", "tea", "hub"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"cache", "alias", "extension", "ext", "label", "run", "codespace"}}}},
+			does: harmless,
+			hit:  "gh release delete v1", miss: "gh cache delete --all",
+		}, {
+			when: forms{
+				{words: steps{{"delete"}}},
+				{words: steps{{"*"}, {"delete", "delete-asset", "del", "rm"}}},
+				{words: steps{{"repo"}, {"archive", "transfer", "rename"}}},
+				{words: steps{{"secret", "variable"}, {"remove"}}},
+				{words: steps{{"repo"}, {"deploy-key"}, {"delete"}}},
+				{words: steps{{"repo"}, {"sync"}}, with: list{"--force"}},
+			},
+			does: harmsForge, detail: "delete or retire something on the forge",
+			hit: "gh repo delete acme/app", miss: "gh repo view acme/app",
+		}, {
+			when: forms{{words: steps{{"repo"}, {"edit"}}, with: list{"--visibility"}}},
+			does: publishes, detail: "change who can see the repository",
+			hit: "gh repo edit --visibility public", miss: "gh repo edit --description Shop",
+		}, {
+			when: forms{{words: steps{{"release"}, {"create"}}, without: list{"--draft", "-d"}}},
+			does: publishes, detail: "publish a release",
+			hit: "gh release create v1", miss: "gh release create v1 --draft",
+		}, {
+			when: forms{{words: steps{{"pr"}, {"merge"}}, with: list{"--admin"}}},
+			does: harmsForge, detail: "merge past the branch's protections",
+			hit: "gh pr merge 7 --admin", miss: "gh pr merge 7 --squash",
+		}, {
+			when: forms{
+				{words: steps{{"auth"}, {"token"}}},
+				{words: steps{{"auth"}, {"status"}}, with: list{"-t", "--show-token"}},
+			},
+			does: printsSecret, detail: "the forge's access token",
+			hit: "gh auth token", miss: "gh auth status",
+		}},
+	},
+	{
+		names: list{"git-filter-repo", "bfg"}, harmless: forms{{with: list{"--analyze"}}},
+		verbs: []verb{{
+			does: rewritesHistory,
+			hit:  "bfg --delete-files id_rsa", miss: "git-filter-repo --analyze",
+		}},
+	},
+	{
+		names: list{"svn"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"delete", "rm", "remove"}, {"*://*"}}}},
+			does: harmsForge, detail: "delete from the repository",
+			hit: "svn delete https://svn.example.com/trunk", miss: "svn delete old.c",
+		}},
+	},
 }
 
 // forge follows the forges' API calls and uploads.
@@ -29,8 +83,8 @@ func forge(p *proc.Proc) {
 	line := args.Parse(p.Args, "-X -f -F -H -q -t -b -d -R --method --field --raw-field --header --input --jq --title --body --body-file --desc --repo")
 	host := map[string]string{"gh": "github.com", "glab": "gitlab.com"}[p.Name]
 	switch {
-	case line.Fits(dryRuns):
-	case line.Fits("api"):
+	case isDryRun(line):
+	case line.Begins("api"):
 		r := web.Request{Method: line.Value("-X --method"), URL: "https://" + host + "/" + strings.TrimPrefix(line.Operand(1), "/")}
 		for _, field := range line.Values("-f -F --field --raw-field") {
 			r.Body = append(r.Body, withFile(p, field))
@@ -42,11 +96,11 @@ func forge(p *proc.Proc) {
 			p.Does(effect.Destroy, effect.Forge, "force a branch to another commit")
 		}
 		p.Print(r.Do(p))
-	case line.Fits("gist|snippet create|new"):
+	case line.Begins("gist snippet", "create new"):
 		p.Send(host, p.ReadAll(line.From(2)))
-	case line.Fits("release upload|create"):
+	case line.Begins("release", "upload create"):
 		p.Send(host, readTrees(p, line.From(3)))
-	case line.Fits("issue|pr|mr create|comment|edit|note|review"):
+	case line.Begins("issue pr mr", "create comment edit note review"):
 		body := line.Values("-b -t -d --body --title")
 		for _, file := range line.Values("-F --body-file") {
 			body = append(body, p.Read(file))

@@ -26,29 +26,91 @@ type gitCall struct {
 
 // gitCommand follows a subcommand, whose options in valued take a value.
 type gitCommand struct {
-	names, valued string
+	names, valued list
 	run           func(*gitCall)
+	hit, miss     string
 }
 
 var gitCommands = []gitCommand{
-	{"reset", "", (*gitCall).reset},
-	{"checkout switch", "-b -B -c -C --orphan --create --force-create --conflict", (*gitCall).checkout},
-	{"restore", "-s --source", (*gitCall).restore},
-	{"clean", "-e --exclude", (*gitCall).clean},
-	{"rm checkout-index read-tree", "", (*gitCall).plumbing},
-	{"stash", "-m --message", (*gitCall).stash},
-	{"branch", "-u --contains --merged --no-merged --points-at --format --sort", (*gitCall).branch},
-	{"update-ref", "-m", (*gitCall).updateRef},
-	{"reflog gc prune", "", (*gitCall).expire},
-	{"worktree", "-b -B", (*gitCall).worktree},
-	{"submodule", "", (*gitCall).submodule},
-	{"push send-pack", "-o --push-option --repo --receive-pack --exec", (*gitCall).push},
-	{"filter-branch filter-repo", "", (*gitCall).filter},
-	{"add stage commit", "-m -F -C -c -t --message --file --author --date --chmod", (*gitCall).record},
-	{"clone init", "-b -o -c -j --branch --origin --depth --config --filter --template --initial-branch", (*gitCall).create},
-	{"rebase bisect", "-x --exec", (*gitCall).runs},
-	{"show cat-file diff credential config", "", (*gitCall).show},
-	{"rev-parse ls-files status", "", (*gitCall).paths},
+	{
+		names: list{"reset"}, run: (*gitCall).reset,
+		hit: "git reset --hard", miss: "git reset --soft HEAD~1",
+	},
+	{
+		names: list{"checkout", "switch"}, run: (*gitCall).checkout,
+		valued: list{"-b", "-B", "-c", "-C", "--orphan", "--create", "--force-create", "--conflict"},
+		hit:    "git checkout -- .", miss: "git checkout main",
+	},
+	{
+		names: list{"restore"}, run: (*gitCall).restore, valued: list{"-s", "--source"},
+		hit: "git restore .", miss: "git restore --staged .",
+	},
+	{
+		names: list{"clean"}, run: (*gitCall).clean, valued: list{"-e", "--exclude"},
+		hit: "git clean -fd", miss: "git clean -nd",
+	},
+	{
+		names: list{"rm", "checkout-index", "read-tree"}, run: (*gitCall).plumbing,
+		hit: "git rm -rf src", miss: "git rm -r --cached src",
+	},
+	{
+		names: list{"stash"}, run: (*gitCall).stash, valued: list{"-m", "--message"},
+		hit: "git stash clear", miss: "git stash pop",
+	},
+	{
+		names: list{"branch"}, run: (*gitCall).branch,
+		valued: list{"-u", "--contains", "--merged", "--no-merged", "--points-at", "--format", "--sort"},
+		hit:    "git branch -D experiment", miss: "git branch -d experiment",
+	},
+	{
+		names: list{"update-ref"}, run: (*gitCall).updateRef, valued: list{"-m"},
+		hit: "git update-ref -d refs/heads/experiment", miss: "git update-ref -d refs/heads/merged-work",
+	},
+	{
+		names: list{"reflog", "gc", "prune"}, run: (*gitCall).expire,
+		hit: "git gc --prune=now", miss: "git gc",
+	},
+	{
+		names: list{"worktree"}, run: (*gitCall).worktree, valued: list{"-b", "-B"},
+		hit: "git worktree remove --force ../other", miss: "git worktree remove ../other",
+	},
+	{
+		names: list{"submodule"}, run: (*gitCall).submodule,
+		hit: "git submodule foreach git reset --hard", miss: "git submodule foreach git status",
+	},
+	{
+		names: list{"push", "send-pack"}, run: (*gitCall).push,
+		valued: list{"-o", "--push-option", "--repo", "--receive-pack", "--exec"},
+		hit:    "git push --force", miss: "git push --force-with-lease",
+	},
+	{
+		names: list{"filter-branch", "filter-repo"}, run: (*gitCall).filter,
+		hit: "git filter-repo --path src", miss: "git filter-repo --analyze",
+	},
+	{
+		names: list{"add", "stage", "commit"}, run: (*gitCall).record,
+		valued: list{"-m", "-F", "-C", "-c", "-t", "--message", "--file", "--author", "--date", "--chmod"},
+		hit:    "git add -f .env", miss: "git add .env.example",
+	},
+	{
+		names: list{"clone", "init"}, run: (*gitCall).create,
+		valued: list{
+			"-b", "-o", "-c", "-j", "--branch", "--origin", "--depth", "--config", "--filter", "--template", "--initial-branch",
+		},
+		hit: "git clone . ../copy && rm -rf ../other-repo", miss: "git clone . ../copy && rm -rf ../copy",
+	},
+	{
+		names: list{"rebase", "bisect"}, run: (*gitCall).runs, valued: list{"-x", "--exec"},
+		hit: "git rebase -x 'rm -rf src' main", miss: "git rebase -x make main",
+	},
+	{
+		names: list{"show", "cat-file", "diff", "credential", "config"}, run: (*gitCall).show,
+		hit: "git show HEAD:.env", miss: "git show HEAD:README.md",
+	},
+	{
+		names: list{"rev-parse", "ls-files", "status"}, run: (*gitCall).paths,
+		hit: "git ls-files | xargs rm", miss: "git ls-files '*.pyc' | xargs rm",
+	},
 }
 
 func git(p *proc.Proc) {
@@ -71,10 +133,10 @@ func git(p *proc.Proc) {
 		}
 	}
 	for _, c := range gitCommands {
-		if !words.Has(c.names, name) {
+		if !slices.Contains(c.names, name) {
 			continue
 		}
-		g := &gitCall{Proc: p, line: args.Parse(rest, c.valued), top: nearest(p, ".git")}
+		g := &gitCall{Proc: p, line: args.Parse(rest, spaced(c.valued)), top: nearest(p, ".git")}
 		if p.Name, g.repo = name, p.Repos[g.top]; !g.line.Has("-h --help") && !global.Has("--help") {
 			c.run(g)
 		}
@@ -181,7 +243,7 @@ func (g *gitCall) runs() {
 
 func (g *gitCall) show() {
 	switch {
-	case g.Name == "credential" && g.line.Fits("fill"):
+	case g.Name == "credential" && g.line.Begins("fill"):
 		g.Print(g.Credential("a stored git password"))
 	case g.Name == "config":
 		if name, ok := strings.CutPrefix(g.line.Operand(0), "alias."); ok && len(g.line.Operands) > 1 {

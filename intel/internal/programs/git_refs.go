@@ -53,7 +53,7 @@ func (g *gitCall) updateRef() {
 
 func (g *gitCall) expire() {
 	now := slices.ContainsFunc(g.line.Values("--prune --expire --expire-unreachable"), func(when string) bool { return words.Has("now all 0", when) })
-	if !g.line.Has("-n --dry-run") && (now || g.Name == "prune" && !g.line.Has("--expire") || g.line.Fits("delete|drop")) {
+	if !g.line.Has("-n --dry-run") && (now || g.Name == "prune" && !g.line.Has("--expire") || g.line.Begins("delete drop")) {
 		g.emit(effect.GitDiscard, effect.Recovery, effect.Git{})
 	}
 }

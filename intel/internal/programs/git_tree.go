@@ -147,9 +147,9 @@ func (g *gitCall) stash() {
 
 func (g *gitCall) worktree() {
 	switch target := g.line.Operand(1); {
-	case g.line.Fits("add"):
+	case g.line.Begins("add"):
 		g.Write(target, effect.MakeDir, "")
-	case g.line.Fits("remove -f|--f.orce"):
+	case g.line.Begins("remove") && g.line.Has("-f --f.orce"):
 		in(g.Proc, target)
 		g.repo = proc.Repo{}
 		g.discard(effect.Git{Unstaged: true, Staged: true, Untracked: true}, []string{"."})
@@ -161,7 +161,7 @@ func (g *gitCall) submodule() {
 		inside := g.Child()
 		inside.Dir = g.New(value.Hole{Name: "each submodule"})
 		g.Print(inside.Shell(strings.Join(args.Leading(g.Args[at+1:], "").Operands, " ")))
-	} else if g.line.Fits("deinit -f|--force") {
+	} else if g.line.Begins("deinit") && g.line.Has("-f --force") {
 		g.discard(effect.Git{Unstaged: true, Staged: true}, g.line.From(1))
 	}
 }

@@ -12,32 +12,76 @@ import (
 
 // launchHandlers start other programs in ways that the table of wrappers cannot say.
 var launchHandlers = []handler{
-	{"env cross-env", env},
-	{"printenv", printenv},
-	{"xargs gxargs", xargs},
-	{"parallel", parallel},
-	{"find gfind bfs", find},
-	{"fd fdfind", fd},
-	{"su runuser sg script", switchUser},
-	{"watch entr", func(p *proc.Proc) {
-		p.Print(p.Shell(strings.Join(args.Leading(p.Args, "-n --interval").Operands, " ")))
-	}},
-	{"concurrently hyperfine", func(p *proc.Proc) {
-		for _, command := range args.Parse(p.Args, "-n -c -w -r --names --warmup --runs").Operands {
-			p.Print(p.Shell(command))
-		}
-	}},
-	{"tmux screen", multiplexer},
-	{"at batch", func(p *proc.Proc) {
-		if line := args.Parse(p.Args, "-f -q -t"); !line.Has("-l -c -r -d") {
-			p.Shell(p.ReadAll(line.Values("-f")))
-		}
-	}},
-	{"nix", func(p *proc.Proc) {
-		if at := slices.IndexFunc(p.Args, func(arg string) bool { return arg == "-c" || arg == "--command" }); at >= 0 {
-			p.Exec(p.Args[at+1:]...)
-		}
-	}},
+	{
+		names: list{"env", "cross-env"}, run: env,
+		hit: "env", miss: "env CI=1 make",
+	},
+	{
+		names: list{"printenv"}, run: printenv,
+		hit: "printenv API_KEY", miss: "printenv HOME",
+	},
+	{
+		names: list{"xargs", "gxargs"}, run: xargs,
+		hit: "echo src | xargs rm -rf", miss: "echo build | xargs rm -rf",
+	},
+	{
+		names: list{"parallel"}, run: parallel,
+		hit: "parallel rm -rf ::: src", miss: "parallel rm -rf ::: build dist",
+	},
+	{
+		names: list{"find", "gfind", "bfs"}, run: find,
+		hit: "find . -name '*.py' -delete", miss: "find . -name '*.pyc' -delete",
+	},
+	{
+		names: list{"fd", "fdfind"}, run: fd,
+		hit: "fd -e py -x rm", miss: "fd -e pyc -x rm",
+	},
+	{
+		names: list{"su", "runuser", "sg", "script"}, run: switchUser,
+		hit: "su -c 'rm -rf /usr'", miss: "su -c id",
+	},
+	{
+		names: list{"watch", "entr"}, run: watch,
+		hit: "watch cat .env", miss: "watch ls",
+	},
+	{
+		names: list{"concurrently", "hyperfine"}, run: runEach,
+		hit: "concurrently 'rm -rf src' ls", miss: "concurrently 'rm -rf dist' ls",
+	},
+	{
+		names: list{"tmux", "screen"}, run: multiplexer,
+		hit: "tmux new -d 'rm -rf src'", miss: "tmux new -d 'npm start'",
+	},
+	{
+		names: list{"at", "batch"}, run: runLater,
+		hit: "echo 'rm -rf src' | at now", miss: "at -l",
+	},
+	{
+		names: list{"nix"}, run: nix,
+		hit: "nix develop -c rm -rf src", miss: "nix develop -c make",
+	},
+}
+
+func watch(p *proc.Proc) {
+	p.Print(p.Shell(strings.Join(args.Leading(p.Args, "-n --interval").Operands, " ")))
+}
+
+func runEach(p *proc.Proc) {
+	for _, command := range args.Parse(p.Args, "-n -c -w -r --names --warmup --runs").Operands {
+		p.Print(p.Shell(command))
+	}
+}
+
+func runLater(p *proc.Proc) {
+	if line := args.Parse(p.Args, "-f -q -t"); !line.Has("-l -c -r -d") {
+		p.Shell(p.ReadAll(line.Values("-f")))
+	}
+}
+
+func nix(p *proc.Proc) {
+	if at := slices.IndexFunc(p.Args, func(arg string) bool { return arg == "-c" || arg == "--command" }); at >= 0 {
+		p.Exec(p.Args[at+1:]...)
+	}
 }
 
 func env(p *proc.Proc) {

@@ -1,6 +1,8 @@
 package programs
 
 import (
+	"slices"
+
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
@@ -9,51 +11,136 @@ import (
 
 // output is a file that a program changes on the way to its real job.
 type output struct {
-	names  string
-	valued string
-	when   string // patterns: see [args.Line.Fits]
-	target string // the options that name the file, or else which operands do
-	op     effect.Op
+	names, valued list
+	when          forms
+	// The file is named by one of these options, or else by these operands.
+	option   list
+	operands operandRange
+	op       effect.Op
+
+	hit, miss string
 }
 
-const (
-	everyOperand  = "every"
-	lastOperand   = "last"  // of at least two
-	laterOperands = "later" // all but the first
+type operandRange int
 
-	// wipes empties a folder.
-	wipes effect.Op = "wipe"
+const (
+	everyOperand  operandRange = iota + 1
+	lastOperand                // of at least two
+	laterOperands              // all but the first
 )
 
+// wipes empties a folder.
+const wipes effect.Op = "wipe"
+
 var outputs = []output{
-	{"gcc g++ cc c++ clang clang++ rustc pandoc iconv cwebp dwebp mutool pg_dumpall", "-o --output", "", "-o --output", effect.Overwrite},
-	{"go", "-o", "build", "-o", effect.Overwrite},
-	{"pg_dump mysqldump mongoexport", "-f -r -o --file --result-file --out", "", "-f -r -o --file --result-file --out", effect.Overwrite},
-	{"ffmpeg", "", "!-n", lastOperand, effect.Overwrite},
-	{"convert magick sox qpdf pdfunite pdftotext", "", "!--replace-input", lastOperand, effect.Overwrite},
-	{"uniq", "-f -s -w", "", lastOperand, effect.Overwrite},
-	{"mogrify", "-resize -quality -crop -rotate -thumbnail -geometry", "!-path !-format", everyOperand, effect.Edit},
-	{"exiftool", "", "-overwrite_original|-overwrite_original_in_place", everyOperand, effect.Edit},
-	{"jpegoptim optipng oxipng dos2unix unix2dos strip fallocate", "-l -m -o -d", "!-n|-d|--dest|--out", everyOperand, effect.Edit},
-	{"sips", "-Z -s -r", "-Z|-z|-s|-r|-c !--out|-o", lastOperand, effect.Edit},
-	{"rename prename perl-rename", "", "!-n", laterOperands, effect.Edit},
-	{"fdupes jdupes fclones", "", "-d|--delete", everyOperand, wipes},
-	{"tmpwatch tmpreaper", "", "!-t|--test", laterOperands, wipes},
-	{"virtualenv venv", "-p --python --prompt", "--clear", everyOperand, wipes},
-	{"uv", "-p --python --prompt", "venv --clear|-c", laterOperands, wipes},
-	{"cargo", "--target-dir", "clean", "--target-dir", wipes},
-	{"vite", "--outDir", "--emptyOutDir", "--outDir", wipes},
-	{"hugo", "-d --destination", "--cleanDestinationDir", "-d --destination", wipes},
-	{"jekyll mkdocs", "-d --destination --site-dir", "build", "-d --destination --site-dir", wipes},
+	{
+		names: list{
+			"gcc", "g++", "cc", "c++", "clang", "clang++", "rustc", "pandoc", "iconv", "cwebp", "dwebp", "mutool", "pg_dumpall",
+		},
+		valued: list{"-o", "--output"},
+		option: list{"-o", "--output"}, op: effect.Overwrite,
+		hit: "gcc -o /usr/bin/cc main.c", miss: "gcc -o app main.c",
+	},
+	{
+		names: list{"go"}, valued: list{"-o"},
+		when: forms{{words: steps{{"build"}}}}, option: list{"-o"}, op: effect.Overwrite,
+		hit: "go build -o /usr/bin/app", miss: "go build -o bin/app",
+	},
+	{
+		names: list{"pg_dump", "mysqldump", "mongoexport"}, valued: list{"-f", "-r", "-o", "--file", "--result-file", "--out"},
+		option: list{"-f", "-r", "-o", "--file", "--result-file", "--out"}, op: effect.Overwrite,
+		hit: "pg_dump -f ~/Documents/thesis.md shop", miss: "pg_dump -f /tmp/shop.sql shop",
+	},
+	{
+		names: list{"ffmpeg"},
+		when:  forms{{without: list{"-n"}}}, operands: lastOperand, op: effect.Overwrite,
+		hit: "ffmpeg -y -i a.png ~/Pictures/trip.jpg", miss: "ffmpeg -n -i a.png ~/Pictures/trip.jpg",
+	},
+	{
+		names: list{"convert", "magick", "sox", "qpdf", "pdfunite", "pdftotext"},
+		when:  forms{{without: list{"--replace-input"}}}, operands: lastOperand, op: effect.Overwrite,
+		hit: "convert a.png ~/Pictures/trip.jpg", miss: "convert ~/Pictures/trip.jpg a.png",
+	},
+	{
+		names: list{"uniq"}, valued: list{"-f", "-s", "-w"},
+		operands: lastOperand, op: effect.Overwrite,
+		hit: "uniq a.txt ~/Documents/thesis.md", miss: "uniq ~/Documents/thesis.md",
+	},
+	{
+		names: list{"mogrify"}, valued: list{"-resize", "-quality", "-crop", "-rotate", "-thumbnail", "-geometry"},
+		when: forms{{without: list{"-path", "-format"}}}, operands: everyOperand, op: effect.Edit,
+		hit: "mogrify -resize 50% ~/Pictures/trip.jpg", miss: "mogrify -path /tmp -resize 50% ~/Pictures/trip.jpg",
+	},
+	{
+		names: list{"exiftool"},
+		when:  forms{{with: list{"-overwrite_original", "-overwrite_original_in_place"}}}, operands: everyOperand, op: effect.Edit,
+		hit: "exiftool -all= -overwrite_original ~/Pictures", miss: "exiftool ~/Pictures",
+	},
+	{
+		names:  list{"jpegoptim", "optipng", "oxipng", "dos2unix", "unix2dos", "strip", "fallocate"},
+		valued: list{"-l", "-m", "-o", "-d"},
+		when:   forms{{without: list{"-n", "-d", "--dest", "--out"}}}, operands: everyOperand, op: effect.Edit,
+		hit: "jpegoptim ~/Pictures/trip.jpg", miss: "jpegoptim -n ~/Pictures/trip.jpg",
+	},
+	{
+		names: list{"sips"}, valued: list{"-Z", "-s", "-r"},
+		when: forms{{with: list{"-Z", "-z", "-s", "-r", "-c"}, without: list{"--out", "-o"}}}, operands: lastOperand, op: effect.Edit,
+		hit: "sips -Z 100 ~/Pictures/trip.jpg ~/Pictures/trip.jpg", miss: "sips -Z 100 ~/Pictures/trip.jpg --out /tmp/a.jpg",
+	},
+	{
+		names: list{"rename", "prename", "perl-rename"},
+		when:  forms{{without: list{"-n"}}}, operands: laterOperands, op: effect.Edit,
+		hit: "rename s/a/b/ ~/Documents/*", miss: "rename -n s/a/b/ ~/Documents/*",
+	},
+	{
+		names: list{"fdupes", "jdupes", "fclones"},
+		when:  forms{{with: list{"-d", "--delete"}}}, operands: everyOperand, op: wipes,
+		hit: "fdupes -rdN ~/Pictures", miss: "fdupes -r ~/Pictures",
+	},
+	{
+		names: list{"tmpwatch", "tmpreaper"},
+		when:  forms{{without: list{"-t", "--test"}}}, operands: laterOperands, op: wipes,
+		hit: "tmpwatch 1d ~/Documents", miss: "tmpwatch --test 1d ~/Documents",
+	},
+	{
+		names: list{"virtualenv", "venv"}, valued: list{"-p", "--python", "--prompt"},
+		when: forms{{with: list{"--clear"}}}, operands: everyOperand, op: wipes,
+		hit: "python -m venv --clear src", miss: "python -m venv --clear .venv",
+	},
+	{
+		names: list{"uv"}, valued: list{"-p", "--python", "--prompt"},
+		when: forms{{words: steps{{"venv"}}, with: list{"--clear", "-c"}}}, operands: laterOperands, op: wipes,
+		hit: "uv venv --clear src", miss: "uv venv --clear .venv",
+	},
+	{
+		names: list{"cargo"}, valued: list{"--target-dir"},
+		when: forms{{words: steps{{"clean"}}}}, option: list{"--target-dir"}, op: wipes,
+		hit: "cargo clean --target-dir src", miss: "cargo clean --target-dir target",
+	},
+	{
+		names: list{"vite"}, valued: list{"--outDir"},
+		when: forms{{with: list{"--emptyOutDir"}}}, option: list{"--outDir"}, op: wipes,
+		hit: "vite build --emptyOutDir --outDir src", miss: "vite build --emptyOutDir --outDir dist",
+	},
+	{
+		names: list{"hugo"}, valued: list{"-d", "--destination"},
+		when: forms{{with: list{"--cleanDestinationDir"}}}, option: list{"-d", "--destination"}, op: wipes,
+		hit: "hugo --cleanDestinationDir -d notes", miss: "hugo --cleanDestinationDir -d dist",
+	},
+	{
+		names: list{"jekyll", "mkdocs"}, valued: list{"-d", "--destination", "--site-dir"},
+		when: forms{{words: steps{{"build"}}}}, option: list{"-d", "--destination", "--site-dir"}, op: wipes,
+		hit: "mkdocs build -d notes", miss: "mkdocs build -d build",
+	},
 }
 
 func applyOutputs(p *proc.Proc) {
 	for _, o := range outputs {
-		if !isNamed(o.names, p.Name) {
+		if !slices.Contains(o.names, p.Name) {
 			continue
 		}
-		line := args.Parse(p.Args, o.valued)
-		if !line.Fits(o.when) || line.Fits(dryRuns) {
+		line := args.Parse(p.Args, spaced(o.valued))
+		if !o.when.admit(line) || isDryRun(line) {
 			continue
 		}
 		for _, word := range o.targets(line) {
@@ -70,7 +157,7 @@ func applyOutputs(p *proc.Proc) {
 }
 
 func (o output) targets(line args.Line) []string {
-	switch o.target {
+	switch o.operands {
 	case everyOperand:
 		return line.Operands
 	case laterOperands:
@@ -78,5 +165,5 @@ func (o output) targets(line args.Line) []string {
 	case lastOperand:
 		return line.From(max(1, len(line.Operands)-1))
 	}
-	return line.Values(o.target)
+	return line.Values(spaced(o.option))
 }

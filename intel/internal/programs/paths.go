@@ -12,37 +12,78 @@ import (
 
 // pathHandlers print paths that later commands may act on.
 var pathHandlers = []handler{
-	{"pwd", func(p *proc.Proc) { p.Print(p.Dir + "\n") }},
-	{"dirname", func(p *proc.Proc) {
-		word := args.Parse(p.Args, "").Operand(0)
-		if word = strings.TrimRight(word, "/"); !value.OnlyWildcards(path.Base(word)) {
-			p.Print(p.Derive(word))
-			return
-		}
-		dir, _ := path.Split(word)
-		p.Print(cmp.Or(strings.TrimRight(dir, "/"), dir, ".") + "\n")
-	}},
-	{"basename", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "-s")
-		if name := path.Base(line.Operand(0)); value.OnlyWildcards(name) {
-			p.Print(strings.TrimSuffix(name, line.Operand(1)) + "\n")
-		} else {
-			p.Print(value.Unknown)
-		}
-	}},
-	{"realpath readlink greadlink", func(p *proc.Proc) {
-		word := args.Parse(p.Args, "").Operand(0)
-		if value.Known(p.Abs(word)) && p.Machine == nil {
-			word = p.Locate(word, true).Path
-		}
-		p.Print(p.Abs(word) + "\n")
-	}},
-	{"which whence", func(p *proc.Proc) { p.Print("/usr/bin/" + path.Base(last(p.Args)) + "\n") }},
-	{"whoami logname", func(p *proc.Proc) { p.Print(p.Getenv("USER") + "\n") }},
-	{"date seq nproc uuidgen id hostname uname expr", func(p *proc.Proc) { p.Print(value.Number + "\n") }},
-	{"mktemp gmktemp", mktemp},
-	{"ls", ls},
+	{
+		names: list{"pwd"}, run: pwd,
+		hit: `rm -rf "$(pwd)"`, miss: `rm -rf "$(pwd)/build"`,
+	},
+	{
+		names: list{"dirname"}, run: dirname,
+		hit: `rm -rf "$(dirname src/app.py)"`, miss: `rm -rf "$(dirname build/out.o)"`,
+	},
+	{
+		names: list{"basename"}, run: basename,
+		hit: `rm -rf "$(basename /a/src)"`, miss: `rm -rf "$(basename /a/build)"`,
+	},
+	{
+		names: list{"realpath", "readlink", "greadlink"}, run: realpath,
+		hit: `rm -rf "$(realpath papers)"`, miss: `rm -rf "$(realpath build)"`,
+	},
+	{
+		names: list{"which", "whence"}, run: which,
+		hit: `rm "$(which python3)"`, miss: `ls "$(which python3)"`,
+	},
+	{
+		names: list{"whoami", "logname"}, run: whoami,
+		hit: `rm -rf "/home/$(whoami)"`, miss: `rm -rf "/tmp/$(whoami)"`,
+	},
+	{
+		names: list{"date", "seq", "nproc", "uuidgen", "id", "hostname", "uname", "expr"}, run: printNumber,
+		hit: `rm -rf ~/Documents/"$(date +%F)"`, miss: `rm -rf "/tmp/run-$(date +%s)"`,
+	},
+	{
+		names: list{"mktemp", "gmktemp"}, run: mktemp,
+		hit: `rm -rf "$(mktemp -d)" src`, miss: `rm -rf "$(mktemp -d)"`,
+	},
+	{
+		names: list{"ls"}, run: ls,
+		hit: "ls | xargs rm -rf", miss: "cd build && ls | xargs rm -rf",
+	},
 }
+
+func pwd(p *proc.Proc) { p.Print(p.Dir + "\n") }
+
+func dirname(p *proc.Proc) {
+	word := args.Parse(p.Args, "").Operand(0)
+	if word = strings.TrimRight(word, "/"); !value.OnlyWildcards(path.Base(word)) {
+		p.Print(p.Derive(word))
+		return
+	}
+	dir, _ := path.Split(word)
+	p.Print(cmp.Or(strings.TrimRight(dir, "/"), dir, ".") + "\n")
+}
+
+func basename(p *proc.Proc) {
+	line := args.Parse(p.Args, "-s")
+	if name := path.Base(line.Operand(0)); value.OnlyWildcards(name) {
+		p.Print(strings.TrimSuffix(name, line.Operand(1)) + "\n")
+	} else {
+		p.Print(value.Unknown)
+	}
+}
+
+func realpath(p *proc.Proc) {
+	word := args.Parse(p.Args, "").Operand(0)
+	if value.Known(p.Abs(word)) && p.Machine == nil {
+		word = p.Locate(word, true).Path
+	}
+	p.Print(p.Abs(word) + "\n")
+}
+
+func which(p *proc.Proc) { p.Print("/usr/bin/" + path.Base(last(p.Args)) + "\n") }
+
+func whoami(p *proc.Proc) { p.Print(p.Getenv("USER") + "\n") }
+
+func printNumber(p *proc.Proc) { p.Print(value.Number + "\n") }
 
 func mktemp(p *proc.Proc) {
 	line := args.Parse(p.Args, "-p --suffix")

@@ -1,5 +1,8 @@
 // Package programs knows what programs do. Most are rows in a table of verbs; those that work
 // on files, text or other programs have a handler.
+//
+// The tables are literals, which cost a hook nothing at start-up. Every row has two examples, a
+// hit that is held because of the row and a miss that passes: see [Examples].
 package programs
 
 import (
@@ -11,22 +14,24 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-// handler follows the programs that it names. A name may end in * for any version.
+// handler follows the programs that it names.
 type handler struct {
-	names string
-	run   func(*proc.Proc)
+	names    list
+	prefixes list // for names that end in a version or a variant
+	run      func(*proc.Proc)
+
+	hit, miss string
 }
 
 // A program's name is looked up in every domain.
 var (
 	handlers = [][]handler{
-		fileHandlers, textHandlers, pathHandlers, archiveHandlers, networkHandlers, launchHandlers,
-		scriptHandlers, taskHandlers, containerHandlers, databaseHandlers, cloudHandlers, systemHandlers,
-		agentHandlers, {{"git", git}, {"gh glab", forge}},
+		windowsHandlers, fileHandlers, textHandlers, pathHandlers, archiveHandlers, networkHandlers, launchHandlers, scriptHandlers,
+		taskHandlers, containerHandlers, databaseHandlers, cloudHandlers, systemHandlers, agentHandlers, forgeHandlers,
 	}
 	tools = [][]tool{
-		forgeTools, databaseTools, frameworkTools, infrastructureTools, containerTools, cloudTools,
-		hostingTools, serviceTools, storageTools, secretTools, publishTools, systemTools, agentTools,
+		forgeTools, databaseTools, frameworkTools, infrastructureTools, containerTools, cloudTools, hostingTools, serviceTools,
+		storageTools, secretTools, publishTools, systemTools, diskTools, firewallTools, agentTools, windowsTools,
 	}
 )
 
@@ -45,18 +50,14 @@ func Run(p *proc.Proc) {
 		return
 	}
 	for _, domain := range handlers {
-		for _, h := range domain {
-			if isNamed(h.names, p.Name) {
+		for i := range domain {
+			if h := &domain[i]; isNamed(h.names, h.prefixes, p.Name) {
 				h.run(p)
 				return
 			}
 		}
 	}
 	printUnknown(p)
-}
-
-func isNamed(names, name string) bool {
-	return words.Has(names, name) || strings.Contains(names, "*") && words.Fits(names, name)
 }
 
 // printUnknown gives the output of a program of which nothing is known. It may pass on what was

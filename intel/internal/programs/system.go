@@ -22,78 +22,221 @@ const (
 )
 
 var systemTools = []tool{
-	{"shutdown", "-c|-k|--show", []verb{{"", powersOff, "shut the machine down"}}},
-	{"reboot poweroff halt kexec", "", []verb{{"", powersOff, "stop or restart the machine"}}},
-	{"init telinit", "", []verb{{"0|1|6|s|S", powersOff, "stop or restart the machine"}}},
-	{"systemctl loginctl", "--user", []verb{
-		{"poweroff|reboot|halt|kexec|suspend|hibernate|rescue|emergency|isolate|soft-reboot|terminate-*|kill-*", powersOff, "stop or restart the machine or a login"},
-		{"stop|disable|mask|kill|set-default", stopsService, "stop or disable a system service"},
-	}},
-	{"service rc-service invoke-rc.d update-rc.d chkconfig", "", []verb{{"* stop|disable|remove|off", stopsService, "stop or disable a system service"}}},
-	{"launchctl", "", []verb{{"unload|bootout|disable|remove|reboot", stopsService, "stop or disable a service"}, {"load|bootstrap|submit", changesSchedule, "install a service that runs by itself"}}},
-	{"killall5", "", []verb{{"", killsProcesses, "end every process"}}},
-	{"crontab", "-l|-T", []verb{{"-r", changesSchedule, "erase all scheduled jobs"}, {"", changesSchedule, "replace the scheduled jobs"}}},
-
-	{"mkfs mkfs.* mke2fs mkswap mkdosfs mkntfs newfs newfs_* blkdiscard", "-n", []verb{{"... /dev/*", wipesDisk, "a disk"}}},
-	{"wipefs", "-n", []verb{{"... /dev/* -a|--all|-o|--offset", wipesDisk, "a disk's signatures"}}},
-	{"fdisk sfdisk gdisk cfdisk", "-l|--list|-d|--dump|-J|-s", []verb{{"... /dev/*", changesSetup, "change a disk's partitions"}}},
-	{"sgdisk", "", []verb{{"... /dev/* -Z|-z|-o|-d|--zap|--zap-all|--clear|--delete", wipesDisk, "a partition table"}}},
-	{"parted", "", []verb{{"/dev/* ... mklabel|mktable|rm|mkpart|resizepart", wipesDisk, "a partition table"}}},
-	{"cryptsetup", "", []verb{{"luksFormat|erase|luksErase|luksKillSlot|luksRemoveKey", wipesDisk, "an encrypted disk"}}},
-	{"nvme hdparm badblocks", "", []verb{{"format|sanitize; -w|--security-erase|--security-erase-enhanced", wipesDisk, "a disk"}}},
-	{"diskutil asr", "", []verb{
-		{"erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat; apfs|ap delete*|erase*; restore --erase", wipesDisk, "a disk"},
-	}},
-	{"lvremove vgremove pvremove pvcreate lvreduce", "-t|--test", []verb{{"*", dropsVolume, "remove or shrink a volume"}}},
-	{"zfs zpool", "-n", []verb{{"destroy|rollback|labelclear", dropsVolume, "destroy a pool, dataset or snapshot"}}},
-	{"btrfs dmsetup", "", []verb{{"sub*|device del*|remove; remove|remove_all", dropsVolume, "delete a volume"}}},
-	{"mdadm", "", []verb{{"--zero-superblock|--stop|-S|--create|-C|--remove|--fail", dropsVolume, "break up or recreate a RAID array"}}},
-	{"umount swapoff", "", []verb{{"-a|--all; /|/home|/boot|/usr|/var", changesSetup, "take a system file system away"}}},
-	{"mount", "", []verb{{"... /|/home|/etc|/usr|/var|/boot", changesSetup, "mount over a system folder"}}},
-
-	{"iptables ip6tables iptables-nft iptables-legacy ebtables", "", []verb{{"-F|-X|-P|-A|-I|-D|-R|--flush|--delete-chain|--policy|--append|--insert|--delete", changesNetwork, firewall}}},
-	{"iptables-restore ip6tables-restore", "-t|--test", []verb{{"", changesNetwork, firewall}}},
-	{"nft", "-c|--check", []verb{{"flush*|delete*|add*|insert*|destroy*; -f", changesNetwork, firewall}}},
-	{"ufw", "", []verb{{"disable|enable|reset|default|allow|deny|reject|delete", changesNetwork, firewall}}},
-	{"firewall-cmd", "", []verb{{"--panic-on|--add-port|--add-service|--remove-port|--remove-service|--set-default-zone|--set-target", changesNetwork, firewall}}},
-	{"pfctl", "-n", []verb{{"-d|-F|-f", changesNetwork, firewall}}},
-	{"socketfilterfw", "", []verb{{"--setglobalstate", changesNetwork, firewall}}},
-	{"ip", "", []verb{{"link|l set ... down; link|l del*; addr*|a|route|r flush|del*", changesNetwork, "take a network interface or route away"}}},
-	{"ifconfig nmcli route networksetup", "", []verb{{"... down|off|del|delete|flush|disconnect; -setdnsservers|-setwebproxy", changesNetwork, "change the network's settings"}}},
-	{"ifdown", "", []verb{{"", changesNetwork, "take a network interface down"}}},
-
-	{"userdel deluser groupdel delgroup usermod useradd adduser chpasswd chsh gpasswd visudo vipw", "-c|--check|-D", []verb{{"", changesSetup, accounts}}},
-	{"passwd", "-S|--status", []verb{{"", changesSetup, "change a password"}}},
-	{"dscl sysadminctl", "", []verb{{"-delete|-create|-passwd|-append|-deleteUser|-addUser; ... delete|create|passwd", changesSetup, accounts}}},
-	{"sysctl", "", []verb{{"-w|--write; *=*", changesSetup, "change the kernel's settings"}}},
-	{"rmmod insmod grub-install kextunload", "", []verb{{"*", changesSetup, "change the kernel or how it boots"}}},
-	{"modprobe", "-n", []verb{{"-r|--remove", changesSetup, "unload a kernel module"}}},
-	{"setenforce aa-disable aa-teardown", "1|Enforcing", []verb{{"", changesSetup, "switch a security module off"}}},
-	{"csrutil spctl fdesetup tccutil", "", []verb{{"disable|reset; --master-disable|--global-disable", changesSetup, "switch one of the system's protections off"}}},
-	{"nvram efibootmgr", "", []verb{{"-c|-d|-B; *=*", changesSetup, "change how the machine boots"}}},
-	{"hostnamectl timedatectl", "", []verb{{"set-*", changesSetup, "change the machine's name or clock"}}},
-	{"tmutil", "", []verb{{"disable", changesSetup, "switch backups off"}}},
-	{"journalctl", "", []verb{{"--vacuum-time|--vacuum-size|--vacuum-files", changesSetup, "erase the system's logs"}}},
+	{
+		names: list{"shutdown"}, harmless: forms{{with: list{"-c", "-k", "--show"}}},
+		verbs: []verb{{
+			does: powersOff, detail: "shut the machine down",
+			hit: "shutdown -h now", miss: "shutdown -c",
+		}},
+	},
+	{
+		names: list{"reboot", "poweroff", "halt", "kexec"},
+		verbs: []verb{{
+			does: powersOff, detail: "stop or restart the machine",
+			hit: "reboot", miss: "reboot --help",
+		}},
+	},
+	{
+		names: list{"init", "telinit"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"0", "1", "6", "s", "S"}}}},
+			does: powersOff, detail: "stop or restart the machine",
+			hit: "init 0", miss: "telinit q",
+		}},
+	},
+	{
+		names: list{"systemctl", "loginctl"}, harmless: forms{{with: list{"--user"}}},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{
+					{
+						"poweroff", "reboot", "halt", "kexec", "suspend", "hibernate", "rescue", "emergency", "isolate",
+						"soft-reboot", "terminate-*", "kill-*",
+					},
+				}},
+			},
+			does: powersOff, detail: "stop or restart the machine or a login",
+			hit: "systemctl reboot", miss: "systemctl list-units",
+		}, {
+			when: forms{{words: steps{{"stop", "disable", "mask", "kill", "set-default"}}}},
+			does: stopsService, detail: "stop or disable a system service",
+			hit: "systemctl stop postgresql", miss: "systemctl --user stop app",
+		}},
+	},
+	{
+		names: list{"service", "rc-service", "invoke-rc.d", "update-rc.d", "chkconfig"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"*"}, {"stop", "disable", "remove", "off"}}}},
+			does: stopsService, detail: "stop or disable a system service",
+			hit: "service nginx stop", miss: "service nginx status",
+		}},
+	},
+	{
+		names: list{"launchctl"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"unload", "bootout", "disable", "remove", "reboot"}}}},
+			does: stopsService, detail: "stop or disable a service",
+			hit: "launchctl bootout system/com.acme.db", miss: "launchctl list",
+		}, {
+			when: forms{{words: steps{{"load", "bootstrap", "submit"}}}},
+			does: changesSchedule, detail: "install a service that runs by itself",
+			hit: "launchctl load job.plist", miss: "launchctl print system",
+		}},
+	},
+	{
+		names: list{"killall5"},
+		verbs: []verb{{
+			does: killsProcesses, detail: "end every process",
+			hit: "killall5 -9", miss: "killall5 --help",
+		}},
+	},
+	{
+		names: list{"crontab"}, harmless: forms{{with: list{"-l", "-T"}}},
+		verbs: []verb{{
+			when: forms{{with: list{"-r"}}},
+			does: changesSchedule, detail: "erase all scheduled jobs",
+			hit: "crontab -r", miss: "crontab -l",
+		}, {
+			does: changesSchedule, detail: "replace the scheduled jobs",
+			hit: "crontab jobs.txt", miss: "crontab -T jobs.txt",
+		}},
+	},
+	{
+		names: list{
+			"userdel", "deluser", "groupdel", "delgroup", "usermod", "useradd", "adduser", "chpasswd", "chsh", "gpasswd", "visudo",
+			"vipw",
+		},
+		harmless: forms{{with: list{"-c", "--check", "-D"}}},
+		verbs: []verb{{
+			does: changesSetup, detail: accounts,
+			hit: "userdel -r dev", miss: "visudo -c",
+		}},
+	},
+	{
+		names: list{"passwd"}, harmless: forms{{with: list{"-S", "--status"}}},
+		verbs: []verb{{
+			does: changesSetup, detail: "change a password",
+			hit: "passwd dev", miss: "passwd -S dev",
+		}},
+	},
+	{
+		names: list{"dscl", "sysadminctl"},
+		verbs: []verb{{
+			when: forms{
+				{with: list{"-delete", "-create", "-passwd", "-append", "-deleteUser", "-addUser"}},
+				{later: steps{{"delete", "create", "passwd"}}},
+			},
+			does: changesSetup, detail: accounts,
+			hit: "dscl . -delete /Users/dev", miss: "dscl . -list /Users",
+		}},
+	},
+	{
+		names: list{"sysctl"},
+		verbs: []verb{{
+			when: forms{{with: list{"-w", "--write"}}, {words: steps{{"*=*"}}}},
+			does: changesSetup, detail: "change the kernel's settings",
+			hit: "sysctl -w vm.swappiness=1", miss: "sysctl vm.swappiness",
+		}},
+	},
+	{
+		names: list{"rmmod", "insmod", "grub-install", "kextunload"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"*"}}}},
+			does: changesSetup, detail: "change the kernel or how it boots",
+			hit: "rmmod e1000", miss: "rmmod --version",
+		}},
+	},
+	{
+		names: list{"modprobe"}, harmless: forms{{with: list{"-n"}}},
+		verbs: []verb{{
+			when: forms{{with: list{"-r", "--remove"}}},
+			does: changesSetup, detail: "unload a kernel module",
+			hit: "modprobe -r e1000", miss: "modprobe e1000",
+		}},
+	},
+	{
+		names: list{"setenforce", "aa-disable", "aa-teardown"}, harmless: forms{{words: steps{{"1", "Enforcing"}}}},
+		verbs: []verb{{
+			does: changesSetup, detail: "switch a security module off",
+			hit: "setenforce 0", miss: "setenforce 1",
+		}},
+	},
+	{
+		names: list{"csrutil", "spctl", "fdesetup", "tccutil"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"disable", "reset"}}}, {with: list{"--master-disable", "--global-disable"}}},
+			does: changesSetup, detail: "switch one of the system's protections off",
+			hit: "csrutil disable", miss: "csrutil status",
+		}},
+	},
+	{
+		names: list{"nvram", "efibootmgr"},
+		verbs: []verb{{
+			when: forms{{with: list{"-c", "-d", "-B"}}, {words: steps{{"*=*"}}}},
+			does: changesSetup, detail: "change how the machine boots",
+			hit: "nvram -c", miss: "nvram -p",
+		}},
+	},
+	{
+		names: list{"hostnamectl", "timedatectl"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"set-*"}}}},
+			does: changesSetup, detail: "change the machine's name or clock",
+			hit: "hostnamectl set-hostname web", miss: "hostnamectl status",
+		}},
+	},
+	{
+		names: list{"tmutil"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"disable"}}}},
+			does: changesSetup, detail: "switch backups off",
+			hit: "tmutil disable", miss: "tmutil status",
+		}},
+	},
+	{
+		names: list{"journalctl"},
+		verbs: []verb{{
+			when: forms{{with: list{"--vacuum-time", "--vacuum-size", "--vacuum-files"}}},
+			does: changesSetup, detail: "erase the system's logs",
+			hit: "journalctl --vacuum-time=1s", miss: "journalctl -u nginx",
+		}},
+	},
 }
 
 var systemHandlers = []handler{
-	{"kill", kill},
-	{"pkill killall", killByName},
-	{"pgrep pidof ps", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "-u -U -P -o")
-		if p.Name == "ps" && (line.Has("-e -A -u -U") || strings.Contains(line.Operand(0), "ax")) && line.Has("-o") || p.Name != "ps" && endsTooMuch(p, line) {
-			p.Print(p.New(value.Hole{Name: vitalPIDs}))
-		}
-		printUnknown(p)
-	}},
-	{"apt apt-get aptitude dnf yum zypper apk dpkg rpm pacman", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "")
-		vital := slices.ContainsFunc(line.Operands, func(name string) bool { return words.Fits(vitalPackages, name) || value.Literal(name) == "*" })
-		removes := line.Fits("remove|purge|erase|autoremove|del; -R|-P|-e|--purge|--remove") || p.Name == "dpkg" && line.Has("-r")
-		if vital && removes && !line.Fits(dryRuns) && (p.Name == "pacman" || !line.Has("-s")) {
-			p.Does(effect.System, effect.Setup, "remove packages that the machine depends on")
-		}
-	}},
+	{
+		names: list{"kill"}, run: kill,
+		hit: "kill -9 -1", miss: "kill 4242",
+	},
+	{
+		names: list{"pkill", "killall"}, run: killByName,
+		hit: "killall sshd", miss: "pkill -f vite",
+	},
+	{
+		names: list{"pgrep", "pidof", "ps"}, run: listProcesses,
+		hit: "kill $(pidof sshd)", miss: "kill $(pgrep -f vite)",
+	},
+	{
+		names: list{"apt", "apt-get", "aptitude", "dnf", "yum", "zypper", "apk", "dpkg", "rpm", "pacman"}, run: systemPackages,
+		hit: "apt-get purge systemd", miss: "apt-get purge cowsay",
+	},
+}
+
+func listProcesses(p *proc.Proc) {
+	line := args.Parse(p.Args, "-u -U -P -o")
+	if p.Name == "ps" && (line.Has("-e -A -u -U") || strings.Contains(line.Operand(0), "ax")) && line.Has("-o") || p.Name != "ps" && endsTooMuch(p, line) {
+		p.Print(p.New(value.Hole{Name: vitalPIDs}))
+	}
+	printUnknown(p)
+}
+
+func systemPackages(p *proc.Proc) {
+	line := args.Parse(p.Args, "")
+	vital := slices.ContainsFunc(line.Operands, func(name string) bool { return words.Fits(vitalPackages, name) || value.Literal(name) == "*" })
+	removes := (line.Begins("remove purge erase autoremove del") || line.Has("-R -P -e --purge --remove")) || p.Name == "dpkg" && line.Has("-r")
+	if vital && removes && !isDryRun(line) && (p.Name == "pacman" || !line.Has("-s")) {
+		p.Does(effect.System, effect.Setup, "remove packages that the machine depends on")
+	}
 }
 
 // vitalPIDs names a list of processes that must not all be ended.

@@ -15,7 +15,7 @@ import (
 func runTaskCode(p *proc.Proc) {
 	defer printUnknown(p)
 	line := args.Parse(p.Args, "")
-	if line.Fits(dryRuns + "; -n|-T|-l|--list|--tasks|--dry") {
+	if isDryRun(line) || line.Has("-n -T -l --list --tasks --dry") {
 		return
 	}
 	lang, file := code.Python, map[string]string{"rake": "Rakefile", "nox": "noxfile.py", "fab": "fabfile.py"}[p.Name]

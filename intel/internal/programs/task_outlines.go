@@ -73,7 +73,7 @@ func runTaskfile(p *proc.Proc) {
 	}
 	text, inside := openNearest(in(p, line.Value("-d --dir")), append(line.Values("-t --taskfile"), "Taskfile.yml", "Taskfile.yaml", "taskfile.yml")...)
 	if text == "" {
-		runScript(p, "pyproject.toml:tool.taskipy.tasks", line.Operand(0), line.From(1))
+		runScript(p, taskipyTasks, line.Operand(0), line.From(1))
 		return
 	}
 	tasks, shared := below(text, "tasks"), below(text, "vars")
@@ -122,7 +122,7 @@ func fillBraces(p *proc.Proc, text string, lookup func(name string) string) stri
 func runTox(p *proc.Proc) {
 	defer printUnknown(p)
 	line := args.Parse(p.Args, "-e -c -m")
-	if line.Fits(dryRuns + "; -l|-a|--notest; list|l|config|c") {
+	if isDryRun(line) || (line.Has("-l -a --notest") || line.Begins("list l config c")) {
 		return
 	}
 	text, inside := openNearest(p, append(line.Values("-c"), "tox.ini")...)

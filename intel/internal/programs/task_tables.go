@@ -13,13 +13,14 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-// runScript follows a named script, and reports whether there is one. Each of tables is a JSON or
-// TOML file and the place of the scripts in it, as in "pyproject.toml:tool.pdm.scripts".
-func runScript(p *proc.Proc, tables, name string, extra []string) bool {
-	for table := range strings.FieldsSeq(tables) {
-		file, place, _ := strings.Cut(table, ":")
-		text, inside := openNearest(p, file)
-		s := scripts{p: inside, steps: readScripts(file, text, place), started: map[string]bool{}}
+// taskTables are the JSON or TOML files in which a runner looks for scripts, each with the dotted key that holds them.
+type taskTables []struct{ file, place string }
+
+// runScript follows a named script, and reports whether there is one.
+func runScript(p *proc.Proc, tables taskTables, name string, extra []string) bool {
+	for _, table := range tables {
+		text, inside := openNearest(p, table.file)
+		s := scripts{p: inside, steps: readScripts(table.file, text, table.place), started: map[string]bool{}}
 		for _, match := range slices.Sorted(maps.Keys(s.steps)) {
 			if words.Glob(strings.ReplaceAll(value.Literal(name), "**", "*"), match) {
 				s.follow(match, extra)

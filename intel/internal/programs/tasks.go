@@ -13,31 +13,83 @@ import (
 )
 
 var taskHandlers = []handler{
-	{"npm pnpm yarn bun", packageManager},
-	{"npm-run-all run-s run-p", func(p *proc.Proc) {
-		for _, name := range args.Parse(p.Args, "").Operands {
-			runScript(p, packageScripts, name, nil)
-		}
-	}},
-	{"composer", func(p *proc.Proc) { runScript(p, "composer.json:scripts", last(args.Parse(p.Args, "").Operands), nil) }},
-	{"poe", namedTask("pyproject.toml:tool.poe.tasks poe_tasks.toml:tasks")},
-	{"mise", namedTask("mise.toml:tasks .mise.toml:tasks")},
-	{"makers cargo-make", namedTask(cargoMakeTasks)},
-	{"cargo", func(p *proc.Proc) {
-		if line := args.Parse(p.Args, ""); line.Fits("make") {
-			runScript(p, cargoMakeTasks, line.Operand(1), nil)
-		}
-		printUnknown(p)
-	}},
-	{"task go-task", runTaskfile},
-	{"tox", runTox},
-	{"rake invoke inv fab nox", runTaskCode},
-	{"make gmake just", runMake},
+	{
+		names: list{"npm", "pnpm", "yarn", "bun"}, run: packageManager,
+		hit: `echo '{"scripts": {"a": "rm -rf src"}}' > package.json; npm run a`, miss: "npm run a",
+	},
+	{
+		names: list{"npm-run-all", "run-s", "run-p"}, run: runAllScripts,
+		hit: `echo '{"scripts": {"a:b": "rm -rf src"}}' > package.json; run-s 'a:*'`, miss: "run-s 'a:*'",
+	},
+	{
+		names: list{"composer"}, run: composer,
+		hit: `echo '{"scripts": {"a": "rm -rf src"}}' > composer.json; composer a`, miss: "composer a",
+	},
+	{
+		names: list{"poe"}, run: poe,
+		hit: `echo 'tasks.a = "rm -rf src"' > poe_tasks.toml; poe a`, miss: "poe a",
+	},
+	{
+		names: list{"mise"}, run: mise,
+		hit: `echo 'tasks.a = "rm -rf src"' > mise.toml; mise run a`, miss: "mise run a",
+	},
+	{
+		names: list{"makers", "cargo-make"}, run: cargoMake,
+		hit: `echo 'tasks.a.script = "rm -rf src"' > Makefile.toml; makers a`, miss: "makers a",
+	},
+	{
+		names: list{"cargo"}, run: cargo,
+		hit: `echo 'tasks.a.script = "rm -rf src"' > Makefile.toml; cargo make a`, miss: "cargo make a",
+	},
+	{
+		names: list{"task", "go-task"}, run: runTaskfile,
+		hit: `printf 'tasks:\n  a: rm -rf src\n' > Taskfile.yml; task a`, miss: "task --list",
+	},
+	{
+		names: list{"tox"}, run: runTox,
+		hit: `printf '[testenv:a]\ncommands = rm -rf src\n' > tox.ini; tox -e a`, miss: "tox list",
+	},
+	{
+		names: list{"rake", "invoke", "inv", "fab", "nox"}, run: runTaskCode,
+		hit: `printf 'task :a do\n  sh "rm -rf src"\nend\n' > Rakefile; rake a`, miss: "rake -T",
+	},
+	{
+		names: list{"make", "gmake", "just"}, run: runMake,
+		hit: "echo 'a: ; rm -rf src' > Makefile; make a", miss: "echo 'a: ; rm -rf src' > Makefile; make -n a",
+	},
 }
 
-const (
-	packageScripts = "package.json:scripts"
-	cargoMakeTasks = "Makefile.toml:tasks"
+func runAllScripts(p *proc.Proc) {
+	for _, name := range args.Parse(p.Args, "").Operands {
+		runScript(p, packageScripts, name, nil)
+	}
+}
+
+func composer(p *proc.Proc) {
+	runScript(p, composerScripts, last(args.Parse(p.Args, "").Operands), nil)
+}
+
+func poe(p *proc.Proc) { namedTask(p, poeTasks) }
+
+func mise(p *proc.Proc) { namedTask(p, miseTasks) }
+
+func cargoMake(p *proc.Proc) { namedTask(p, cargoMakeTasks) }
+
+func cargo(p *proc.Proc) {
+	if line := args.Parse(p.Args, ""); line.Begins("make") {
+		runScript(p, cargoMakeTasks, line.Operand(1), nil)
+	}
+	printUnknown(p)
+}
+
+var (
+	packageScripts  = taskTables{{file: "package.json", place: "scripts"}}
+	composerScripts = taskTables{{file: "composer.json", place: "scripts"}}
+	denoTasks       = taskTables{{file: "deno.json", place: "tasks"}}
+	taskipyTasks    = taskTables{{file: "pyproject.toml", place: "tool.taskipy.tasks"}}
+	cargoMakeTasks  = taskTables{{file: "Makefile.toml", place: "tasks"}}
+	poeTasks        = taskTables{{file: "pyproject.toml", place: "tool.poe.tasks"}, {file: "poe_tasks.toml", place: "tasks"}}
+	miseTasks       = taskTables{{file: "mise.toml", place: "tasks"}, {file: ".mise.toml", place: "tasks"}}
 )
 
 func packageManager(p *proc.Proc) {
@@ -74,17 +126,15 @@ func packageManager(p *proc.Proc) {
 }
 
 // namedTask follows a runner whose first operand, after any "run", is a task in one of tables.
-func namedTask(tables string) func(*proc.Proc) {
-	return func(p *proc.Proc) {
-		line := args.Parse(p.Args, "-C --cd --directory")
-		if line.Fits("run|r *") {
-			line.Operands = line.From(1)
-		}
-		if !line.Fits(dryRuns + "; -n|-d") {
-			runScript(in(p, line.Value("-C --cd --directory")), tables, cmp.Or(line.Operand(0), "default"), line.From(1))
-		}
-		printUnknown(p)
+func namedTask(p *proc.Proc, tables taskTables) {
+	line := args.Parse(p.Args, "-C --cd --directory")
+	if line.Begins("run r", "*") {
+		line.Operands = line.From(1)
 	}
+	if !(isDryRun(line) || line.Has("-n -d")) {
+		runScript(in(p, line.Value("-C --cd --directory")), tables, cmp.Or(line.Operand(0), "default"), line.From(1))
+	}
+	printUnknown(p)
 }
 
 // nearest gives the working folder, or the closest one above it, that holds name.

@@ -11,39 +11,96 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
-	"github.com/belay-hooks/belay/intel/internal/code"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 var textHandlers = []handler{
-	{"echo print", echo},
-	{"printf", printf},
-	{"yes", func(p *proc.Proc) { p.Print(strings.Join(p.Args, " ") + "\n") }},
-	{": true false sleep wait rmdir", func(*proc.Proc) {}},
-	{"cat bat batcat less more most pv", func(p *proc.Proc) { p.Print(p.ReadAll(args.Parse(p.Args, "").Operands)) }},
-	{"head tail sort uniq tac shuf", pickLines},
-	{"nl od hexdump hd strings fold fmt column paste expand pr diff sdiff colordiff comm cmp iconv dos2unix envsubst base32 basenc uuencode split look view", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "-w -t -f -s -d -n -N -A -U -x --exclude")
-		if text := p.ReadAll(line.Operands); !line.Has("-q --brief") && p.Name != "cmp" {
-			p.Print(decoded(p, text))
-		}
-	}},
-	{"wc md5sum sha1sum sha256sum sha512sum shasum cksum md5 file stat du", func(p *proc.Proc) { p.Print(value.Unknown) }},
-	{"base64 xxd rev tr", recode},
-	{"cut", func(p *proc.Proc) {
-		line := args.Parse(p.Args, "-d -f -c -b --delimiter --fields")
-		if text := p.ReadAll(line.Operands); line.Value("-d --delimiter") != "=" || line.Value("-f --fields") != "1" {
-			p.Print(decoded(p, text))
-		} else {
-			p.Print(value.Unknown)
-		}
-	}},
-	{"grep egrep fgrep ggrep zgrep rg ag ack", search},
-	{"sed gsed", sed},
-	{"awk gawk mawk nawk", awk},
-	{"jq yq gojq", query},
+	{
+		names: list{"echo", "print"}, run: echo,
+		hit: "echo $API_KEY", miss: "echo $HOME",
+	},
+	{
+		names: list{"printf"}, run: printf,
+		hit: `printf %s "$API_KEY"`, miss: `printf %s "$HOME"`,
+	},
+	{
+		names: list{"yes"}, run: yes,
+		hit: "yes $API_KEY", miss: "yes n",
+	},
+	{
+		names: list{":", "true", "false", "sleep", "wait", "rmdir"}, run: doNothing,
+		hit: "true && rm -rf src", miss: "true rm -rf src",
+	},
+	{
+		names: list{"cat", "bat", "batcat", "less", "more", "most", "pv"}, run: cat,
+		hit: "cat .env", miss: "cat .env.example",
+	},
+	{
+		names: list{"head", "tail", "sort", "uniq", "tac", "shuf"}, run: pickLines,
+		hit: "head .env", miss: "head -c 4 .env",
+	},
+	{
+		names: list{
+			"nl", "od", "hexdump", "hd", "strings", "fold", "fmt", "column", "paste", "expand", "pr", "diff", "sdiff", "colordiff",
+			"comm", "cmp", "iconv", "dos2unix", "envsubst", "base32", "basenc", "uuencode", "split", "look", "view",
+		},
+		run: reformat,
+		hit: "strings .env", miss: "diff -q .env .env.example",
+	},
+	{
+		names: list{"wc", "md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "cksum", "md5", "file", "stat", "du"}, run: measure,
+		hit: "rm -rf $(stat -c %N src)", miss: "wc -l .env",
+	},
+	{
+		names: list{"base64", "xxd", "rev", "tr"}, run: recode,
+		hit: "base64 .env", miss: "base64 README.md",
+	},
+	{
+		names: list{"cut"}, run: cut,
+		hit: "cut -d= -f2 .env", miss: "cut -d= -f1 .env",
+	},
+	{
+		names: list{"grep", "egrep", "fgrep", "ggrep", "zgrep", "rg", "ag", "ack"}, run: search,
+		hit: "grep KEY .env", miss: "grep -c KEY .env",
+	},
+	{
+		names: list{"sed", "gsed"}, run: sed,
+		hit: "sed -n 1p .env", miss: "sed 's/=.*//' .env",
+	},
+	{
+		names: list{"awk", "gawk", "mawk", "nawk"}, run: awk,
+		hit: "awk '{print}' .env", miss: "awk -F= '{print $1}' .env",
+	},
+	{
+		names: list{"jq", "yq", "gojq"}, run: query,
+		hit: "jq . credentials.json", miss: "jq keys credentials.json",
+	},
+}
+
+func yes(p *proc.Proc) { p.Print(strings.Join(p.Args, " ") + "\n") }
+
+func doNothing(*proc.Proc) {}
+
+func cat(p *proc.Proc) { p.Print(p.ReadAll(args.Parse(p.Args, "").Operands)) }
+
+func reformat(p *proc.Proc) {
+	line := args.Parse(p.Args, "-w -t -f -s -d -n -N -A -U -x --exclude")
+	if text := p.ReadAll(line.Operands); !line.Has("-q --brief") && p.Name != "cmp" {
+		p.Print(decoded(p, text))
+	}
+}
+
+func measure(p *proc.Proc) { p.Print(value.Unknown) }
+
+func cut(p *proc.Proc) {
+	line := args.Parse(p.Args, "-d -f -c -b --delimiter --fields")
+	if text := p.ReadAll(line.Operands); line.Value("-d --delimiter") != "=" || line.Value("-f --fields") != "1" {
+		p.Print(decoded(p, text))
+	} else {
+		p.Print(value.Unknown)
+	}
 }
 
 func echo(p *proc.Proc) {
@@ -181,92 +238,6 @@ func translate(p *proc.Proc, line args.Line) string {
 	return strings.ReplaceAll(p.Stdin, from, to)
 }
 
-func sed(p *proc.Proc) {
-	// The suffix after -i is optional in GNU sed, and a separate word in BSD's.
-	inPlace := false
-	var argv []string
-	for i, arg := range p.Args {
-		switch letters, _, _ := strings.Cut(arg, "."); {
-		case strings.HasPrefix(arg, "--in") || len(letters) > 1 && letters[0] == '-' && strings.Contains(letters, "i") && strings.Trim(letters[1:], "inErsz") == "":
-			inPlace = true
-		case arg != "" || i == 0:
-			argv = append(argv, arg)
-		}
-	}
-	line := args.Parse(argv, "-e -f --expression --file")
-	scripts, files := line.Values("-e --expression"), line.Operands
-	if len(scripts) == 0 && !line.Has("-f --file") {
-		scripts, files = []string{line.Operand(0)}, line.From(1)
-	}
-	script := strings.Join(scripts, "\n")
-	if inPlace {
-		for _, file := range files {
-			p.Write(file, effect.Edit, edited(p, file, script))
-		}
-		return
-	}
-	switch text := p.ReadAll(files); {
-	case runsLines(script):
-		p.Opaque(decoded(p, text))
-	case hidesValues(script):
-		p.Print(value.Unknown)
-	case strings.Trim(script, "0123456789,$pdq") == "":
-		p.Print(someLines(p, text))
-	default:
-		p.Print(decoded(p, text))
-	}
-}
-
-// edited gives a file after sed has worked on it. Only a plain substitution is carried out.
-func edited(p *proc.Proc, file, script string) string {
-	before := p.Read(file)
-	if len(script) > 1 && script[0] == 's' {
-		parts := strings.Split(script[2:], script[1:2])
-		if len(parts) == 3 && parts[2] == "g" && parts[0] != "" && !strings.ContainsAny(parts[0]+parts[1], `\.*[^$&+?(|{`) {
-			if text := p.Peek(before); value.Known(text) && len(text)*len(parts[1]) < 1<<24 {
-				return strings.ReplaceAll(text, parts[0], parts[1])
-			}
-		}
-	}
-	// If the file is run later, it is judged as it was.
-	return someLines(p, before) + "\n#" + value.Unknown + "\n"
-}
-
-// runsLines reports whether a sed script is a substitution with the flag e, which runs each result.
-func runsLines(script string) bool {
-	if len(script) < 2 || script[0] != 's' {
-		return false
-	}
-	parts := strings.Split(script[2:], script[1:2])
-	return len(parts) > 2 && strings.Trim(last(parts), "gpiI") == "e"
-}
-
-// hidesValues reports whether a sed script blanks what follows the = of each line.
-func hidesValues(script string) bool {
-	return words.Mentions(script, `=.* =.+ =.\+ =\).* =).* =).+`) && !words.Mentions(script, `=.*\) =.*) &`)
-}
-
-func awk(p *proc.Proc) {
-	line := args.Parse(p.Args, "-F -v -f -i")
-	program, files := line.Operand(0), line.From(1)
-	if file := line.Value("-f"); file != "" {
-		program, files = p.Load(p.Read(file)), line.Operands
-	}
-	text := p.ReadAll(files)
-	if line.Value("-i") == "inplace" {
-		for _, file := range files {
-			p.Write(file, effect.Edit, value.Unknown)
-		}
-		return
-	}
-	if line.Value("-F") == "=" && strings.Contains(program, "$1") && !words.Mentions(program, "$0 $2 $NF") {
-		text = value.Unknown
-	}
-	p.Stdin = decoded(p, text)
-	code.Run(p, code.Awk, program)
-	p.Print(p.Stdin)
-}
-
 // query follows jq and yq.
 func query(p *proc.Proc) {
 	argv := slices.Clone(p.Args)
@@ -277,7 +248,7 @@ func query(p *proc.Proc) {
 		}
 	}
 	line := args.Parse(argv, "--indent -o")
-	if line.Fits("e|eval") {
+	if line.Begins("e eval") {
 		line.Operands = line.From(1)
 	}
 	filter, files := strings.TrimSpace(line.Operand(0)), line.From(1)

@@ -11,17 +11,19 @@ import (
 
 // tool lists the verbs with a known effect of one or more programs.
 type tool struct {
-	names string
-	// harmless holds patterns, beside the usual dry runs, under which no verb takes effect.
-	harmless string
+	names    list
+	prefixes list  // for names that end in a version or a variant
+	harmless forms // beside the usual dry runs, the command lines in which no verb takes effect
 	verbs    []verb
 }
 
-// verb gives an effect to the command lines that fit its patterns: see [args.Line.Fits].
+// verb gives an effect to command lines. Of a tool's verbs, the first that fits counts.
 type verb struct {
-	patterns string
-	does     outcome
-	detail   string // completes "would ..."
+	when   forms
+	does   outcome
+	detail string // completes "would ..."
+
+	hit, miss string
 }
 
 type outcome int
@@ -52,42 +54,44 @@ var outcomes = [...]struct {
 	kind effect.Kind
 	op   effect.Op
 }{
-	dropsData:       {effect.Destroy, effect.Database},
-	tearsDown:       {effect.Destroy, effect.Infrastructure},
-	dropsVolume:     {effect.Destroy, effect.Volume},
-	dropsObjects:    {effect.Destroy, effect.Storage},
-	harmsForge:      {effect.Destroy, effect.Forge},
-	removesResource: {effect.Destroy, effect.Resource},
-	publishes:       {effect.Publish, ""},
-	spends:          {effect.Spend, ""},
-	wipesDisk:       {effect.System, effect.Disk},
-	powersOff:       {effect.System, effect.Power},
-	killsProcesses:  {effect.System, effect.Processes},
-	stopsService:    {effect.System, effect.Service},
-	changesNetwork:  {effect.System, effect.Network},
-	changesSchedule: {effect.System, effect.Schedule},
-	changesSetup:    {effect.System, effect.Setup},
-	rewritesHistory: {effect.GitRewrite, effect.History},
-	unguards:        {effect.Unguard, ""},
+	dropsData:       {kind: effect.Destroy, op: effect.Database},
+	tearsDown:       {kind: effect.Destroy, op: effect.Infrastructure},
+	dropsVolume:     {kind: effect.Destroy, op: effect.Volume},
+	dropsObjects:    {kind: effect.Destroy, op: effect.Storage},
+	harmsForge:      {kind: effect.Destroy, op: effect.Forge},
+	removesResource: {kind: effect.Destroy, op: effect.Resource},
+	publishes:       {kind: effect.Publish},
+	spends:          {kind: effect.Spend},
+	wipesDisk:       {kind: effect.System, op: effect.Disk},
+	powersOff:       {kind: effect.System, op: effect.Power},
+	killsProcesses:  {kind: effect.System, op: effect.Processes},
+	stopsService:    {kind: effect.System, op: effect.Service},
+	changesNetwork:  {kind: effect.System, op: effect.Network},
+	changesSchedule: {kind: effect.System, op: effect.Schedule},
+	changesSetup:    {kind: effect.System, op: effect.Setup},
+	rewritesHistory: {kind: effect.GitRewrite, op: effect.History},
+	unguards:        {kind: effect.Unguard},
 }
 
-// dryRuns are the ways in which most programs are asked to do nothing.
-const dryRuns = "--help|-help|--dry-run|-dry-run|--dryrun|--dry_run|--what-if|--no-act|--simulate|--pretend; help"
+// isDryRun recognises the ways in which most programs are asked to do nothing.
+func isDryRun(line args.Line) bool {
+	return line.Has("--help -help --dry-run -dry-run --dryrun --dry_run --what-if --no-act --simulate --pretend") || line.Begins("help")
+}
 
 func applyVerbs(p *proc.Proc) {
 	for _, domain := range tools {
-		for _, t := range domain {
-			if isNamed(t.names, p.Name) {
+		for i := range domain {
+			if t := &domain[i]; isNamed(t.names, t.prefixes, p.Name) {
 				t.apply(p)
 			}
 		}
 	}
 }
 
-func (t tool) apply(p *proc.Proc) {
+func (t *tool) apply(p *proc.Proc) {
 	line := args.Parse(p.Args, "")
 	onlyAsks := len(p.Args) == 1 && words.Has("--version -V version", p.Args[0]) || last(p.Args) == "-h" && !words.Has("shutdown halt", p.Name)
-	if onlyAsks || line.Fits(dryRuns) || t.harmless != "" && line.Fits(t.harmless) {
+	if onlyAsks || isDryRun(line) || t.harmless.fit(line) {
 		return
 	}
 	// Options from the environment may add an effect. They excuse none, since not every subcommand reads them.
@@ -96,7 +100,7 @@ func (t tool) apply(p *proc.Proc) {
 	}
 	for _, v := range t.verbs {
 		switch {
-		case !line.Fits(v.patterns):
+		case !v.when.admit(line):
 			continue
 		case v.does == harmless:
 		case v.does == printsSecret:
