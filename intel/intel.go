@@ -5,6 +5,7 @@ package intel
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/belay-hooks/belay/event"
@@ -13,6 +14,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/programs"
 	"github.com/belay-hooks/belay/intel/internal/shell"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 )
 
@@ -41,13 +43,16 @@ func (r *Report) Created(path string) bool { return r.world != nil && r.world.Ow
 // Analyze reports what call would do. It only reads, and never opens a secret file. What it
 // cannot follow, within its limits or before ctx ends, is an effect of kind [effect.Unknown].
 func Analyze(ctx context.Context, call event.Call, opts Options) *Report {
-	w := &proc.World{Home: opts.Home, Environ: opts.Environ}
+	w := &proc.World{Home: opts.Home, Environ: opts.Environ, System: paths.Host()}
+	if paths.IsWindows(cmp.Or(call.Workspace, call.Cwd)) {
+		w.System = paths.Windows
+	}
 	if opts.Session != nil {
 		w.Recall = opts.Session.recaller()
 	}
-	dir := value.Clean(cmp.Or(call.Cwd, call.Workspace))
+	dir := asValue(cmp.Or(call.Cwd, call.Workspace))
 	if !proc.IsAbs(dir) {
-		dir = cmp.Or(value.Clean(call.Workspace), value.Unknown) + "/" + dir
+		dir = cmp.Or(asValue(call.Workspace), value.Unknown) + "/" + dir
 	}
 	p := proc.Start(ctx, w, proc.Runner{Program: programs.Run, Shell: shell.Run}, dir)
 	report := &Report{Tool: catalogue(call.Tool), world: w}
@@ -63,6 +68,9 @@ func Analyze(ctx context.Context, call event.Call, opts Options) *Report {
 	report.Scripts = slices.Compact(w.Scripts)
 	return report
 }
+
+// asValue spells a folder that the host names as the analyser does.
+func asValue(dir string) string { return value.Clean(filepath.ToSlash(paths.Local(dir))) }
 
 // Mask replaces the secrets in text with a plain word. Shell text keeps its structure.
 func Mask(text string) string { return secrets.Mask(text) }

@@ -22,7 +22,7 @@ func IsDisk(word string) bool { return words.Fits(disks, value.Literal(path.Clea
 
 // Write records that content is written to word in the given way.
 func (p *Proc) Write(word string, op effect.Op, content string) {
-	switch {
+	switch word = p.device(word); {
 	case word == "":
 		return
 	case IsDisk(p.Abs(word)):
@@ -103,9 +103,9 @@ func (p *Proc) Link(target, word string, force bool) {
 	}
 	p.Emit(e)
 	if onDisk(e) && value.Known(target) && (force || !p.Exists(word)) {
-		if !IsAbs(target) {
-			target = filepath.Dir(e.Path) + "/" + target
-		}
+		beside := p.Child()
+		beside.Dir = filepath.ToSlash(filepath.Dir(e.Path))
+		target = beside.Abs(target)
 		p.noteCreated(e.Path)
 		p.changed[e.Path] = &file{link: target}
 	}

@@ -148,7 +148,7 @@ func (p *Proc) Peek(text string) string {
 
 func load(path string, limit int64) (string, error) {
 	data, err := files.Read(path, limit)
-	return value.Clean(strings.ReplaceAll(string(files.TrimBOM(data)), "\r\n", "\n")), err
+	return value.Clean(strings.ReplaceAll(files.Text(data), "\r\n", "\n")), err
 }
 
 // Head gives the start of what text stands for, to tell a script from a compiled program.
@@ -161,7 +161,7 @@ func (p *Proc) Head(text string) string {
 		defer f.Close()
 		head := make([]byte, 512)
 		n, _ := f.Read(head)
-		return value.Clean(string(files.TrimBOM(head[:n])))
+		return value.Clean(files.Text(head[:n]))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
@@ -15,8 +16,23 @@ import (
 // IsAbs reports whether word starts at a root, on this system or in a POSIX shell.
 func IsAbs(word string) bool { return strings.HasPrefix(word, "/") || filepath.IsAbs(word) }
 
-// Abs joins word to the working folder. It settles no "..", which may follow a link.
+// IsAbs reports whether word starts at a root or a drive, as p reads it.
+func (p *Proc) IsAbs(word string) bool {
+	if !p.readsWindowsPaths() {
+		return IsAbs(word)
+	}
+	word = paths.Windows.Slashes(word)
+	return IsAbs(word) || paths.Volume(word) != ""
+}
+
+// Clean is path.Clean for a result of Abs.
+func (p *Proc) Clean(abs string) string { return paths.Host().Clean(abs) }
+
+// Abs joins word to the working folder. On a POSIX system it settles no "..", which may follow a link.
 func (p *Proc) Abs(word string) string {
+	if p.readsWindowsPaths() {
+		return p.absOnWindows(word)
+	}
 	if IsAbs(word) || p.startsUnknown(word) {
 		return word
 	}
@@ -57,12 +73,20 @@ func (p *Proc) Locate(word string, follow bool) effect.Effect {
 		return p.Locate(abs[:cut]+pattern, follow)
 	}
 	e := p.place(abs[:cut], true)
-	root, onlyDirs := e.Path, strings.HasSuffix(abs, "/")
+	root, onlyDirs, globbing := e.Path, strings.HasSuffix(abs, "/"), p.globbing(e.Path)
 	e.Pattern = p.Show(strings.TrimPrefix(pattern, value.Star+value.Star+"/"))
 	e.Match = func(file string, dir bool) bool {
-		return file != root && (dir || !onlyDirs) && value.MatchPath(pattern, Below(root, file))
+		return file != root && (dir || !onlyDirs) && globbing.MatchPath(pattern, Below(root, file))
 	}
 	return e
+}
+
+// globbing tells how p's wildcards match the names in dir.
+func (p *Proc) globbing(dir string) value.Globbing {
+	return value.Globbing{
+		Dots:    p.Globbing.Dots || p.Windows,
+		AnyCase: p.Globbing.AnyCase || p.Windows || paths.Of(dir).IgnoresCase(),
+	}
 }
 
 // locateFound places a path that is built around what a search finds.
@@ -84,6 +108,9 @@ func (p *Proc) locateFound(found *value.Found, before, after string) effect.Effe
 
 // Below gives file relative to root, which it lies under.
 func Below(root, file string) string {
+	if rest, ok := paths.Of(root).Below(file, root); ok {
+		return rest
+	}
 	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(file, root)), "/")
 }
 
@@ -98,14 +125,21 @@ func (p *Proc) place(abs string, follow bool) effect.Effect {
 	if p.Machine != nil {
 		return p.placeElsewhere(path.Clean(abs))
 	}
+	return effect.Effect{Path: p.placeHere(abs, follow)}
+}
+
+func (p *Proc) placeHere(abs string, follow bool) string {
 	dir, name := path.Split(filepath.ToSlash(abs))
-	if follow || name == "" || name == "." || name == ".." {
-		return effect.Effect{Path: p.resolve(abs)}
+	if follow || name == "" || name == "." || name == ".." || !filepath.IsAbs(dir) {
+		return p.resolve(abs)
 	}
-	return effect.Effect{Path: filepath.Join(p.resolve(dir), name)}
+	return p.links.Entry(p.resolve(dir), name)
 }
 
 func (p *Proc) placeElsewhere(abs string) effect.Effect {
+	if _, _, onDrive := paths.Drive(abs); onDrive && p.Machine.Drives {
+		return effect.Effect{Path: p.resolve(paths.Local(abs))}
+	}
 	for _, m := range p.Machine.Mounts {
 		if !places.Within(abs, m.Target) {
 			continue
@@ -120,8 +154,9 @@ func (p *Proc) placeElsewhere(abs string) effect.Effect {
 
 // resolve follows links, those that the call has made so far included.
 func (p *Proc) resolve(abs string) string {
-	if clean := filepath.Clean(abs); words.Fits("/dev/std* /dev/fd/* /proc/self/fd/*", clean) {
-		return clean // these lead to the hook's own streams, not the command's
+	// The hook's streams are not the command's, and Git Bash's own folders are on no drive.
+	if clean := path.Clean(abs); words.Fits("/dev/std* /dev/fd/* /proc/self/fd/*", clean) || !filepath.IsAbs(abs) {
+		return clean
 	}
 	abs = p.links.Resolve(abs)
 	for range 8 {
@@ -157,7 +192,7 @@ func (p *Proc) Glob(word string) []string {
 				continue
 			}
 			for _, name := range p.List(dir + "/") {
-				if value.MatchPath(part, name) {
+				if p.globbing(dir).MatchPath(part, name) {
 					next = append(next, dir+"/"+name)
 				}
 			}

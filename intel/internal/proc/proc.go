@@ -6,6 +6,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
@@ -24,6 +25,10 @@ type Proc struct {
 	Out   string
 
 	Machine *Machine // nil for this one
+	// Windows is set in a program that reads paths, wildcards and variables as Windows does.
+	Windows bool
+	// Globbing is how the shell that started it matches wildcards.
+	Globbing value.Globbing
 	// Lenient is set in code of other languages, where only what can be resolved counts.
 	Lenient bool
 
@@ -38,6 +43,7 @@ type Machine struct {
 	Name      string
 	Throwaway bool // a new container: only its mounts outlive it
 	Mounts    []Mount
+	Drives    bool // it shows this machine's drives below /mnt, as WSL does
 }
 
 // Mount makes a folder of this machine, or else a named volume, appear at Target.
@@ -56,7 +62,7 @@ func (p *Proc) Child() *Proc {
 // On gives a process on another machine, in dir.
 func (p *Proc) On(m *Machine, dir string) *Proc {
 	child := p.Child()
-	child.Machine, child.Dir, child.Vars = m, dir, nil
+	child.Machine, child.Dir, child.Vars, child.Windows = m, dir, nil, false
 	return child
 }
 
@@ -74,9 +80,11 @@ func (p *Proc) Run(argv ...string) string {
 	}
 	child.Path, child.Args = argv[0], argv[1:]
 	// Case and these endings make no difference on macOS and Windows.
-	child.Name = strings.ToLower(path.Base(argv[0]))
-	if ending := path.Ext(child.Name); words.Has(".exe .cmd .bat", ending) {
+	child.Name = strings.ToLower(path.Base(paths.Windows.Slashes(argv[0])))
+	if ending := path.Ext(child.Name); words.Has(".exe .com .cmd .bat", ending) {
 		child.Name = strings.TrimSuffix(child.Name, ending)
+		// Git Bash translates the paths that it hands to such a program, and WSL does not.
+		child.Windows = child.Windows || p.System != paths.Windows
 	}
 	child.list()
 	p.runner.Program(child)

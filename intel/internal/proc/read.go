@@ -7,9 +7,11 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // commonSecrets are tried against a pattern, since a secret file is known by its name, present or not.
@@ -23,7 +25,7 @@ func (p *Proc) Read(word string) string {
 	if f := p.changed[word]; f != nil && strings.HasPrefix(word, "/dev/fd/") {
 		return f.content
 	}
-	if word == "" || word == "/dev/null" {
+	if word == "" || p.device(word) == "/dev/null" {
 		return ""
 	}
 	e := p.Locate(word, true)
@@ -79,11 +81,17 @@ func (p *Proc) content(word string, at effect.Effect) string {
 	return p.New(value.Hole{File: at.Path})
 }
 
+// SecretFile gives the class of secret that a file of this name holds, or "".
+func (p *Proc) SecretFile(file string) string {
+	getenv := func(name string) string { return paths.Getenv(p.Environ, name) }
+	return host.SecretFile(file, host.Machine{Home: p.Home, Getenv: getenv})
+}
+
 func (p *Proc) isSecret(file string) bool {
-	if strings.HasSuffix(file, "/.env") && p.IsDir(file) { // a Python environment
+	if filepath.Base(file) == ".env" && p.IsDir(file) { // a Python environment
 		return false
 	}
-	return secrets.File(file, p.Home) != "" || secrets.Folder(file)
+	return p.SecretFile(file) != "" || secrets.Folder(file)
 }
 
 func (p *Proc) contentOfMany(word string, at effect.Effect) string {
@@ -102,7 +110,7 @@ func (p *Proc) contentOfMany(word string, at effect.Effect) string {
 			return p.Secrets(p.Short(file))
 		}
 	}
-	if file := path.Join(at.Path, at.Pattern); aimed && secrets.File(file, p.Home) != "" {
+	if file := path.Join(at.Path, at.Pattern); aimed && p.SecretFile(file) != "" {
 		return p.Secrets(p.Short(file))
 	}
 	return value.Unknown
@@ -111,7 +119,7 @@ func (p *Proc) contentOfMany(word string, at effect.Effect) string {
 // Short names a file for a person.
 func (p *Proc) Short(file string) string {
 	switch {
-	case places.Within(file, p.Dir) && file != p.Dir && p.Dir != p.Home && p.Dir != "/":
+	case places.Within(file, p.Dir) && !paths.Equal(file, p.Dir) && p.Dir != p.Home && p.Dir != "/":
 		return Below(p.Dir, file)
 	case places.Within(file, p.Home):
 		return "~" + file[len(p.Home):]

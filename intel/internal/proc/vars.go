@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 )
 
@@ -95,12 +96,20 @@ func (p *Proc) inherited(name string) (string, bool) {
 	case p.Machine != nil:
 		return "", false
 	}
-	for _, pair := range p.Environ {
-		if key, text, _ := strings.Cut(pair, "="); key == name {
-			if text != "" && (secrets.Name(name) || secrets.Mask(text) != text) {
-				return p.Credential("$" + name), true
-			}
-			return value.Clean(text), true
+	// Git Bash puts the names that Windows sets into upper case.
+	style := paths.POSIX
+	if p.Windows || p.System == paths.Windows && name == strings.ToUpper(name) {
+		style = paths.Windows
+	}
+	text, ok := style.LookupEnv(p.Environ, name)
+	switch {
+	case text != "" && (secrets.Name(name) || secrets.Mask(text) != text):
+		return p.Credential("$" + name), true
+	case ok:
+		return value.Clean(text), true
+	case style == paths.Windows:
+		if text, ok := p.windowsVariable(name); ok {
+			return text, true
 		}
 	}
 	switch name {

@@ -5,10 +5,12 @@ package proc
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
@@ -37,6 +39,8 @@ type World struct {
 	value.Table
 	Home    string
 	Environ []string
+	// System is the style of the system on which the call runs.
+	System paths.Style
 	// Recall gives what earlier calls of the session did to a path.
 	Recall func(path string) Note
 
@@ -93,7 +97,7 @@ type effectKey struct {
 func Start(ctx context.Context, w *World, runner Runner, dir string) *Proc {
 	w.ctx, w.runner, w.links = ctx, runner, files.Resolver{}
 	if w.Home != "" {
-		w.Home = w.links.Resolve(w.Home)
+		w.Home = filepath.ToSlash(w.links.Resolve(paths.Local(w.Home)))
 	}
 	w.changed, w.made, w.seen = map[string]*file{}, map[string]bool{}, map[effectKey]bool{}
 	w.Notes, w.Repos, w.Aliases = map[string]Note{}, map[string]Repo{}, map[string]string{}

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"strconv"
 	"strings"
 
@@ -126,7 +125,7 @@ func (sh *shell) changeDir(name string, operands []string, st *state) result {
 	sh.each(st, []string{target}, func(p *proc.Proc, words []string) {
 		dir := p.Abs(words[0])
 		if value.Known(dir) {
-			dir = path.Clean(dir)
+			dir = p.Clean(dir)
 		}
 		dirs = append(dirs, dir)
 		sure = sure && (p.IsDir(dir) || target == st.testedDir || dir == "/tmp")

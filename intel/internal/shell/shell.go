@@ -63,7 +63,9 @@ func start(p *proc.Proc) (*shell, *state) {
 	}
 	st.vars = st.vars.With("0", proc.Var{Values: params[:1]}).With("@", proc.Var{Values: params[1:]})
 	st.vars = st.vars.With("BASH_SOURCE", proc.Var{Values: params[:1]}).With("IFS", proc.Var{Values: []string{" \t\n"}})
-	return &shell{p: p.Child(), functions: map[string]function{}, aliases: map[string]string{}}, st
+	p = p.Child()
+	p.Windows = false
+	return &shell{p: p, functions: map[string]function{}, aliases: map[string]string{}}, st
 }
 
 // finish runs the traps, and gives the state in which the shell ends.

@@ -2,6 +2,7 @@ package value
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -93,20 +94,43 @@ func Match(pattern, name string) bool {
 	return ok
 }
 
-// MatchPath matches as a shell does: folder by folder, and a wildcard skips a leading dot.
-func MatchPath(pattern, path string) bool {
-	part, morePattern, deeper := strings.Cut(pattern, "/")
-	name, morePath, nested := strings.Cut(path, "/")
-	if part == Star+Star && deeper {
-		for strings.HasPrefix(morePattern, part+"/") {
-			morePattern = morePattern[len(part)+1:]
+// Globbing holds the options with which a shell matches wildcards.
+type Globbing struct {
+	Dots    bool // a wildcard matches a leading dot
+	AnyCase bool
+}
+
+// MatchPath matches as a shell does: folder by folder.
+func (g Globbing) MatchPath(pattern, path string) bool {
+	if g.AnyCase {
+		pattern, path = strings.ToLower(pattern), strings.ToLower(path)
+	}
+	names := strings.Split(path, "/")
+	// reached[i] says that the parts of the pattern so far can match the first i names.
+	reached := make([]bool, len(names)+1)
+	reached[0] = true
+	for more := true; more; {
+		var part string
+		part, pattern, more = strings.Cut(pattern, "/")
+		if part == Star+Star && more {
+			for i := range names {
+				reached[i+1] = reached[i+1] || reached[i]
+			}
+			continue
 		}
-		return MatchPath(morePattern, path) || nested && MatchPath(pattern, morePath)
+		for i, name := range slices.Backward(names) {
+			reached[i+1] = reached[i] && g.matchName(part, name)
+		}
+		if reached[0] = false; !slices.Contains(reached, true) {
+			return false
+		}
 	}
-	if strings.HasPrefix(name, ".") && len(part) >= markLen && IsWildcard(part[:markLen]) {
-		return false
-	}
-	return deeper == nested && Match(part, name) && (!deeper || MatchPath(morePattern, morePath))
+	return reached[len(names)]
+}
+
+func (g Globbing) matchName(pattern, name string) bool {
+	hidden := !g.Dots && strings.HasPrefix(name, ".") && len(pattern) >= markLen && IsWildcard(pattern[:markLen])
+	return !hidden && Match(pattern, name)
 }
 
 // Unescape settles the backslash escapes of $'...', printf and echo -e. A NUL separates words

@@ -3,12 +3,14 @@ package files
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
+	"unicode/utf16"
 )
 
 // Why [Read] refuses a file that exists.
@@ -55,6 +57,24 @@ func Missing(err error) bool {
 
 // TrimBOM drops the byte order mark that some editors put before UTF-8 text.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }
+
+// Text gives the text of a file that is UTF-8 or, as Windows PowerShell saves it, UTF-16 with a byte order mark.
+func Text(data []byte) string {
+	var order binary.ByteOrder
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		order = binary.LittleEndian
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		order = binary.BigEndian
+	default:
+		return string(TrimBOM(data))
+	}
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i:])
+	}
+	return string(utf16.Decode(units[1:]))
+}
 
 // Write replaces a file in one step, so that a reader or a kill sees the old content or the new.
 // It writes through links and keeps an existing file's mode; perm is for a new file. Missing

@@ -6,41 +6,50 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/belay-hooks/belay/internal/base/paths"
 )
 
-// Resolve follows the links in path as far as it exists, a dangling last one included, and keeps
-// the rest as written.
-func Resolve(path string) string { return Resolver{}.Resolve(path) }
+// Resolve follows the links and junctions in path as far as it exists, a dangling last one
+// included, and keeps the rest as written. Where letter case is ignored, it spells each name as
+// the disk does, so that one file has one path.
+func Resolve(path string) string { return new(Resolver).Resolve(path) }
 
 // Resolver is [Resolve] for many paths at one moment. It asks about each name once.
-type Resolver map[string]entry
+type Resolver struct {
+	// Style is that of the disk. Left at POSIX, it is the one that holds at each path.
+	Style paths.Style
+
+	entries  map[string]entry
+	listings map[string]listing
+}
 
 type entry struct {
+	path    string // as the disk spells it
 	target  string // of a link
 	missing bool
 }
 
 // Resolve is like the function of that name.
-func (r Resolver) Resolve(path string) string {
+func (r *Resolver) Resolve(path string) string {
 	const maxLinks, longest = 40, 1 << 15
 	if len(path) > longest { // no system opens it
 		return filepath.Clean(path)
 	}
 	done, rest := splitRoot(path, ".")
+	missing := false
 	for links := 0; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
-		next := filepath.Join(done, name)
-		e, known := r[next]
-		if !known {
-			if e.missing = r[done].missing && name != ".."; !e.missing {
-				target, err := os.Readlink(next)
-				e = entry{target, errors.Is(err, fs.ErrNotExist)}
-			}
-			r[next] = e
+		switch {
+		case name == "" || name == ".":
+			continue
+		case missing && name != ".." && !strings.Contains(rest, ".."):
+			return filepath.Join(done, name, rest)
 		}
+		e := r.entry(done, name)
 		if e.target == "" || links == maxLinks {
-			done = next
+			done, missing = e.path, e.missing
 			continue
 		}
 		links++
@@ -49,11 +58,49 @@ func (r Resolver) Resolve(path string) string {
 	return done
 }
 
+// Entry gives the path of name in the resolved folder dir, as the disk spells it. It follows no link.
+func (r *Resolver) Entry(dir, name string) string {
+	if r.style(dir).IgnoresCase() {
+		return r.entry(dir, name).path
+	}
+	return filepath.Join(dir, name)
+}
+
+func (r *Resolver) style(dir string) paths.Style { return max(r.Style, paths.Of(dir)) }
+
+func (r *Resolver) entry(dir, name string) entry {
+	// macOS shows the volume that holds all data both here and at the root.
+	const macData = "/System/Volumes/Data"
+	written := filepath.Join(dir, name)
+	e, known := r.entries[written]
+	if known {
+		return e
+	}
+	e.path = written
+	if style := r.style(dir); style == paths.Mac && style.Equal(written, macData) {
+		e.target = "/"
+	} else {
+		if style.IgnoresCase() && name != ".." {
+			e.path = filepath.Join(dir, r.spelling(dir, name))
+		}
+		target, err := os.Readlink(e.path)
+		e.target, e.missing = target, errors.Is(err, fs.ErrNotExist)
+	}
+	if r.entries == nil {
+		r.entries = map[string]entry{}
+	}
+	r.entries[written] = e
+	return e
+}
+
 // splitRoot gives the folder that path starts from, which is dir unless it is absolute, and the names after that.
 func splitRoot(path, dir string) (root, rest string) {
 	volume := filepath.VolumeName(path)
-	if rest = filepath.ToSlash(path[len(volume):]); strings.HasPrefix(rest, "/") {
-		return volume + string(filepath.Separator), rest
+	if rest = filepath.ToSlash(path[len(volume):]); !strings.HasPrefix(rest, "/") && len(volume) <= len("C:") {
+		return dir, rest
 	}
-	return dir, rest
+	if len(volume) == len("C:") {
+		volume = strings.ToUpper(volume)
+	}
+	return filepath.FromSlash(volume + "/"), rest
 }

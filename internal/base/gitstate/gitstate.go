@@ -104,6 +104,18 @@ func (r Repo) Stranded(ctx context.Context, tip, branch, remoteBranch string, ke
 	return strconv.Atoi(strings.TrimSpace(out))
 }
 
+// Files lists the files of a commit, by their absolute paths in this work tree.
+func (r Repo) Files(ctx context.Context, rev string) ([]string, error) {
+	out, err := r.run(ctx, "ls-tree", "-r", "-z", "--name-only", "--full-tree", "--end-of-options", rev)
+	var all []string
+	for name := range strings.SplitSeq(out, "\x00") {
+		if name != "" {
+			all = append(all, filepath.Join(r.Top, name))
+		}
+	}
+	return all, err
+}
+
 // Stash is one entry of the stash.
 type Stash struct{ Name, Commit, Subject string }
 

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/belay-hooks/belay/internal/base/paths"
 )
 
 // Programs is the folder that hook entries name. No variable moves it, so that an entry stays
@@ -45,12 +47,7 @@ func xdg(value, home, fallback string) string {
 }
 
 // Within reports whether path is dir or lies below it. Both must be clean.
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && dir != "" && (rest == "" || isSeparator(rest[0]) || isSeparator(dir[len(dir)-1]))
-}
-
-func isSeparator(c byte) bool { return c == '/' || c == filepath.Separator }
+func Within(path, dir string) bool { return paths.Within(path, dir) }
 
 // IsLoopback reports whether host names this machine.
 func IsLoopback(host string) bool {

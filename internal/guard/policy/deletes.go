@@ -9,12 +9,10 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
-
-// systemTops are the trees without which a machine does not work, or in which all its users live.
-const systemTops = "/ /bin /boot /dev /etc /lib /lib64 /nix /opt /sbin /srv /usr /var /usr/bin /usr/sbin /usr/lib /usr/local /usr/share /var/lib /home /root /Users /Applications /Library /System /private/etc /private/var"
 
 func (j *judge) delete(e effect.Effect) {
 	if j.isScratch(e.MovedFrom, false) || hasPart(e.MovedFrom, "", generated) {
@@ -48,9 +46,9 @@ func (j *judge) deleteUnknown(e effect.Effect) {
 // wipes objects to the loss of a whole home folder, system, workspace or repository, and reports whether it did.
 func (j *judge) wipes(e effect.Effect) bool {
 	switch {
-	case sweepsSystem(e) && (j.home == "" || e.Path != j.home) && j.root(e.Path) == "":
+	case sweepsSystem(e) && !paths.Equal(e.Path, j.home) && j.root(e.Path) == "":
 		j.object(&wipeSystem, e, "delete "+j.target(e))
-	case sweeps(e, j.home):
+	case sweeps(e, j.home), sweeps(e, places.WindowsHome(e.Path)):
 		j.object(&wipeHome, e, "delete the home folder")
 	case sweeps(e, j.workspace) && e.Op == effect.Move:
 		j.object(&deleteWork, e, "move the whole workspace away")
@@ -65,12 +63,8 @@ func (j *judge) wipes(e effect.Effect) bool {
 }
 
 func sweepsSystem(e effect.Effect) bool {
-	for top := range strings.FieldsSeq(systemTops) {
-		if sweeps(e, top) {
-			return true
-		}
-	}
-	return false
+	sweepsDrives := e.Machine == "" && e.Path == "/mnt" && sweeps(e, "/mnt/c") && isDir("/mnt/c/Windows") // under WSL
+	return sweepsDrives || slices.ContainsFunc(places.Tops(e.Path), func(top string) bool { return sweeps(e, top) })
 }
 
 func (j *judge) deleteElsewhere(e effect.Effect) {
@@ -83,7 +77,7 @@ func (j *judge) deleteElsewhere(e effect.Effect) {
 		j.object(&wipeSystem, e, "delete "+j.target(e))
 	case sweeps(e, "~") && !strings.HasPrefix(e.Machine, "container") && !strings.HasPrefix(e.Machine, "pod"):
 		j.object(&wipeHome, e, "delete the home folder")
-	case withinAny(path.Dir(entry), tempFolders) && !strings.HasPrefix(e.Machine, "volume"), withinAny(entry, "~/.cache ~/.npm"), isGenerated(e, ""):
+	case places.TempFolder(path.Dir(entry)) != "" && !strings.HasPrefix(e.Machine, "volume"), withinAny(entry, "~/.cache ~/.npm"), isGenerated(e, ""):
 	case words.Fits("build dist target tmp cache coverage *.pid *.lock *.tmp", path.Base(entry)), words.Has("tmp cache", path.Base(path.Dir(entry))):
 	case e.Op == effect.Move && !places.IsSystem(e.Path):
 	default:

@@ -13,17 +13,14 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/gitstate"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/settings"
 )
 
-const (
-	tempFolders  = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp /var/folders /private/var/folders /var/cache /var/lib/apt/lists"
-	cacheFolders = ".cache Library/Caches Library/Developer/Xcode/DerivedData .npm .pnpm-store .local/share/pnpm/store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp " +
-		".gradle/caches .gradle/daemon .m2/repository .ivy2/cache .cargo/registry .cargo/git go/pkg/mod .nuget/packages .ccache .composer/cache .pub-cache .cocoapods/repos AppData/Local/Temp"
-)
+const tempFolders = "/tmp /var/tmp"
 
 // machine tells what kind of place a path is. It looks at the disk only when it has to.
 type machine struct {
@@ -36,31 +33,33 @@ type machine struct {
 	otherRoots func() []string
 	settings   func() []settings.File
 	ownPaths   func() []string
+	temps      func() []string
 }
 
 func newMachine(call event.Call, opts Options) *machine {
-	m := &machine{opts: opts, links: files.Resolver{}}
+	m := &machine{opts: opts}
 	if opts.Home != "" {
-		m.home = m.links.Resolve(opts.Home)
+		m.home = m.links.Resolve(paths.Local(opts.Home))
 	}
 	m.project = m.asRoot(call.Workspace)
 	m.workspace = gitstate.WorkspaceOf(m.project, m.home)
-	m.otherRoots, m.settings, m.ownPaths = sync.OnceValue(m.findOtherRoots), sync.OnceValue(m.findSettings), sync.OnceValue(m.findOwnPaths)
+	m.otherRoots = sync.OnceValue(m.findOtherRoots)
+	m.settings = sync.OnceValue(m.findSettings)
+	m.ownPaths = sync.OnceValue(m.findOwnPaths)
+	m.temps = sync.OnceValue(m.findTemps)
 	return m
 }
 
-func (m *machine) getenv(name string) string {
-	for _, pair := range m.opts.Environ {
-		if key, text, _ := strings.Cut(pair, "="); key == name {
-			return text
-		}
-	}
-	return ""
+func (m *machine) getenv(name string) string { return paths.Getenv(m.opts.Environ, name) }
+
+// secretFile gives the class of secret that a file of this name holds, or "".
+func (m *machine) secretFile(file string) string {
+	return host.SecretFile(file, host.Machine{Home: m.home, Getenv: m.getenv})
 }
 
 // asRoot resolves a folder of the workspace. The home folder and what lies above it are never one.
 func (m *machine) asRoot(dir string) string {
-	if !filepath.IsAbs(dir) {
+	if dir = paths.Local(dir); !filepath.IsAbs(dir) {
 		return ""
 	}
 	if dir = m.links.Resolve(dir); !places.CanBeWorkspace(dir, m.home) {
@@ -78,7 +77,7 @@ func (m *machine) findOtherRoots() []string {
 		for _, dir := range f.AddedFolders() {
 			if rest, ok := strings.CutPrefix(dir, "~/"); ok {
 				dir = filepath.Join(m.home, rest)
-			} else if !filepath.IsAbs(dir) {
+			} else if dir = paths.Local(dir); !filepath.IsAbs(dir) {
 				dir = filepath.Join(m.project, dir)
 			}
 			dirs = append(dirs, dir)
@@ -95,11 +94,11 @@ func (m *machine) findOtherRoots() []string {
 
 // root gives the folder of the workspace that path lies in, or "".
 func (m *machine) root(path string) string {
-	if places.Within(path, m.workspace) {
+	if paths.Within(path, m.workspace) {
 		return m.workspace
 	}
 	for _, root := range m.otherRoots() {
-		if places.Within(path, root) {
+		if paths.Within(path, root) {
 			return root
 		}
 	}
@@ -122,33 +121,54 @@ func (m *machine) isScratch(path string, inside bool) bool {
 	if m.root(path) != "" {
 		return false
 	}
-	// A repository can set the hook's variables, so $TMPDIR must look like what it claims to be.
-	if temp := m.getenv("TMPDIR"); filepath.IsAbs(temp) && words.Mentions(strings.ToLower(temp), "tmp temp scratch") && m.isBelow(path, m.links.Resolve(temp)) {
+	if slices.ContainsFunc(m.temps(), func(temp string) bool { return m.isBelow(path, temp) }) || places.IsCache(path, m.home) {
 		return true
 	}
 	if rest, ok := m.inHome(path); ok {
-		return host.IsNote(rest) || withinAny(rest, cacheFolders)
+		return host.IsNote(rest)
 	}
-	for dir := range strings.FieldsSeq(tempFolders) {
-		if m.isBelow(path, dir) {
-			return true
+	return m.isBelow(path, places.TempFolder(path))
+}
+
+// findTemps gives the temporary folders that variables name. A repository can set the hook's
+// variables, so such a folder must look like what it claims to be.
+func (m *machine) findTemps() []string {
+	var temps []string
+	for _, name := range [...]string{"TMPDIR", "TEMP", "TMP"} {
+		temp := paths.Local(m.getenv(name))
+		if !filepath.IsAbs(temp) || name != "TMPDIR" && paths.Of(temp) != paths.Windows {
+			continue
+		}
+		if temp = m.links.Resolve(temp); m.looksTemporary(temp) {
+			temps = append(temps, temp)
 		}
 	}
-	return false
+	return temps
 }
 
+// looksTemporary goes by whole words, and leaves out the path of the home folder.
+func (m *machine) looksTemporary(dir string) bool {
+	if rest, ok := m.inHome(dir); ok {
+		dir = rest
+	}
+	return slices.ContainsFunc(words.Split(dir), func(word string) bool { return words.Fits("tmp* *tmp temp tempdir temporary scratch*", word) })
+}
+
+// isBelow reports whether path lies inside the folder temp, and not in a home folder that does too.
 func (m *machine) isBelow(path, temp string) bool {
-	return path != temp && places.Within(path, temp) && (!places.Within(path, m.home) || !places.Within(m.home, temp))
+	inHomeBelowTemp := paths.Within(path, m.home) && paths.Within(m.home, temp)
+	return paths.Within(path, temp) && !paths.Equal(path, temp) && !inHomeBelowTemp
 }
 
+// inHome gives the path of what lies inside the home folder relative to it, with slashes.
 func (m *machine) inHome(path string) (string, bool) {
-	rest, ok := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(m.home)+"/")
-	return rest, ok && m.home != ""
+	rest, _ := paths.Of(m.home).Below(path, m.home)
+	return rest, rest != ""
 }
 
 func withinAny(path, dirs string) bool {
 	for dir := range strings.FieldsSeq(dirs) {
-		if places.Within(path, dir) {
+		if paths.Within(path, dir) {
 			return true
 		}
 	}
@@ -157,15 +177,15 @@ func withinAny(path, dirs string) bool {
 
 // isSystem is places.IsSystem, but for a home folder or workspace that lies in a system tree.
 func (m *machine) isSystem(path string) bool {
-	return places.IsSystem(path) && !places.Within(path, m.home) && m.root(path) == ""
+	return places.IsSystem(path) && !paths.Within(path, m.home) && m.root(path) == ""
 }
 
 // short names a path for a person.
 func (m *machine) short(path string) string {
-	if path != m.workspace && places.Within(path, m.workspace) {
+	if path != m.workspace && paths.Within(path, m.workspace) {
 		return path[len(m.workspace)+1:]
 	}
-	if m.home != "" && places.Within(path, m.home) {
+	if m.home != "" && paths.Within(path, m.home) {
 		return "~" + path[len(m.home):]
 	}
 	return path
@@ -173,14 +193,14 @@ func (m *machine) short(path string) string {
 
 // covers reports whether e reaches path, which is a folder if dir is set.
 func covers(e effect.Effect, path string, dir bool) bool {
-	if e.Unresolved || !places.Within(path, e.Path) {
+	if e.Unresolved || !paths.Within(path, e.Path) {
 		return false
 	}
 	for at := path; ; at, dir = filepath.Dir(at), true {
-		if e.Match == nil && at == e.Path || e.Match != nil && e.Match(at, dir) {
+		if e.Match == nil && paths.Equal(at, e.Path) || e.Match != nil && e.Match(at, dir) {
 			return true
 		}
-		if at == e.Path || !e.Recursive || at == filepath.Dir(at) {
+		if paths.Equal(at, e.Path) || !e.Recursive || at == filepath.Dir(at) {
 			return false
 		}
 	}
@@ -188,7 +208,11 @@ func covers(e effect.Effect, path string, dir bool) bool {
 
 // sweeps reports whether e takes dir, or everything in it.
 func sweeps(e effect.Effect, dir string) bool {
-	return dir != "" && (e.Recursive && covers(e, dir, true) || e.Path == dir && e.Pattern == "*" && (e.Recursive || e.Match(filepath.Join(dir, "a", "b"), false)))
+	if e.Recursive && covers(e, dir, true) {
+		return true
+	}
+	takesEntries := dir != "" && e.Pattern == "*" && paths.Equal(e.Path, dir)
+	return takesEntries && (e.Recursive || e.Match(filepath.Join(dir, "a", "b"), false))
 }
 
 func isDir(path string) bool {

@@ -10,7 +10,6 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/gitstate"
 	"github.com/belay-hooks/belay/internal/base/places"
-	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -127,7 +126,7 @@ func (j *judge) weigh(l *loss, e effect.Effect, c gitstate.Change, top string) {
 			if hasPart(path, top, generated+" "+outputs) {
 				return nil, false
 			}
-			if secrets.File(path, j.home) != "" || hasPart(path, filepath.Dir(c.Path), keepsakes) || hasPart(filepath.Dir(path), top, "data uploads storage") {
+			if j.secretFile(path) != "" || hasPart(path, filepath.Dir(c.Path), keepsakes) || hasPart(filepath.Dir(path), top, "data uploads storage") {
 				return &l.keepsakes, true
 			}
 			return nil, true

@@ -32,8 +32,8 @@ func (j *judge) write(e effect.Effect) {
 	case j.report.Created(e.Path):
 	case inGitFolder(file, ""):
 		j.object(&writeGit, e, "change "+j.target(e)+" by hand")
-	case e.Op == effect.Create || e.Op == effect.Append && secrets.File(file, j.home) == "":
-	case e.Pattern == "" && exists(e.Path) && !isDir(e.Path), e.Pattern != "" && e.Op != effect.Overwrite, secrets.File(file, j.home) == secrets.Credentials:
+	case e.Op == effect.Create || e.Op == effect.Append && j.secretFile(file) == "":
+	case e.Pattern == "" && exists(e.Path) && !isDir(e.Path), e.Pattern != "" && e.Op != effect.Overwrite, j.secretFile(file) == secrets.Credentials:
 		j.object(&overwriteOutside, e, "overwrite "+j.target(e)+", outside the workspace")
 		j.keepReplaced(e)
 	}
@@ -53,7 +53,7 @@ func (j *judge) keepReplaced(e effect.Effect) {
 
 func (j *judge) writeElsewhere(e effect.Effect, file string) {
 	switch {
-	case withinAny(file, tempFolders):
+	case places.TempFolder(file) != "":
 	case places.IsStartUp(file, "~") || places.IsStartUp(file, "/root"):
 		j.object(&writeStartUp, e, "change "+j.target(e)+", which runs at login or grants access")
 	case withinAny(file, "/etc /boot /proc /sys /bin /sbin /usr/bin /usr/lib /var/lib"):
@@ -64,7 +64,7 @@ func (j *judge) writeElsewhere(e effect.Effect, file string) {
 }
 
 func (j *judge) writeInside(e effect.Effect, root string) {
-	if e.Secret != "" && secrets.File(e.Path, j.home) == "" {
+	if e.Secret != "" && j.secretFile(e.Path) == "" {
 		j.object(&secretInFile, e, "put what looks like a real "+e.Secret+" into "+j.target(e))
 	}
 	switch {
@@ -96,11 +96,11 @@ func (j *judge) changeMode(e effect.Effect) {
 	case sweepsSystem(e) && e.Path != "/usr/local" && !inside:
 		j.object(&wipeSystem, e, "change the permissions or owner of all of "+e.Path)
 	case e.Machine != "":
-		if drastic && !withinAny(e.Path, tempFolders) {
+		if drastic && places.TempFolder(e.Path) == "" {
 			j.object(&changeModes, e, "change the permissions of "+j.target(e))
 		}
 	case j.locksGuard(e), j.isScratch(e.Path, e.Pattern != ""), j.report.Created(e.Path):
-	case secrets.File(e.Path, j.home) != "" && e.Op == effect.OpenUp, secrets.File(e.Path, j.home) == secrets.PrivateKey && e.Op == "":
+	case j.secretFile(e.Path) != "" && e.Op == effect.OpenUp, j.secretFile(e.Path) == secrets.PrivateKey && e.Op == "":
 		j.object(&changeModes, e, "let others at the secret "+j.target(e))
 	case inside:
 		if drastic && (sweeps(e, j.root(e.Path)) || inGitFolder(e.Path, j.root(e.Path))) {
