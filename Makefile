@@ -1,4 +1,5 @@
-PREFIX ?= $(HOME)/.local
+# "make install" also links belay and install-hooks into $(PREFIX)/bin, if that is set.
+PREFIX ?=
 # Passed on to install-hooks by "make install", as in HOOKS="--host codex".
 HOOKS ?=
 VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/base/version/version.go)
@@ -18,20 +19,18 @@ LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 build:
 	$(call programs,bin)
 
-# Each program is renamed into place, so that a running one is never written to.
 install: build
-	mkdir -p "$(PREFIX)/bin"
-	for name in belay install-hooks; do \
-		install -m 755 bin/$$name "$(PREFIX)/bin/.$$name.new" && \
-		mv -f "$(PREFIX)/bin/.$$name.new" "$(PREFIX)/bin/$$name" || exit; \
-	done
 	bin/install-hooks --global --governance $(HOOKS)
+ifdef PREFIX
+	mkdir -p "$(PREFIX)/bin"
+	for name in belay install-hooks; do ln -sf "$$HOME/.local/share/belay/bin/$$name" "$(PREFIX)/bin/$$name" || exit; done
+endif
 
-# The entries go first: a host that cannot find its hook refuses every call.
 uninstall:
-	if [ -x "$(PREFIX)/bin/install-hooks" ]; then "$(PREFIX)/bin/install-hooks" --purge; \
-	else go run ./cmd/install-hooks --purge; fi
+	go run ./cmd/install-hooks --purge
+ifdef PREFIX
 	rm -f "$(PREFIX)/bin/belay" "$(PREFIX)/bin/install-hooks"
+endif
 
 test:
 	go test -race ./...

@@ -90,6 +90,11 @@ func (in *installer) installIn(t target) (guards bool, err error) {
 	before := d.entries()
 	guards, agentID := in.carryOver(d, replaced)
 	hooks := in.hooks(t.host, guards, agentID)
+	if in.Migrate {
+		if err := d.dropLegacyComments(); err != nil {
+			return false, err
+		}
+	}
 	if err := d.wire(hooks, replaced); err != nil {
 		return false, err
 	}

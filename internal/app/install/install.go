@@ -72,6 +72,10 @@ func (in *installer) run() (err error) {
 }
 
 func (in *installer) install() error {
+	guessed := in.scope() == setup.Project && in.Target == ""
+	if own, _ := ownFolder(); guessed && own == in.at.Project {
+		return errors.New("this folder holds Belay's programs, not a project; to guard every project, run install-hooks --global --governance")
+	}
 	targets, err := in.targets(in.defaultHosts())
 	if err != nil {
 		return err
@@ -90,6 +94,7 @@ func (in *installer) install() error {
 	if err := in.writeSettings(settingsFile); err != nil {
 		return err
 	}
+	in.offerCommands()
 	var rows []probe.Row
 	for _, t := range targets {
 		guards, err := in.installIn(t)
@@ -99,6 +104,10 @@ func (in *installer) install() error {
 		if !in.DryRun {
 			rows = append(rows, in.outcome(t, guards, err))
 		}
+	}
+	in.describeLegacyElsewhere()
+	if guessed {
+		in.say("This guards only %s. To guard every project, run install-hooks --global --governance", in.at.Project)
 	}
 	if len(rows) > 0 {
 		fmt.Fprintln(in.stdout)
@@ -118,7 +127,9 @@ func (in *installer) outcome(t target, guards bool, err error) probe.Row {
 	case in.Root != "":
 		row.Result, row.Detail = "staged", "run liveness-probe once the files are in place"
 	default:
-		return probe.Run(context.Background(), probe.Options{Host: t.host, Machine: in.at, Settings: in.settings}).Row(t.host)
+		row = probe.Run(context.Background(), probe.Options{Host: t.host, Machine: in.at, Settings: in.settings}).Row(t.host)
+		// Whoever chose to observe expects nothing to be held.
+		in.failed = in.failed || row.Result != probe.Held && in.settings.Mode != config.Observe
 	}
 	return row
 }

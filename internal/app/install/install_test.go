@@ -114,7 +114,7 @@ func TestBrokenFileLeavesOthersWhole(t *testing.T) {
 		t.Error("a file that could not be edited was touched")
 	}
 	m.Write(claudeFile, "// why\n{}")
-	m.Contains(m.Run(0, install+" --host claude-code"), "has comments", "unprovable")
+	m.Contains(m.Run(1, install+" --host claude-code"), "has comments", "unprovable")
 }
 
 func TestWritesThroughLinkAndKeepsMode(t *testing.T) {
@@ -260,7 +260,7 @@ func TestMigrateClawSentry(t *testing.T) {
 	socket := filepath.Join(m.Project, "gateway.sock")
 	m.Write(".codex/hooks.json", `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "CS_UDS_PATH=`+socket+` clawsentry harness --framework codex"}]}]}}`)
 	m.Write(kimiFile, "[[hooks]]\nevent = \"Stop\"\ncommand = \"sh -c 'clawsentry-harness --async 2>/dev/null'\"\n")
-	m.Contains(m.Run(0, install+" --migrate"), "codex: replaced ClawSentry's", "kimi-cli: replaced ClawSentry's")
+	m.Contains(m.Run(1, install+" --migrate"), "codex: replaced ClawSentry's", "kimi-cli: replaced ClawSentry's")
 	m.Contains(m.Read(".codex/hooks.json")+m.Read(kimiFile), "!clawsentry")
 	m.Contains(m.Read(ownFile), "\nguard = \"ahp\"", socket)
 }
@@ -337,7 +337,7 @@ func TestBadUsage(t *testing.T) {
 	m := scratch.New(t)
 	m.Contains(m.Run(2, "install-hooks --globel"), "--global")
 	m.Contains(m.Run(2, "install-hooks --root x"), "--managed")
-	m.Contains(m.Run(1, install+" --host cursor"), "unknown host")
+	m.Contains(m.Run(1, install+" --host acme"), "unknown host")
 	m.Contains(m.Run(1, "install-hooks --target nowhere"), "not a folder")
 	m.Contains(m.Run(1, install+" --mode observ"), "observe")
 	if left, _ := os.ReadDir(m.Home); len(left) > 0 {

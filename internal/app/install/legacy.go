@@ -45,17 +45,71 @@ func isDashClawScript(name string) bool {
 		slices.ContainsFunc(setup.All(), func(h *setup.Host) bool { return strings.Contains(name, h.Name) })
 }
 
-func (in *installer) describeLegacy(host string, entries []setup.Entry) {
+// legacyHooks are the Python hooks of one product in one host's settings.
+type legacyHooks struct {
+	product, file string
+	count         int
+}
+
+func (l legacyHooks) String() string {
+	return fmt.Sprintf("%s's Python hooks (%d) in %s", l.product, l.count, l.file)
+}
+
+func findLegacy(entries []setup.Entry) (all []legacyHooks) {
 	for _, old := range []struct{ guard, product string }{{"dashclaw", "DashClaw"}, {"ahp", "ClawSentry"}} {
 		found := slices.DeleteFunc(slices.Clone(entries), func(e setup.Entry) bool { return legacyGuard(e) != old.guard })
-		switch {
-		case len(found) == 0:
-		case in.Migrate:
-			in.say("%s: %s %s's Python hooks (%d) in %s", host, in.did("replaced", "replace"), old.product, len(found), found[0].File)
-		default:
-			in.say("%s: %s's Python hooks (%d) in %s still run beside Belay's; add --migrate to replace them", host, old.product, len(found), found[0].File)
+		if len(found) > 0 {
+			all = append(all, legacyHooks{old.product, found[0].File, len(found)})
 		}
 	}
+	return all
+}
+
+func (in *installer) describeLegacy(host string, entries []setup.Entry) {
+	for _, found := range findLegacy(entries) {
+		if in.Migrate {
+			in.say("%s: %s %s", host, in.did("replaced", "replace"), found)
+		} else {
+			in.say("%s: %s still run beside Belay's; add --migrate to replace them", host, found)
+		}
+	}
+}
+
+// describeLegacyElsewhere names the Python hooks in the scope that this run leaves alone.
+func (in *installer) describeLegacyElsewhere() {
+	scope, flags := setup.Project, "--target "+setup.Join([]string{in.at.Project})
+	if in.scope() == setup.Project {
+		scope, flags = setup.User, "--global --governance"
+	}
+	for _, h := range setup.All() {
+		t := target{h, scope, in.at}
+		if in.Root != "" || in.at.Project == in.at.Home || len(t.files()) == 0 {
+			continue
+		}
+		d, err := t.open()
+		if err != nil {
+			continue // the probe reports a broken file
+		}
+		for _, found := range findLegacy(d.entries()) {
+			in.say("%s: %s still run beside Belay's; replace them with install-hooks --migrate %s", h.Name, found, flags)
+		}
+	}
+}
+
+// dropLegacyComments removes the comments with which ClawSentry marks its entries.
+func (d *draft) dropLegacyComments() error {
+	isMark := func(comment string) bool { return strings.Contains(strings.ToLower(comment), "clawsentry") }
+	for _, f := range d.hooks {
+		for _, e := range d.host.Entries(f) {
+			if legacyGuard(e) != "ahp" {
+				continue
+			}
+			if err := f.DeleteComments(e.Path, isMark); err != nil {
+				return inFile(f, err)
+			}
+		}
+	}
+	return nil
 }
 
 // inheritance is the settings under which the Python hooks ran, as NAME=value pairs in which a later

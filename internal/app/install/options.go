@@ -78,7 +78,8 @@ func (o *options) machine() (m setup.Machine, err error) {
 	return m, err
 }
 
-// Main runs install-hooks and gives its exit code: 1 if a file could not be changed, 2 for bad usage.
+// Main runs install-hooks and gives its exit code: 1 if a file could not be changed or a probe
+// failed, 2 for bad usage.
 func Main(args []string, stdout, stderr io.Writer) int {
 	var opts options
 	parser := kong.Must(&opts, kong.Name("install-hooks"), kong.Writers(stdout, stderr),

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -18,17 +17,24 @@ import (
 	"github.com/belay-hooks/belay/internal/host/setup"
 )
 
+const maxProgram = 1 << 30
+
 func missingPrograms(dir string) []string {
 	return slices.DeleteFunc(setup.HookPrograms(), func(name string) bool { return exists(setup.ProgramPath(dir, name)) })
 }
 
+// ownFolder is where this program lies.
+func ownFolder() (string, error) {
+	self, err := os.Executable()
+	return filepath.Dir(files.Resolve(self)), err
+}
+
 // source finds a folder with all the hook programs: this program's own, or one already installed.
 func (in *installer) source() (string, error) {
-	self, err := os.Executable()
+	beside, err := ownFolder()
 	if err != nil {
 		return "", err
 	}
-	beside := filepath.Dir(files.Resolve(self))
 	for _, dir := range []string{beside, in.staged(in.programs), places.Programs(in.at.Home)} {
 		if len(missingPrograms(dir)) == 0 {
 			return dir, nil
@@ -65,7 +71,7 @@ func (in *installer) copyFrom(from, dir string) error {
 	manifest, copied := setup.Manifest{Version: 1, Programs: map[string]setup.Stamp{}}, false
 	for _, name := range append(setup.HookPrograms(), "install-hooks", "belay", "bridge") {
 		path := setup.ProgramPath(dir, name)
-		content, err := files.Read(setup.ProgramPath(from, name), 1<<30)
+		content, err := files.Read(setup.ProgramPath(from, name), maxProgram)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue // no entry needs it
 		}
@@ -81,9 +87,6 @@ func (in *installer) copyFrom(from, dir string) error {
 	}
 	if copied {
 		in.say("%s the programs to %s", in.did("copied", "copy"), dir)
-		if _, err := exec.LookPath("belay"); err != nil && in.Root == "" {
-			in.say("belay is not on your PATH; run it as %s", setup.Join([]string{setup.ProgramPath(dir, "belay")}))
-		}
 	}
 	if in.DryRun || !copied && exists(setup.ManifestPath(dir)) {
 		return nil

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/host/setup"
 )
 
@@ -62,16 +64,13 @@ func (in *installer) uninstallFrom(t target) (removed int, err error) {
 // purge deletes the programs only once no known entry names them.
 func (in *installer) purge() error {
 	targets, _ := in.targets(setup.All())
-	receipts, _ := os.ReadDir(in.receiptDir())
-	for _, file := range receipts {
-		r := in.readReceipt(filepath.Join(in.receiptDir(), file.Name()))
-		t := target{setup.Named(r.Host), r.Scope, in.at}
-		t.at.Project, t.at.Getenv = r.Project, func(name string) string { return r.Variables[name] }
-		if t.host != nil && len(t.files()) > 0 && !slices.ContainsFunc(targets, func(known target) bool { return known.files()[0] == t.files()[0] }) {
-			targets = append(targets, t)
-		}
+	targets, damaged := in.addReceipts(targets)
+	in.uninstall(targets)
+	for _, path := range damaged {
+		in.fail(fmt.Errorf("the receipt %s is damaged, so the project that it stood for may still name the programs: "+
+			"run install-hooks --uninstall in each project that you wired, or delete the receipt if there is none", path))
 	}
-	if in.uninstall(targets); in.failed {
+	if in.failed {
 		return errors.New("the programs stay, because a host that cannot find its hook refuses every call")
 	}
 	dir := in.staged(in.programs)
@@ -79,11 +78,40 @@ func (in *installer) purge() error {
 		return nil
 	}
 	if !in.DryRun {
-		if err := errors.Join(os.RemoveAll(dir), os.RemoveAll(in.receiptDir()), os.RemoveAll(setup.ManifestPath(dir))); err != nil {
+		err := errors.Join(in.withdrawCommands(), removePrograms(dir), os.RemoveAll(in.receiptDir()), os.RemoveAll(setup.ManifestPath(dir)))
+		if err != nil {
 			return err
 		}
 		_ = os.Remove(filepath.Dir(dir))
 	}
-	in.say("%s %s; your settings, journal and snapshots stay", in.did("deleted", "delete"), dir)
+	in.say("%s %s; your settings stay in %s", in.did("deleted", "delete"), dir, in.staged(in.settingsPath()))
+	if !in.Managed {
+		in.say("The journal, snapshots and checkpoints stay in %s. They hold copies of your files, secrets included.",
+			places.State(in.at.Home, in.at.Getenv))
+	}
 	return nil
+}
+
+// addReceipts adds the targets that only a receipt tells of, and lists the receipts that lead to none.
+func (in *installer) addReceipts(targets []target) (_ []target, damaged []string) {
+	receipts, err := os.ReadDir(in.receiptDir())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return targets, []string{in.receiptDir()}
+	}
+	for _, file := range receipts {
+		path := filepath.Join(in.receiptDir(), file.Name())
+		standsFor := func(t target) bool { return t.host != nil && len(t.files()) > 0 && in.receiptPath(t) == path }
+		if filepath.Ext(path) != ".json" || slices.ContainsFunc(targets, standsFor) {
+			continue
+		}
+		r := in.readReceipt(path)
+		t := target{setup.Named(r.Host), r.Scope, in.at}
+		t.at.Project, t.at.Getenv = r.Project, func(name string) string { return r.Variables[name] }
+		if standsFor(t) {
+			targets = append(targets, t)
+		} else {
+			damaged = append(damaged, path)
+		}
+	}
+	return targets, damaged
 }

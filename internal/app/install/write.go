@@ -103,7 +103,7 @@ func (in *installer) write(path string, content []byte) error {
 		return err
 	}
 	sweep(dir)
-	if err := files.Write(path, content, perm); err != nil {
+	if err := files.Rewrite(path, content, perm); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil

@@ -217,7 +217,7 @@ func TestGuardThatIsDownAndFiling(t *testing.T) {
 	defer server.Close()
 	m := scratch.New(t)
 	m.Env = append(m.Env, "DASHCLAW_BASE_URL="+server.URL, "DASHCLAW_API_KEY=oc_live_key")
-	m.Run(0, "install-hooks --global --governance --host codex")
+	m.Run(1, "install-hooks --global --governance --host codex")
 	m.Contains(m.Run(1, "liveness-probe --host codex"), Unprovable, "harmless call is refused", "server is up", "!not filed")
 	m.Contains(m.Run(1, "belay doctor"), "dashclaw at "+server.URL, "unavailable", "!oc_live_key")
 	if r := <-filed; r.Verdict != Unprovable || r.Runtime != "codex" || !r.Hook.Installed || len(r.Hook.Fingerprint) != len("sha256:")+64 {

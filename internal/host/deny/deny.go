@@ -143,8 +143,8 @@ func (s *Settings) save(ours, dropped []Denial) error {
 		if err := s.Remember(slices.Concat(ours, dropped)); err != nil {
 			return err
 		}
-		if err := files.Write(s.path, after, 0o600); err != nil {
-			return errors.Join(err, s.Remember(s.Ours))
+		if err := files.Rewrite(s.path, after, 0o600); err != nil {
+			return errors.Join(fmt.Errorf("%s: %w", s.path, err), s.Remember(s.Ours))
 		}
 	} else if len(ours) == len(s.Ours) {
 		return nil

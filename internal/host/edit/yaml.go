@@ -136,11 +136,7 @@ func (e yamlEntry) lines(src string) (start, end, column int) {
 		}
 		column = len(indentAt(src, start))
 	}
-	leaf := e.value
-	for len(leaf.Content) > 0 {
-		leaf = leaf.Content[len(leaf.Content)-1]
-	}
-	isText := leaf.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 // in which # starts no comment
+	_, isText := lastLeaf(e.value) // in which # starts no comment
 	end = nextLine(src, start)
 	for at := end; at < len(src); at = nextLine(src, at) {
 		line, depth := strings.TrimSpace(src[at:nextLine(src, at)]), len(indentAt(src, at))
@@ -154,6 +150,30 @@ func (e yamlEntry) lines(src string) (start, end, column int) {
 		}
 	}
 	return start, end, column
+}
+
+// lastLeaf gives the last value in a node, and whether it is a block of text.
+func lastLeaf(n *yaml.Node) (leaf *yaml.Node, isText bool) {
+	for len(n.Content) > 0 {
+		n = n.Content[len(n.Content)-1]
+	}
+	return n, n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
+}
+
+// closeText readies a file that ends in a block of text, with no final newline, for more lines.
+// The line break before them would become part of the text, so the block is told to strip it.
+func closeText(src string, last *yaml.Node) string {
+	leaf, isText := lastLeaf(last)
+	if !isText || leaf.Value == "" || strings.HasSuffix(leaf.Value, "\n") {
+		return src
+	}
+	start := yamlOffset(src, leaf)
+	start += strings.IndexAny(src[start:], "|>") + 1
+	end := len(src) - len(strings.TrimLeft(src[start:], "0123456789+-"))
+	if strings.Contains(src[start:end], "-") {
+		return src
+	}
+	return src[:start] + strings.Trim(src[start:end], "+") + "-" + src[end:]
 }
 
 // yamlBlock writes a table or a list in block style.
@@ -210,6 +230,10 @@ func (YAML) put(src string, path Path, value any) (string, error) {
 		e, rest, found := descend(n, path)
 		_, end, column := e.lines(src)
 		indent := strings.Repeat(" ", column)
+		if end == len(src) {
+			src = closeText(src, e.value)
+			end = len(src)
+		}
 		if !found {
 			return insertLines(src, end, yamlBlock(nest(rest, value), indent)), nil
 		}

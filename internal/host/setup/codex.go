@@ -25,7 +25,7 @@ import (
 const codexTimeout = 10 * time.Minute
 
 var codex = &Host{
-	Facts: &host.Codex, Format: edit.TOML{},
+	Facts: &host.Codex, Format: edit.TOML{}, windowsShell: powerShell,
 	Wiring: slices.Concat(
 		wire(Pretool, "PreToolUse", "PermissionRequest"),
 		wire(Probe, "SessionStart"),

@@ -8,6 +8,7 @@ import (
 	"math"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -104,7 +105,7 @@ func (h *Host) Add(f *File, event string, argv []string, timeout time.Duration) 
 	if h.ExecForm {
 		fields = fields.With("command", argv[0]).With("args", argv[1:])
 	} else {
-		fields = fields.With("command", Join(argv))
+		fields = fields.With("command", h.shellOn(runtime.GOOS).join(argv, event == h.PreTool()))
 	}
 	fields = fields.With("timeout", int((timeout+h.Unit-1)/h.Unit))
 	if event == h.PreTool() && h.FailClosed.Key != "" {
@@ -146,10 +147,10 @@ func (e Entry) Command() string {
 // IsExec reports whether the host starts the command itself, with the entry's args.
 func (e Entry) IsExec() bool { return e.Host.ExecForm && e.Fields["args"] != nil }
 
-// Line is the entry as a shell would be given it.
+// Line is the entry as a POSIX shell would be given it.
 func (e Entry) Line() string {
 	if !e.IsExec() {
-		return e.Command()
+		return e.Host.shellOn(runtime.GOOS).asPOSIX(e.Command())
 	}
 	argv := []string{e.Command()}
 	args, _ := e.Fields["args"].([]any)

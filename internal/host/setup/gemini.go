@@ -14,7 +14,7 @@ import (
 )
 
 var gemini = &Host{
-	Facts: &host.Gemini, Format: edit.JSON{}, named: true,
+	Facts: &host.Gemini, Format: edit.JSON{}, named: true, windowsShell: powerShell,
 	Wiring: slices.Concat(
 		wire(Pretool, "BeforeTool", "BeforeAgent"),
 		wire(Probe, "SessionStart"),

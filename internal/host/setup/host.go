@@ -49,8 +49,9 @@ type Host struct {
 	// Deny is nil if the host has no settings that deny a tool.
 	Deny *Denying
 
-	layout layout
-	named  bool // entries carry a name
+	layout       layout
+	named        bool // entries carry a name
+	windowsShell shell
 }
 
 // The words that the facts about a host use.

@@ -40,7 +40,7 @@ type kimiProduct struct {
 
 func kimi(facts *host.Facts, p kimiProduct) *Host {
 	return &Host{
-		Facts: facts, Format: edit.TOML{}, layout: flat, Creatable: p.creatable,
+		Facts: facts, Format: edit.TOML{}, layout: flat, windowsShell: cmdShell, Creatable: p.creatable,
 		Wiring: slices.Concat(
 			wire(Pretool, "PreToolUse", "UserPromptSubmit"),
 			wire(Probe, p.probeEvents...),
