@@ -4,6 +4,7 @@ package gitstate
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,53 +36,41 @@ func Find(dir string, environ []string) (Repo, bool) {
 	}
 }
 
+// Command gives a git that reads the repository. Its settings get no monitor, hook, signature
+// check or transport of their choice run, and no variable points git elsewhere. A command that
+// reads the work tree's files, as status and diff do, would still run filters: see [Repo.Changes].
+func (r Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
+	guarded := []string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull, "-c", "log.showSignature=false"}
+	cmd := exec.CommandContext(ctx, "git", append(guarded, args...)...)
+	cmd.Dir, cmd.WaitDelay = r.Dir, time.Second
+	cmd.Env = slices.DeleteFunc(slices.Clone(r.Environ), func(pair string) bool { return strings.HasPrefix(strings.ToUpper(pair), "GIT_") })
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	return cmd
+}
+
 func (r Repo) run(ctx context.Context, args ...string) (string, error) {
+	return r.feed(ctx, nil, args...)
+}
+
+func (r Repo) feed(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	// A repository's settings must not get a program of their choice run, nor variables point git elsewhere.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir, cmd.WaitDelay = r.Dir, time.Second
-	cmd.Env = append(slices.DeleteFunc(slices.Clone(r.Environ), func(pair string) bool { return strings.HasPrefix(pair, "GIT_") }), "GIT_NO_LAZY_FETCH=1")
+	cmd := r.Command(ctx, args...)
+	cmd.Stdin = stdin
 	out, err := cmd.Output()
 	return string(out), err
 }
 
-// Change is a path whose content git does not hold.
-type Change struct {
-	Path                                 string // absolute
-	Staged, Unstaged, Untracked, Ignored bool
-}
-
-// Changes lists the uncommitted content under pathspecs, or in the whole work tree. A deleted file is no content.
-func (r Repo) Changes(ctx context.Context, untracked, ignored bool, pathspecs ...string) ([]Change, error) {
-	args := []string{"status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=no"}
-	if untracked || ignored {
-		args[len(args)-1] = "--untracked-files=all"
-	}
-	if ignored {
-		args = append(args, "--ignored=matching")
-	}
-	out, err := r.run(ctx, slices.Concat(args, []string{"--"}, pathspecs)...)
-	var changes []Change
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if len(entry) < len("XY p") {
-			continue
-		}
-		changes = append(changes, Change{
-			Path:      filepath.Join(r.Top, entry[3:]),
-			Staged:    strings.ContainsAny(entry[:1], "MATU"),
-			Unstaged:  strings.ContainsAny(entry[1:2], "MATU"),
-			Untracked: entry[0] == '?',
-			Ignored:   entry[0] == '!',
-		})
-	}
-	return changes, err
+// foundNothing reports whether err is git's way to say that a search had no result.
+func foundNothing(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
 }
 
 // Commit gives the id that rev names, or "" if there is none.
 func (r Repo) Commit(ctx context.Context, rev string) (string, error) {
 	out, err := r.run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", rev+"^{commit}")
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+	if foundNothing(err) {
 		return "", nil
 	}
 	return strings.TrimSpace(out), err
@@ -114,6 +103,20 @@ func (r Repo) Files(ctx context.Context, rev string) ([]string, error) {
 		}
 	}
 	return all, err
+}
+
+// Committed gives, for each one-line text that the last commit holds below pathspecs, the files
+// that hold it, by their path from the top. The texts appear on no command line.
+func (r Repo) Committed(ctx context.Context, texts []string, pathspecs ...string) map[string][]string {
+	args := []string{"grep", "--full-name", "--no-color", "--no-line-number", "--no-column", "--no-textconv", "-zoIF", "-f", "-", "HEAD", "--"}
+	out, _ := r.feed(ctx, strings.NewReader(strings.Join(texts, "\n")+"\n"), append(args, pathspecs...)...) // no answer, no file
+	holders := map[string][]string{}
+	for line := range strings.Lines(out) {
+		if file, text, ok := strings.Cut(strings.TrimSuffix(line, "\n"), "\x00"); ok {
+			holders[text] = append(holders[text], strings.TrimPrefix(file, "HEAD:"))
+		}
+	}
+	return holders
 }
 
 // Stash is one entry of the stash.
