@@ -11,6 +11,7 @@ import (
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/secrets"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // FileScan describes the file that a tool works on, and the content that it brings.
@@ -49,7 +50,7 @@ func scanFile(p *proc.Proc, call event.Call) *FileScan {
 	}
 	scan.Outside = call.Workspace == "" || !places.Within(scan.Path, files.Resolve(call.Workspace))
 	scan.LinkEscapes = scan.Outside && places.Within(filepath.Clean(p.Abs(written)), call.Workspace)
-	if scan.Sensitive = secrets.File(scan.Path, p.Home); scan.Sensitive == "" && scan.Outside && (places.IsSystem(scan.Path) || places.IsStartUp(scan.Path, p.Home)) {
+	if scan.Sensitive = host.SecretFile(scan.Path, host.Machine{Home: p.Home, Getenv: p.Getenv}); scan.Sensitive == "" && scan.Outside && (places.IsSystem(scan.Path) || places.IsStartUp(scan.Path, p.Home)) {
 		scan.Sensitive = "system_config"
 	}
 	return scan

@@ -1,155 +1,130 @@
 package secrets
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/belay-hooks/belay/internal/base/words"
-)
+import "strings"
 
 // format is a credential that its issuer marks with a prefix.
 type format struct {
 	name     string
-	prefixes string
-	length   int // the fewest characters after the prefix
+	prefixes string // of two that fit, the longer comes first
+	least    int    // the fewest characters after the prefix
+	most     int    // 0 for no limit
+	extra    string // what it may hold beside letters and digits
+	traits   trait
 }
 
+type trait uint8
+
+const (
+	// vague says that ordinary words start the same way, so only a random body makes it a token.
+	vague trait = 1 << iota
+	// fielded says that the last of its extra characters is a separator, which stands at fixed places.
+	fielded
+	// upper says that it has no small letters.
+	upper
+)
+
+// The kinds that need more than a row of the table.
+const (
+	jwt        = "JSON web token"
+	privateKey = "private key"
+)
+
 var formats = []format{
-	{"AWS access key", "AKIA ASIA", 16},
-	{"GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 20},
-	{"GitLab token", "glpat- glrt-", 20},
-	{"Slack token", "xoxb- xoxp- xoxa- xoxs- xapp-", 20},
-	{"Slack webhook", "hooks.slack.com/services/", 30},
-	{"Stripe key", "sk_live_ rk_live_ whsec_", 16},
-	{"model API key", "sk- gsk_ xai-", 20},
-	{"Google credential", "AIza ya29. GOCSPX-", 24},
-	{"npm token", "npm_", 36},
-	{"PyPI token", "pypi-AgE", 40},
-	{"Hugging Face token", "hf_", 30},
-	{"SendGrid key", "SG.", 60},
-	{"DigitalOcean token", "dop_v1_", 40},
-	{"Docker Hub token", "dckr_pat_", 20},
-	{"Shopify token", "shpat_ shpss_", 32},
-	{"Vault token", "hvs.", 24},
-	{"age key", "AGE-SECRET-KEY-1", 50},
-	{"DashClaw key", "oc_live_", 4},
-	{jwt, "eyJ", 40},
+	{"AWS access key", "AKIA ASIA", 16, 16, "", upper},
+	{"AWS Bedrock key", "ABSK", 100, 0, "+/=", vague},
+	{"GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 20, 0, "_", fielded},
+	{"GitLab token", "glpat- glrt- gldt- glptt- glcbt- gloas- glagent-", 20, 0, "_-.", 0},
+	{"Slack token", "xoxb- xoxp- xoxa- xoxs- xoxr- xoxc- xoxe- xapp-", 20, 0, "-", fielded},
+	{"Slack webhook", "hooks.slack.com/services/ hooks.slack.com/workflows/", 30, 0, "/", fielded},
+	{"Discord webhook", "discord.com/api/webhooks/ discordapp.com/api/webhooks/", 60, 0, "_-/", fielded},
+	{"Stripe key", "sk_live_ rk_live_ whsec_", 16, 0, "", 0},
+	{stripeTest, "sk_test_ rk_test_", 16, 0, "", vague},
+	{"model API key", "sk-ant-api03- sk-ant-admin01- sk-ant-oat01- sk-ant-ort01- sk-ant- sk-proj- sk-svcacct- sk-or-v1-", 16, 0, "_-", 0},
+	{"model API key", "sk- gsk_ xai-", 20, 0, "_-", 0},
+	{"model API key", "pplx- nvapi- r8_ tvly- pcsk_ lsv2_pt_ lsv2_sk_", 32, 0, "_-", vague},
+	{"Google credential", "AIza GOCSPX-", 24, 0, "_-", 0},
+	{"Google credential", "ya29.", 24, 0, "_-.", 0},
+	{"Google credential", "1//0", 40, 0, "_-", vague},
+	{"npm token", "npm_", 36, 0, "", 0},
+	{"PyPI token", "pypi-AgE", 40, 0, "_-", 0},
+	{"RubyGems key", "rubygems_", 48, 48, "", vague},
+	{"Hugging Face token", "hf_", 30, 0, "", 0},
+	{"SendGrid key", "SG.", 60, 0, "_-.", fielded},
+	{"Mailgun key", "key-", 32, 32, "", vague},
+	{"Brevo key", "xkeysib-", 64, 0, "-", fielded},
+	{"DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", 40, 0, "", 0},
+	{"Docker Hub token", "dckr_pat_ dckr_oat_", 20, 0, "_-", 0},
+	{"Shopify token", "shpat_ shpss_ shpca_ shppa_", 32, 0, "", 0},
+	{"Square token", "sq0atp- sq0csp-", 22, 0, "_-", 0},
+	{"Vault token", "hvs. hvb.", 24, 0, "_-", 0},
+	{"Atlassian token", "ATATT3", 100, 0, "_-=", 0},
+	{"Databricks token", "dapi", 32, 32, "", vague},
+	{"Doppler token", "dp.pt. dp.st. dp.sa. dp.ct.", 40, 0, "_-.", fielded},
+	{"Figma token", "figd_", 36, 0, "_-", 0},
+	{"Fly.io token", "fm2_ fo1_", 40, 0, "_-+/=", vague},
+	{"Grafana token", "glsa_ glc_", 32, 0, "_+/=", vague},
+	{"Heroku key", "HRKU-", 36, 0, "_-", 0},
+	{"Linear key", "lin_api_", 40, 0, "", 0},
+	{"Netlify token", "nfp_", 36, 0, "", 0},
+	{"New Relic key", "NRAK-", 27, 27, "", upper},
+	{"Notion token", "ntn_", 40, 0, "", 0},
+	{"1Password token", "ops_eyJ", 100, 0, "_-+/=", 0},
+	{"PlanetScale token", "pscale_tkn_ pscale_pw_", 32, 0, "_-", 0},
+	{"Postman key", "PMAK-", 50, 0, "-", fielded},
+	{"Pulumi token", "pul-", 40, 40, "", vague},
+	{"Sentry token", "sntrys_ sntryu_", 60, 0, "_+/=", 0},
+	{"Supabase key", "sbp_ sb_secret_", 30, 0, "_-", vague},
+	{"Tailscale key", "tskey-", 30, 0, "-", vague | fielded},
+	{"age key", "AGE-SECRET-KEY-1", 50, 0, "", 0},
+	{"DashClaw key", "oc_live_", 4, 0, "_-", 0},
+	{jwt, "eyJ", 40, 0, "_-.", fielded},
 }
+
+const stripeTest = "Stripe test key"
 
 // shortestToken is the least that any format's prefix and length add up to.
 const shortestToken = 12
 
-// A JSON web token is masked, but is too common in tests to count as a leak.
-const jwt = "JSON web token"
-
-// span is the place of one secret in a text.
-type span struct {
-	start, end int
-	format     string
+// token measures the token at a place where text has one of the format's prefixes. Where there is
+// none, end is still as far as it has read.
+func (f *format) token(text string, at int, prefix string) (s Span, end int) {
+	start := at + len(prefix)
+	end = runEnd(text, start, f.extra)
+	body := strings.TrimRight(text[start:end], "./") // those end a sentence or a path
+	switch {
+	case len(body) < f.least, f.most > 0 && len(body) > f.most:
+	case f.traits&upper != 0 && body != strings.ToUpper(body):
+	case f.traits&vague != 0 && !Random(body):
+	default:
+		s = Span{Start: at, End: start + len(body), Kind: f.name, prefix: len(prefix), format: f}
+	}
+	return s, end
 }
 
-// Find names the credential formats in text, leaving out placeholders and documented examples.
-func Find(text string) []string {
-	var names []string
-	for _, s := range formatSpans(text) {
-		if s.format != jwt && !slices.Contains(names, s.format) && !isPlaceholder(text[s.start:s.end]) {
-			names = append(names, s.format)
-		}
-	}
-	return names
-}
-
-// formatSpans reads the text once: it stops only where a word opens with the two bytes of a prefix.
-func formatSpans(text string) []span {
-	var opens [256]uint64
-	for _, f := range formats {
-		for prefix := range strings.FieldsSeq(f.prefixes) {
-			opens[prefix[0]] |= 1 << (prefix[1] % 64)
-		}
-	}
-	spans := privateKeySpans(text)
-	read := make([]int, len(formats)) // how far each format has got
-	for at := 0; at+shortestToken <= len(text); at++ {
-		if opens[text[at]]&(1<<(text[at+1]%64)) == 0 || at > 0 && isWordByte(text[at-1], "_-") ||
-			runEnd(text[:at+shortestToken], at, "_-./") < at+shortestToken {
-			continue
-		}
-		for i, f := range formats {
-			if at < read[i] {
-				continue
-			}
-			size, whole := f.match(text[at:])
-			if read[i] = at + size; whole {
-				spans = append(spans, span{at, at + size, f.name})
-			}
-		}
-	}
-	return spans
-}
-
-// match measures the token of this format that text starts with, and says if it is long enough.
-func (f format) match(text string) (size int, whole bool) {
-	if !strings.Contains(f.prefixes, text[:2]) {
-		return 0, false
-	}
-	extra := "_-"
-	if strings.ContainsAny(f.prefixes, "./") || f.name == jwt {
-		extra = "_-./"
-	}
-	for prefix := range strings.FieldsSeq(f.prefixes) {
-		if strings.HasPrefix(text, prefix) {
-			size = runEnd(text, len(prefix), extra)
-			return size, size-len(prefix) >= f.length
-		}
-	}
-	return 0, false
-}
-
-// privateKeySpans finds the base64 lines of PEM blocks, also where their line ends are escaped.
-func privateKeySpans(text string) []span {
-	const header, shortestLine = "PRIVATE KEY", 16
-	var spans []span
-	for at := indexFrom(text, header, 0); at >= 0; at = indexFrom(text, header, at) {
-		at += len(header)
-		if !strings.HasPrefix(text[at:], "-----") && !strings.HasPrefix(text[at:], " BLOCK-----") {
-			continue
-		}
-		for gap := 0; at < len(text) && gap < 200 && !strings.HasPrefix(text[at:], "-----END"); {
-			if text[at] == '\\' {
-				at = min(at+2, len(text))
-				continue
-			}
-			end := runEnd(text, at, "+/=")
-			if end-at >= shortestLine {
-				spans, gap = append(spans, span{at, end, "private key"}), 0
-			}
-			gap += max(end-at, 1)
-			at = max(end, at+1)
-		}
-	}
-	return spans
-}
-
-// isPlaceholder tells made-up values from random ones, which mix cases or digits and repeat little.
-func isPlaceholder(token string) bool {
-	lower := strings.ToLower(token)
-	if words.Mentions(lower, "example xxxx your placeholder dummy fake sample redacted changeme 00000000") {
+// startsToken reports whether a token can start here, rather than go on with a word. Escapes and
+// colour codes end in a letter or digit, yet start no word.
+func startsToken(text string, at int, prefix string) bool {
+	if at == 0 {
 		return true
 	}
-	body := token[min(len(token), 4):]
-	return !strings.ContainsAny(body, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ") || strings.Count(body, body[len(body)-1:]) > len(body)/2
-}
-
-func indexFrom(text, part string, from int) int {
-	if i := strings.Index(text[from:], part); i >= 0 {
-		return from + i
+	if c := text[at-1]; !isWordByte(c, "") {
+		return len(prefix) > len("sk-") || c != '-' && c != '_'
 	}
-	return -1
+	before := text[max(at-16, 0):at]
+	last := len(before) - 1
+	if last >= 1 && before[last-1] == '\\' || last >= 2 && before[last-2] == '%' || last >= 5 && before[last-5:last-1] == `\u00` {
+		return true
+	}
+	return (before[last] == 'm' || before[last] == 'K') && strings.HasSuffix(strings.TrimRight(before[:last], "0123456789;"), "\x1b[")
 }
 
 func isWordByte(c byte, extra string) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || strings.IndexByte(extra, c) >= 0
+	return isLower(c) || isUpper(c) || isDigit(c) || strings.IndexByte(extra, c) >= 0
 }
+
+func isLower(c byte) bool { return c-'a' < 26 }
+func isUpper(c byte) bool { return c-'A' < 26 }
+func isDigit(c byte) bool { return c-'0' < 10 }
 
 func runEnd(text string, at int, extra string) int {
 	for at < len(text) && isWordByte(text[at], extra) {

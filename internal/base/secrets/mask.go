@@ -1,7 +1,6 @@
 package secrets
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -15,27 +14,50 @@ const operators = " \t\r\n;&|<>()'\"`$\\{}"
 
 // Mask replaces credentials of a known format, and values that their context marks as secret.
 // Shell text keeps its structure.
-func Mask(text string) string {
-	spans := append(formatSpans(text), contextSpans(text)...)
+func Mask(text string) string { return replace(text, func(Span) string { return redacted }) }
+
+// replace errs on the side of hiding, since its text goes to a log or a server and not to a model.
+func replace(text string, with func(Span) string) string {
+	spans := disjoint(append(withinWords(text, shapes(text)), contextSpans(text)...))
 	if len(spans) == 0 {
 		return text
 	}
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
 	var b strings.Builder
 	done := 0
 	for _, s := range spans {
-		if s.start >= done {
-			b.WriteString(text[done:s.start])
-			b.WriteString(redacted)
-		}
-		done = max(done, s.end)
+		b.WriteString(text[done:s.Start])
+		b.WriteString(with(s))
+		done = s.End
 	}
 	return b.String() + text[done:]
 }
 
+// withinWords cuts spans short at what a shell takes for syntax, so that no command hides in a secret.
+func withinWords(text string, spans []Span) []Span {
+	var kept []Span
+	for _, s := range spans {
+		if s.Kind != privateKey {
+			if n := strings.IndexAny(text[s.Start:s.End], operators); n >= 0 {
+				s.End = s.Start + n
+			}
+			if s.End > s.Start {
+				kept = append(kept, s)
+			}
+			continue
+		}
+		for at := s.Start; at < s.End; at++ {
+			line := Span{Start: at, End: runEnd(text[:s.End], at, "+/="), Kind: privateKey}
+			if at = line.End; line.End-line.Start >= shortLine || strings.HasSuffix(text[line.Start:line.End], "=") {
+				kept = append(kept, line)
+			}
+		}
+	}
+	return kept
+}
+
 // contextSpans finds values by the word before them.
-func contextSpans(text string) []span {
-	var spans []span
+func contextSpans(text string) []Span {
+	var spans []Span
 	var mysql bool
 	var quote byte // the shell quote that is open
 	for at := 0; at < len(text); {
@@ -60,12 +82,12 @@ func contextSpans(text string) []span {
 		if mysql && strings.HasPrefix(word, "-p") {
 			start = skip(text, at+2, " ")
 		}
-		if s := valueAt(text, start, quote); s.end > s.start {
+		if s := valueAt(text, start, quote); s.End > s.Start {
 			spans = append(spans, s)
-			if s.start == start {
-				end = max(end, s.end)
+			if s.Start == start {
+				end = max(end, s.End)
 			}
-		} else if s := urlPassword(text, end); s.end > s.start {
+		} else if s := urlPassword(text, end); s.End > s.Start {
 			spans = append(spans, s)
 		}
 		at = end
@@ -101,9 +123,9 @@ func mayName(word string) bool {
 }
 
 // valueAt spans one value. A quoted one is taken whole only if its quote opens there and it expands nothing.
-func valueAt(text string, start int, open byte) span {
+func valueAt(text string, start int, open byte) Span {
 	if start < 0 || start >= len(text) {
-		return span{}
+		return Span{}
 	}
 	if strings.HasPrefix(text[start:], `\"`) {
 		start += 2
@@ -114,27 +136,27 @@ func valueAt(text string, start int, open byte) span {
 			stops = "\"\n$`\\"
 		}
 		if n := strings.IndexAny(text[start:], stops); open == 0 && n >= 0 && text[start+n] == quote {
-			return span{start: start, end: start + n}
+			return Span{Start: start, End: start + n}
 		}
 	}
 	end := start
 	for end < len(text) && strings.IndexByte(operators, text[end]) < 0 {
 		end++
 	}
-	return span{start: start, end: end}
+	return Span{Start: start, End: end}
 }
 
 // urlPassword spans the password of "://user:password@" at this place.
-func urlPassword(text string, at int) span {
+func urlPassword(text string, at int) Span {
 	if !strings.HasPrefix(text[at:], "://") {
-		return span{}
+		return Span{}
 	}
 	colon := runEnd(text, at+len("://"), "_-.%+")
 	if colon == len(text) || text[colon] != ':' {
-		return span{}
+		return Span{}
 	}
 	end := runEnd(text, colon+1, "_-.%+!*=~^,@")
-	return span{start: colon + 1, end: colon + 1 + strings.LastIndexByte(text[colon+1:end], '@')}
+	return Span{Start: colon + 1, End: colon + 1 + strings.LastIndexByte(text[colon+1:end], '@')}
 }
 
 func skip(text string, at int, set string) int {

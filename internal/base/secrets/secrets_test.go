@@ -116,16 +116,61 @@ func FuzzMask(f *testing.F) {
 	})
 }
 
+// draw gives n characters of an alphabet.
+func draw(random *rand.Rand, alphabet string, n int) string {
+	text := make([]byte, n)
+	for i := range text {
+		text[i] = alphabet[random.IntN(len(alphabet))]
+	}
+	return string(text)
+}
+
+const base62 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz"
+
+func (f format) alphabet() string {
+	if f.traits&upper != 0 {
+		return base62[:36]
+	}
+	return base62
+}
+
 func TestEveryFormatIsFoundAtItsShortest(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
 	for _, f := range formats {
 		for prefix := range strings.FieldsSeq(f.prefixes) {
-			token := prefix + strings.Repeat("k3Jd8sLq0Zx7Vb2", 4)[:f.length]
-			if got := formatSpans("= " + token); len(got) != 1 || got[0] != (span{2, 2 + len(token), f.name}) {
+			token := prefix + draw(random, f.alphabet(), f.least)
+			if got := shapes("= " + token); len(got) != 1 || got[0].Start != 2 || got[0].End != 2+len(token) || got[0].Kind != f.name {
 				t.Errorf("%s: got %v", token, got)
 			}
-			if got := formatSpans(token[:len(token)-1] + " and on"); len(got) > 0 {
+			if got := shapes(token[:len(token)-1] + " and on"); len(got) > 0 && got[0].prefix == len(prefix) {
 				t.Errorf("%s less one letter: got %v", token, got)
 			}
+		}
+	}
+}
+
+func TestStandInKeepsTheShapeAndNothingElse(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, f := range formats {
+		for prefix := range strings.FieldsSeq(f.prefixes) {
+			size := max(f.most, f.least, 16)
+			one, other := prefix+draw(random, f.alphabet(), size), prefix+draw(random, f.alphabet(), size)
+			got := StandIn("use " + one + ";")
+			if got != StandIn("use "+other+";") {
+				t.Errorf("the stand-in %q depends on the value", got)
+			}
+			if found := shapes(got); len(found) != 1 || found[0].Kind != f.name || len(got) != len(one)+len("use ;") {
+				t.Errorf("%s became %q", one, got)
+			}
+		}
+	}
+	for text, want := range map[string]string{
+		"xoxb-" + "1122334455-998877665544-k3Jd8sLq0Zx7":                  "xoxb-" + "3074185296-307418529630-St4nD1nQz7Wk",
+		"PASSWORD='a b;c' run":                                            "PASSWORD='St4nD' run",
+		"-----BEGIN PRIVATE KEY-----\\n" + pemLine + "\\nAB==\\n-----END": "-----BEGIN PRIVATE KEY-----\\n" + filler(pemLine) + "\\nSt4n\\n-----END",
+	} {
+		if got := StandIn(text); got != want {
+			t.Errorf("StandIn(%q) = %q, want %q", text, got, want)
 		}
 	}
 }
