@@ -32,3 +32,13 @@ func Survey(ctx context.Context, opts Options) []Row {
 	group.Wait()
 	return rows
 }
+
+// Wired names the hosts that have an entry for pretool in their settings. It starts no process.
+func Wired(opts Options) (names []string) {
+	for _, opts.Host = range setup.All() {
+		if len(inspect(opts).entries) > 0 {
+			names = append(names, opts.Host.Name)
+		}
+	}
+	return names
+}
