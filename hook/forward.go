@@ -1,6 +1,14 @@
 package hook
 
-import "github.com/belay-hooks/belay/internal/state/journal"
+import (
+	"github.com/belay-hooks/belay/internal/guard/forward"
+	"github.com/belay-hooks/belay/internal/state/journal"
+)
 
-// forward queues a journal entry for whoever is to hear of it.
-func (e *Engine) forward(journal.Entry) {}
+// forward has a journal entry reach whoever is to hear of it, in the background. It goes by the
+// user's settings, never a project's.
+func (e *Engine) forward(entry journal.Entry) {
+	if forward.Queue(e.settings, entry) {
+		e.remote.Wake()
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/guard/forward"
 	"github.com/belay-hooks/belay/internal/host/hold"
 )
 
@@ -39,10 +40,16 @@ func (e *Engine) Flush(ctx context.Context) {
 	e.deliver(ctx)
 }
 
-// deliver sends what waits in the spool. A detached process runs it, by the flag --deliver.
+// deliver sends what waits for the guard, and for those who are notified. A detached process runs
+// it, by the flag --deliver.
 func (e *Engine) deliver(ctx context.Context) {
-	if err := e.remote.Deliver(ctx); err != nil {
-		notice := event.Verdict{Decision: event.Warn, Reason: "events still wait for the guard: " + err.Error()}
-		fmt.Fprintln(e.remote.stderr, hold.Text(notice))
+	toGuard := func() error {
+		if err := e.remote.Deliver(ctx); err != nil {
+			return fmt.Errorf("events still wait for the guard: %w", err)
+		}
+		return nil
+	}
+	if err := forward.Together(toGuard, func() error { return forward.Deliver(ctx, e.settings) }); err != nil {
+		fmt.Fprintln(e.remote.stderr, hold.Text(event.Verdict{Decision: event.Warn, Reason: err.Error()}))
 	}
 }

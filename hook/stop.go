@@ -7,6 +7,7 @@ import (
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
 // Stop is like [Posttool] for the end of a turn: it also counts the turn's tokens and calls.
@@ -34,6 +35,7 @@ func (e *Engine) endTurn(ctx context.Context, host adapter.Adapter, native []byt
 	}
 
 	summary, err := e.remote.EndTurn(call)
+	e.forward(journal.About(journal.Turn, call))
 	var reply adapter.Reply
 	if summary.Warning != "" {
 		reply = host.Reply(call, event.Verdict{Decision: event.Warn, Reason: summary.Warning})

@@ -1,4 +1,4 @@
-// Stop is the hook that a host runs at the end of a turn. It also makes pretool's HTTP requests.
+// Stop is the hook that a host runs at the end of a turn. It also makes the other hooks' HTTP requests.
 package main
 
 import (

@@ -24,6 +24,10 @@ type Client struct {
 	Socket string // the gateway's Unix socket
 	URL    string // or else the base of its HTTP routes
 	Token  string // for HTTP
+	// Proxy is the URL of a proxy for HTTP. The environment's is never used, as a repository can set it.
+	Proxy string
+	// CAFile is a PEM file of certificate authorities to trust besides the system's.
+	CAFile string
 
 	// TrustLevel is "untrusted", "standard", "elevated" or "privileged". Any but the first lowers
 	// every score, and so lifts blocks. By default none is sent, as by the gateway's own hooks.

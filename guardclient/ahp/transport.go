@@ -19,8 +19,9 @@ func (c Client) exchange(ctx context.Context, body []byte) ([]byte, error) {
 		return c.overSocket(ctx, body)
 	}
 	r := wire.Request{Method: wire.Post, URL: strings.TrimRight(c.URL, "/") + "/ahp", Body: body}
+	r.Proxy, r.CAFile = c.Proxy, c.CAFile
 	if c.Token != "" {
-		r.Header, r.Credential = "Authorization", "Bearer "+c.Token
+		r.Headers = map[string]string{"Authorization": "Bearer " + c.Token}
 	}
 	reply, err := wire.HTTP(ctx, r)
 	if err == nil && reply.Status != wire.OK {

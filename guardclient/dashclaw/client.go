@@ -26,6 +26,11 @@ type Client struct {
 	// Observe has calls judged and recorded, with no wait for an approval and no claim.
 	Observe bool
 
+	// Proxy is the URL of a proxy. The environment's is never used, as a repository can set it.
+	Proxy string
+	// CAFile is a PEM file of certificate authorities to trust besides the system's.
+	CAFile string
+
 	Timeout         time.Duration // for one request; 5 s by default
 	ConnectTimeout  time.Duration
 	ApprovalTimeout time.Duration // 30 s by default
@@ -84,10 +89,12 @@ var errGarbage = errors.New("the reply is not DashClaw's")
 func (c Client) send(ctx context.Context, m Message, reply any) error {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout())
 	defer cancel()
-	got, err := wire.HTTP(ctx, wire.Request{
-		Method: m.Method, URL: c.base() + m.Path, Body: m.Body,
-		Header: "x-api-key", Credential: c.Key, ConnectTimeout: c.ConnectTimeout,
-	})
+	request := wire.Request{Method: m.Method, URL: c.base() + m.Path, Body: m.Body, ConnectTimeout: c.ConnectTimeout}
+	request.Proxy, request.CAFile = c.Proxy, c.CAFile
+	if c.Key != "" {
+		request.Headers = map[string]string{"x-api-key": c.Key}
+	}
+	got, err := wire.HTTP(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -3,84 +3,107 @@
 package wire
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
-	"time"
 
+	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/version"
 )
 
-const maxReply = 10 << 20
+const maxReply, maxHeaders, maxCAFile = 10 << 20, 1 << 20, 4 << 20
+
+var errProxyLogin = errors.New("the proxy wants a user name and password that it accepts")
 
 // HTTP sends r over a connection of its own and reads the reply. With no [http.Client] there is
-// nothing to follow a redirect, or to obey a proxy that a repository named in the environment.
+// nothing to follow a redirect, and the only proxy is the request's own, never one that a
+// repository named in the environment.
 func HTTP(ctx context.Context, r Request) (Reply, error) {
-	req, err := http.NewRequest(r.Method, r.URL, bytes.NewReader(r.Body))
+	req, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(r.Body))
 	if err != nil {
-		return Reply{}, errors.New("the guard's URL is not valid")
+		return Reply{}, errors.New("the server's URL is not valid")
 	}
-	req.Close = true
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "belay/"+version.Number)
-	if r.Credential != "" {
-		req.Header.Set(r.Header, r.Credential)
+	for name, value := range r.Headers {
+		req.Header.Set(name, value)
 	}
-	conn, err := dial(ctx, req.URL, r.ConnectTimeout)
+	transport, err := transportFor(r)
 	if err != nil {
 		return Reply{}, err
 	}
-	var reply Reply
-	err = Converse(ctx, conn, func() error {
-		// A server may refuse a request before it has read it all, so its answer comes first.
-		sent := req.Write(conn)
-		if reply, err = readReply(conn, req); err != nil {
-			return cmp.Or(sent, err)
-		}
-		return nil
-	})
-	return reply, err
+	resp, err := transport.RoundTrip(req)
+	if err != nil {
+		return Reply{}, cause(ctx, err)
+	}
+	defer resp.Body.Close()
+	switch {
+	case resp.StatusCode == http.StatusProxyAuthRequired: // no status of the server's
+		return Reply{}, errProxyLogin
+	case resp.ContentLength > maxReply:
+		return Reply{}, ErrTooLarge
+	}
+	body, err := io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
+	if len(body) > maxReply {
+		return Reply{}, ErrTooLarge
+	}
+	return Reply{resp.StatusCode, body}, cause(ctx, err)
 }
 
-func dial(ctx context.Context, u *url.URL, timeout time.Duration) (net.Conn, error) {
-	port := "80"
-	if u.Scheme == "https" {
-		port = "443"
+func transportFor(r Request) (*http.Transport, error) {
+	t := &http.Transport{
+		DisableKeepAlives: true, DisableCompression: true, MaxResponseHeaderBytes: maxHeaders,
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			return Dial(ctx, network, address, r.ConnectTimeout)
+		},
+		OnProxyConnectResponse: checkTunnel,
 	}
-	conn, err := Dial(ctx, "tcp", net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), port)), timeout)
-	if err == nil && u.Scheme == "https" {
-		conn = tls.Client(conn, &tls.Config{ServerName: u.Hostname()})
-	}
-	return conn, err
-}
-
-func readReply(conn net.Conn, req *http.Request) (Reply, error) {
-	const maxHeaders = 1 << 20
-	in := bufio.NewReader(io.LimitReader(conn, maxReply+maxHeaders))
-	for {
-		resp, err := http.ReadResponse(in, req)
+	if r.Proxy != "" {
+		proxy, err := url.Parse(r.Proxy)
 		if err != nil {
-			return Reply{}, err
+			return nil, errors.New("the proxy's URL is not valid") // the error would quote its password
 		}
-		if resp.StatusCode < http.StatusOK {
-			continue
-		}
-		defer resp.Body.Close()
-		defer conn.Close() // first, or closing the body would read it to its end
-		if resp.ContentLength > maxReply {
-			return Reply{}, ErrTooLarge
-		}
-		body, err := io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
-		if len(body) > maxReply {
-			return Reply{}, ErrTooLarge
-		}
-		return Reply{resp.StatusCode, body}, err
+		t.Proxy = http.ProxyURL(proxy)
 	}
+	if r.CAFile != "" {
+		roots, err := authorities(r.CAFile)
+		if err != nil {
+			return nil, err
+		}
+		t.TLSClientConfig = &tls.Config{RootCAs: roots}
+	}
+	return t, nil
+}
+
+func checkTunnel(_ context.Context, _ *url.URL, connect *http.Request, resp *http.Response) error {
+	switch resp.StatusCode {
+	case http.StatusOK:
+		return nil
+	case http.StatusProxyAuthRequired:
+		return errProxyLogin
+	}
+	return fmt.Errorf("the proxy did not connect to %s (HTTP %d)", connect.Host, resp.StatusCode)
+}
+
+// authorities gives the system's certificate authorities and those in a PEM file.
+func authorities(path string) (*x509.CertPool, error) {
+	data, err := files.Read(path, maxCAFile)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the CA file: %w", err)
+	}
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		roots = x509.NewCertPool()
+	}
+	if !roots.AppendCertsFromPEM(files.TrimBOM(data)) {
+		return nil, fmt.Errorf("the CA file %s holds no certificate in PEM form, which starts with -----BEGIN CERTIFICATE-----", path)
+	}
+	return roots, nil
 }

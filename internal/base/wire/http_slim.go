@@ -18,7 +18,7 @@ func HTTP(ctx context.Context, r Request) (Reply, error) {
 		return Reply{}, err
 	}
 	if len(os.Args) > 1 && os.Args[1] == RelayFlag {
-		return Reply{}, errors.New("stop was built with the tag slim, which is for pretool alone")
+		return Reply{}, errors.New("stop was built with the tag slim, which is only for pretool and posttool")
 	}
 	return through(ctx, filepath.Join(filepath.Dir(files.Resolve(self)), "stop"), r)
 }

@@ -1,8 +1,8 @@
-// Package wire carries one request to a remote guard and its reply back.
+// Package wire carries one request to a server and its reply back.
 //
-// HTTP and TLS are a third of a hook's size, and slow every start. So pretool is built with the tag
-// "slim", which leaves them out: its [HTTP] has the program stop, from the same folder, make the
-// request. No other package that pretool links may import net/http.
+// HTTP and TLS are a third of a hook's size, and slow every start. So the hooks that run on every call
+// are built with the tag "slim", which leaves them out: their [HTTP] has the program stop, from the
+// same folder, make the request. No other package that they link may import net/http.
 package wire
 
 import (
@@ -38,13 +38,19 @@ var (
 	ErrCutOff   = errors.New("the connection closed before a whole reply")
 )
 
-// Request is one HTTP request with a JSON body, or none.
+// Request is one HTTP request. Its body is JSON, unless a header says otherwise.
 type Request struct {
-	Method, URL string
-	// Header and Credential authenticate it, unless Credential is empty.
-	Header, Credential string
-	Body               []byte
-	ConnectTimeout     time.Duration
+	Method, URL    string
+	Headers        map[string]string
+	Body           []byte
+	ConnectTimeout time.Duration
+	Route
+}
+
+// Route is how a server is reached. The zero value goes straight there, and trusts the system's authorities.
+type Route struct {
+	Proxy  string // an http, https or socks5 URL
+	CAFile string // a PEM file of further certificate authorities
 }
 
 // Reply is a server's whole answer, whatever its status.
@@ -66,7 +72,12 @@ func Dial(ctx context.Context, network, address string, timeout time.Duration) (
 func Converse(ctx context.Context, conn net.Conn, talk func() error) error {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Unix(1, 0)) })()
-	switch err := talk(); {
+	return cause(ctx, talk())
+}
+
+// cause gives the plain reason why an exchange failed, where there is one.
+func cause(ctx context.Context, err error) error {
+	switch {
 	case err != nil && ctx.Err() != nil:
 		return ErrSilent
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

@@ -56,23 +56,32 @@ func TestDirectAndRelayed(t *testing.T) {
 				limit = 200 * time.Millisecond
 			}
 			ctx, cancel := context.WithTimeout(t.Context(), limit)
-			reply, err := send(ctx, Request{Method: Post, URL: url, Header: "x-api-key", Credential: "key", Body: []byte("\xff")})
+			key := map[string]string{"x-api-key": "key"}
+			reply, err := send(ctx, Request{Method: Post, URL: url, Headers: key, Body: []byte("\xff")})
 			cancel()
-			if got := fmt.Sprintln(reply.Status, string(reply.Body), err); !strings.Contains(got, want) || errors.Is(err, ErrSilent) != (limit < time.Minute) {
+			got := fmt.Sprintln(reply.Status, string(reply.Body), err)
+			if !strings.Contains(got, want) || errors.Is(err, ErrSilent) != (limit < time.Minute) {
 				t.Errorf("%s: %s", url, got)
 			}
 		}
 	}
 }
 
-func TestSlimPretoolLinksNoHTTP(t *testing.T) {
-	linked, err := exec.Command("go", "list", "-tags", "slim", "-deps", "../../../cmd/pretool").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, heavy := range []string{"net/http", "crypto/tls"} {
-		if strings.Contains(string(linked), "\n"+heavy+"\n") {
-			t.Errorf("pretool links %s", heavy)
+func TestHooksLinkNothingHeavy(t *testing.T) {
+	for program, heavy := range map[string][]string{
+		"pretool":  {"net/http", "crypto/tls", "go.opentelemetry.io", "google.golang.org"},
+		"posttool": {"net/http", "crypto/tls", "go.opentelemetry.io", "google.golang.org"},
+		"stop":     {"go.opentelemetry.io", "google.golang.org"},
+	} {
+		tags := map[bool]string{true: "slim"}[program != "stop"]
+		linked, err := exec.Command("go", "list", "-tags="+tags, "-deps", "../../../cmd/"+program).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, name := range heavy {
+			if strings.Contains(string(linked), "\n"+name) {
+				t.Errorf("%s links %s", program, name)
+			}
 		}
 	}
 }

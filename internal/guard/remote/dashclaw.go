@@ -22,7 +22,9 @@ type dashClaw struct{ *Link }
 
 func (d *dashClaw) client(framework string) dashclaw.Client {
 	s := d.settings.Remote.DashClaw
+	route := d.settings.Route(s.URL)
 	c := dashclaw.Client{
+		Proxy: route.Proxy, CAFile: route.CAFile,
 		URL: s.URL, Key: s.Key, AgentID: d.settings.AgentID, Observe: d.settings.Mode == config.Observe,
 		Timeout: s.Timeout, ConnectTimeout: s.ConnectTimeout, ApprovalTimeout: max(s.ApprovalTimeout, 1), Retries: s.Retries,
 		RequireClaims: s.RequireClaims, ClaimPolicy: strings.TrimPrefix(s.ClaimPolicy, "auto"),

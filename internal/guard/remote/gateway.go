@@ -29,6 +29,8 @@ func newGateway(l *Link) *gateway {
 	// The gateway's own timeout, which the same variable sets, gets the time to give its verdict.
 	c.Hold = a.ApprovalTimeout + time.Second
 	c.Socket, c.URL = a.Address()
+	route := l.settings.Route(c.URL)
+	c.Proxy, c.CAFile = route.Proxy, route.CAFile
 	if a.L3 {
 		c.Tier = "L3"
 	} else if a.L2 {

@@ -12,11 +12,14 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-// Remote holds the settings of the remote guards.
+// Remote holds the settings of all that Belay talks to.
 type Remote struct {
 	BlockedTools []string
 	AHP          AHP
 	DashClaw     DashClaw
+	Export       Export
+	Notify       Notify
+	Network      Network
 	// Cautions are those of the notices that pretool gives too, for a host that shows none at session start.
 	Cautions []string
 }
@@ -49,6 +52,7 @@ type DashClaw struct {
 
 func defaultRemote() Remote {
 	return Remote{
+		Notify: Notify{On: []string{OnHold, OnLoss}},
 		AHP: AHP{
 			Enabled: true, TrustLevel: noTrust, Retries: 1,
 			Deadline: 4500 * time.Millisecond, Backoff: 50 * time.Millisecond, ApprovalTimeout: 30 * time.Second,
@@ -63,7 +67,7 @@ func defaultRemote() Remote {
 // remoteKeys binds the remote guards' settings to their fields in s.
 func (s *Settings) remoteKeys() []key {
 	blocked := key{name: "blocked_tools", field: growingList(&s.Remote.BlockedTools), help: "tools that the agent may not use"}
-	return slices.Concat([]key{blocked}, s.Remote.AHP.keys(), s.Remote.DashClaw.keys())
+	return slices.Concat([]key{blocked}, s.Remote.AHP.keys(), s.Remote.DashClaw.keys(), s.Remote.forwardKeys())
 }
 
 func (a *AHP) keys() []key {
