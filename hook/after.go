@@ -7,6 +7,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/base/session"
+	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 	"github.com/belay-hooks/belay/internal/state/config"
@@ -37,11 +38,29 @@ type review struct {
 func (e *Engine) after(ctx context.Context, host adapter.Adapter, call event.Call, native []byte) adapter.Reply {
 	r := e.review(host, call)
 	r.mask(ctx)
-	r.compare(ctx)
-	r.remember(ctx)
-	e.note(r.entry)
-	e.remote.Record(r.call)
+	r.keepingMasks(ctx, func(r *review) {
+		r.compare(ctx)
+		r.remember(ctx)
+		e.note(r.entry)
+		e.remote.Record(r.call)
+	})
 	return r.reply(host, native)
+}
+
+// keepingMasks runs the later steps so that a panic or a hang in them cannot cost the masked reply.
+func (r *review) keepingMasks(ctx context.Context, steps func(*review)) {
+	if r.say.Silent() {
+		steps(r)
+		return
+	}
+	later := *r
+	finished, err := task.Within(ctx, func() review {
+		steps(&later)
+		return later
+	})
+	if err == nil {
+		*r = finished
+	}
 }
 
 func (e *Engine) review(host adapter.Adapter, call event.Call) *review {

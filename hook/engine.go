@@ -7,6 +7,7 @@ package hook
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
@@ -33,6 +34,8 @@ type Options struct {
 type Engine struct {
 	settings *config.Settings
 	remote   *remote
+	// watched is set in a hook program, whose watchdog answers for work that is stuck.
+	watched bool
 	// detach starts this program again with more flags. It is nil in a program that is no hook.
 	detach func(flags ...string) error
 }
@@ -47,7 +50,9 @@ func New(o Options) (*Engine, error) {
 }
 
 func newEngine(s *config.Settings) *Engine {
-	return &Engine{settings: s, remote: newRemote(s)}
+	e := &Engine{settings: s}
+	e.remote = e.link()
+	return e
 }
 
 // Handle answers one native event: it decides one that blocks, records any other that the adapter
@@ -71,7 +76,7 @@ func (e *Engine) Decide(ctx context.Context, host adapter.Adapter, call event.Ca
 	ctx, cancel := e.bounded(ctx)
 	defer cancel()
 
-	d, err := task.Within(ctx, func() decision { return e.before(ctx, host, call) })
+	d, err := within(ctx, e, func() decision { return e.before(ctx, host, call) })
 	if err != nil {
 		// The project's file is read under the deadline too, so only the user's mode is known here.
 		d = decision{verdict: fault(err)}
@@ -93,11 +98,12 @@ func (e *Engine) Record(ctx context.Context, call event.Call) { e.takeIn(ctx, ni
 func (e *Engine) takeIn(ctx context.Context, host adapter.Adapter, call event.Call, native []byte) adapter.Reply {
 	ctx, cancel := e.bounded(ctx)
 	defer cancel()
-	reply, err := task.Within(ctx, func() adapter.Reply {
+	reply, err := within(ctx, e, func() adapter.Reply {
 		switch {
+		case call.Type == event.PostAction && (call.Fault == "" || call.Result != nil):
+			return e.after(ctx, host, call, native) // a fault in some other field must not let a secret through
 		case call.Fault != "":
-		case call.Type == event.PostAction:
-			return e.after(ctx, host, call, native)
+			return replyTo(host, call, unchecked(fmt.Errorf("%w: %s", errInput, call.Fault)))
 		default:
 			e.prepareCheckpoints(call)
 			e.note(journal.About(journal.Event, call))
@@ -118,9 +124,21 @@ func replyTo(host adapter.Adapter, call event.Call, v event.Verdict) adapter.Rep
 	return host.Reply(call, v)
 }
 
+// within gives an error in place of work's result if it panics or, with no watchdog, outlasts ctx.
+func within[T any](ctx context.Context, e *Engine, work func() T) (result T, err error) {
+	if !e.watched {
+		return task.Within(ctx, work)
+	}
+	err = task.Safely(func() error {
+		result = work()
+		return nil
+	})
+	return result, err
+}
+
 func (e *Engine) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 	if _, set := ctx.Deadline(); set {
-		return context.WithCancel(ctx)
+		return ctx, func() {}
 	}
 	return context.WithTimeout(ctx, e.settings.Deadline())
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/task"
@@ -14,9 +15,13 @@ var errDeadline = errors.New("no verdict before the deadline; try again with a s
 // fault is the refusal for one of Belay's own failures. It names the cause and the way out.
 func fault(err error) event.Verdict {
 	reason := err.Error()
-	if errors.Is(err, task.ErrLate) {
+	_, panicked := errors.AsType[task.Panic](err)
+	switch {
+	case errors.Is(err, task.ErrLate):
 		reason = errDeadline.Error()
-	} else if _, panicked := errors.AsType[task.Panic](err); panicked {
+	case errors.Is(err, errTooLarge):
+		reason += "; split the call into smaller ones"
+	case panicked:
 		reason += "; put the call more simply, and report this as a bug in Belay"
 	}
 	return event.Verdict{Decision: event.Deny, Reason: journal.Masked(reason), Source: judge.Local}
@@ -24,6 +29,9 @@ func fault(err error) event.Verdict {
 
 // unchecked is the notice for a failure after a call has run, when there is nothing left to refuse.
 func unchecked(err error) event.Verdict {
-	reason := "this result was not checked for secrets or lost work: " + journal.Masked(err.Error())
-	return event.Verdict{Decision: event.Warn, Reason: reason, Source: judge.Local}
+	return warning(fmt.Errorf("this result was not checked for lost work or secrets, so rotate any secret in it: %w", err))
+}
+
+func warning(err error) event.Verdict {
+	return event.Verdict{Decision: event.Warn, Reason: journal.Masked(err.Error()), Source: judge.Local}
 }

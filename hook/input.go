@@ -1,12 +1,11 @@
 package hook
 
 import (
-	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,55 +20,80 @@ const (
 	inputPause = 50 * time.Millisecond
 )
 
-var errInput = errors.New("cannot read the hook's input")
+var (
+	errInput    = errors.New("cannot read the hook's input")
+	errTooLarge = fmt.Errorf("%w: it is over the limit of %d MiB", errInput, maxInput>>20)
+	errNoEvent  = fmt.Errorf("%w: no whole event came on stdin before the deadline; send one JSON object and close it", errInput)
+)
 
-// readEvent reads until the end of the input, or until it pauses after a whole JSON value.
-func readEvent(ctx context.Context, in io.Reader) ([]byte, error) {
-	var received inbox
-	done := make(chan error, 1)
-	go func() {
-		_, err := io.Copy(&received, io.LimitReader(in, maxInput+1))
-		done <- err
-	}()
-	pause := time.NewTicker(inputPause)
-	defer pause.Stop()
-	for seen, silence := 0, time.Duration(0); silence < inputWait && ctx.Err() == nil; {
-		select {
-		case err := <-done:
-			data := received.bytes()
-			if len(data) > maxInput {
-				return nil, fmt.Errorf("%w: it is over the limit of %d MiB; split the call into smaller ones", errInput, maxInput>>20)
-			} else if err != nil {
-				return nil, fmt.Errorf("%w: %w; run `belay doctor`", errInput, err)
-			}
-			return data, nil
-		case <-pause.C:
-			data := received.bytes()
-			if silence += inputPause; len(data) > seen {
-				seen, silence = len(data), 0
-			} else if silence == inputPause && json.Valid(files.TrimBOM(data)) {
-				return data, nil
-			}
-		case <-ctx.Done():
+// inbox gathers a host's event. The usual host closes its end at once, and then no goroutine is
+// started. For one that does not, a timer looks at what has come.
+type inbox struct {
+	use      func(native []byte, err error)
+	deadline time.Time
+
+	mu      sync.Mutex
+	data    []byte
+	seen    int // how much of data the timer has looked at
+	silence time.Duration
+	taken   bool
+}
+
+// readEvent reads until the end of the input, or until it pauses after a whole JSON value. It
+// calls use once: at the end on this goroutine, or after a pause on another.
+func readEvent(in io.Reader, deadline time.Time, use func(native []byte, err error)) {
+	box := &inbox{use: use, deadline: deadline}
+	timer := time.AfterFunc(inputPause, box.look)
+	err := box.fill(in)
+	timer.Stop()
+	box.hand(box.data, err)
+}
+
+func (b *inbox) fill(in io.Reader) error {
+	const first, growth = 2 << 10, 4
+	for data := make([]byte, 0, first); len(data) <= maxInput; {
+		if len(data) == cap(data) {
+			data = slices.Grow(data, min(len(data)*growth, maxInput+1)-len(data))
+		}
+		n, err := in.Read(data[len(data):cap(data)])
+		data = data[:len(data)+n]
+		b.mu.Lock()
+		b.data = data
+		b.mu.Unlock()
+		if errors.Is(err, io.EOF) && len(data) <= maxInput {
+			return nil
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return fmt.Errorf("%w: %w; run `belay doctor`", errInput, err)
 		}
 	}
-	return nil, fmt.Errorf("%w: no whole event came on stdin before the deadline; send one JSON object and close it", errInput)
+	return errTooLarge
 }
 
-// inbox is a buffer that can be looked at while it fills.
-type inbox struct {
-	mu   sync.Mutex
-	data bytes.Buffer
-}
-
-func (b *inbox) Write(p []byte) (int, error) {
+// look runs after each pause, for as long as the input stays open.
+func (b *inbox) look() {
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.data.Write(p)
+	if b.silence += inputPause; len(b.data) > b.seen {
+		b.seen, b.silence = len(b.data), 0
+	}
+	data, silence, taken := b.data, b.silence, b.taken
+	b.mu.Unlock()
+	switch {
+	case taken:
+	case silence == inputPause && json.Valid(files.TrimBOM(data)):
+		b.hand(data, nil)
+	case silence >= inputWait || time.Now().After(b.deadline):
+		b.hand(nil, errNoEvent)
+	default:
+		time.AfterFunc(inputPause, b.look)
+	}
 }
 
-func (b *inbox) bytes() []byte {
+func (b *inbox) hand(data []byte, err error) {
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.data.Bytes()
+	first := !b.taken
+	b.taken = true
+	b.mu.Unlock()
+	if first {
+		b.use(data, err)
+	}
 }

@@ -35,8 +35,16 @@ func shellEvent(home, command string) []byte {
 
 func runProgram(p program, host adapter.Adapter, in io.Reader, args ...string) (exit int, output string) {
 	var out bytes.Buffer
-	exit = p.run(host, args, streams{in, &out, &out})
+	exit = runOn(p, host, system{in: in, out: &out, err: &out}, args...)
 	return exit, out.String()
+}
+
+// runOn waits for the exit, which may come while the program is still stuck.
+func runOn(p program, host adapter.Adapter, sys system, args ...string) int {
+	exited := make(chan int, 1)
+	sys.exit = func(status int) { exited <- status }
+	go p.run(host, args, sys)
+	return <-exited
 }
 
 // neverCloses gives data, and then neither more nor an end.
@@ -107,7 +115,7 @@ func TestLostReplyRefuses(t *testing.T) {
 	in := bytes.NewReader(shellEvent(scratchHome(t), "terraform destroy"))
 	r, closed := io.Pipe()
 	_ = r.Close()
-	if exit := pretool.run(nil, nil, streams{in, closed, io.Discard}); exit != 2 {
+	if exit := runOn(pretool, nil, system{in: in, out: closed, err: io.Discard}); exit != 2 {
 		t.Errorf("exit %d", exit)
 	}
 }

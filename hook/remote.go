@@ -4,12 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"sync/atomic"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	link "github.com/belay-hooks/belay/internal/guard/remote"
 	"github.com/belay-hooks/belay/internal/host/dialect"
@@ -30,18 +28,6 @@ func (e *Engine) link() *remote {
 	r := &remote{Link: link.New(e.settings), stderr: io.Discard}
 	r.Wake = e.deliverSoon
 	return r
-}
-
-func newRemote(s *config.Settings) *remote {
-	e := &Engine{settings: s}
-	e.remote = e.link()
-	return e.remote
-}
-
-// ownProcess tells the link that it serves a hook program, which will be gone before a delivery is.
-func (r *remote) ownProcess(stderr io.Writer) {
-	r.stderr = stderr
-	r.Wake = func() { _, _ = task.Detach(append([]string{"--deliver"}, os.Args[1:]...)...) }
 }
 
 // consult joins the local verdict with the remote guard's. It returns before ctx ends.

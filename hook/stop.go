@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"os"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
@@ -11,13 +10,14 @@ import (
 )
 
 // Stop is like [Posttool] for the end of a turn: it also counts the turn's tokens and calls.
-func Stop(host adapter.Adapter) { os.Exit(stop.run(host, os.Args[1:], stdio())) }
+func Stop(host adapter.Adapter) { stop.main(host) }
 
 var stop = program{
 	name: "stop",
 	about: "Ends the turn that an agent host names as JSON on stdin: counts its tokens, closes its open\n" +
 		"actions, and warns of tool calls that pretool never saw. It always exits with 0.",
-	handle: (*Engine).endTurn,
+	handle:  (*Engine).endTurn,
+	warning: warning,
 }
 
 func (e *Engine) endTurn(ctx context.Context, host adapter.Adapter, native []byte) adapter.Reply {
@@ -38,7 +38,7 @@ func (e *Engine) endTurn(ctx context.Context, host adapter.Adapter, native []byt
 	e.forward(journal.About(journal.Turn, call))
 	var reply adapter.Reply
 	if summary.Warning != "" {
-		reply = host.Reply(call, event.Verdict{Decision: event.Warn, Reason: summary.Warning})
+		reply = onlyWarning(host).Reply(call, event.Verdict{Decision: event.Warn, Reason: summary.Warning})
 	}
 	if err != nil {
 		reply.Stderr += "belay: cannot count this turn's tokens: " + words.Plain(err.Error()) + "\n"

@@ -99,7 +99,12 @@ func (o Object) First(names ...string) string {
 }
 
 // String reads a string.
-func (o Object) String(name string) string { return get[string](o, name, "a string") }
+func (o Object) String(name string) string {
+	if o.IsString(name) {
+		return Unquote(o.Raw(name))
+	}
+	return get[string](o, name, "a string")
+}
 
 // Need reads a string that must be present.
 func (o Object) Need(name string) string {

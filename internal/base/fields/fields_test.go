@@ -52,6 +52,21 @@ func FuzzMembers(f *testing.F) {
 	})
 }
 
+func FuzzUnquote(f *testing.F) {
+	for _, seed := range []string{`""`, `"é\n\t\\\"\/\b\f\r"`, `"a\n\u00e9\ud83d\ude00\ud83d"`, "\"\xff\"", `"\\\\"`} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var want string
+		if data = bytes.TrimSpace(data); json.Unmarshal(data, &want) != nil || data[0] != '"' {
+			t.Skip()
+		}
+		if got := Unquote(data); got != want || ClosingQuote(data, 0) != len(data)-1 {
+			t.Errorf("%q: got %q, want %q", data, got, want)
+		}
+	})
+}
+
 func TestRecordIsWhatTheLibraryWrites(t *testing.T) {
 	type inner struct {
 		N int `json:"n"`

@@ -3,6 +3,8 @@ package fields
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
+	"unicode/utf8"
 )
 
 // members splits an object that is known to be valid JSON. The library would check and copy the
@@ -13,7 +15,7 @@ func members(object []byte) map[string]json.RawMessage {
 	for at := 0; at < len(object); at++ {
 		switch c := object[at]; {
 		case c == '"':
-			at = closingQuote(object, at)
+			at = ClosingQuote(object, at)
 		case c == '{' || c == '[':
 			depth++
 		case depth > 1:
@@ -21,8 +23,7 @@ func members(object []byte) map[string]json.RawMessage {
 				depth--
 			}
 		case c == ':':
-			_ = json.Unmarshal(object[start:at], &name) // it is a valid string
-			start = at + 1
+			name, start = Unquote(bytes.TrimSpace(object[start:at])), at+1
 		case c == ',' || c == '}':
 			if value := bytes.TrimSpace(object[start:at]); len(value) > 0 {
 				found[name] = value[:len(value):len(value)]
@@ -33,12 +34,36 @@ func members(object []byte) map[string]json.RawMessage {
 	return found
 }
 
-func closingQuote(text []byte, opening int) int {
-	at := opening + 1
-	for ; text[at] != '"'; at++ {
-		if text[at] == '\\' {
-			at++
+// ClosingQuote finds the end of a string in valid JSON.
+func ClosingQuote(valid []byte, opening int) int {
+	for at := opening + 1; ; at++ {
+		at += bytes.IndexByte(valid[at:], '"')
+		backslashes := at - opening - len(bytes.TrimRight(valid[opening:at], `\`))
+		if backslashes%2 == 0 {
+			return at
 		}
 	}
-	return at
+}
+
+// Unquote gives the text of a valid JSON string. The usual one is spared the library's decoder,
+// which would check it again and costs a hook more to load than to run.
+func Unquote(valid []byte) string {
+	const escapes, meanings = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
+	rest := valid[1 : len(valid)-1]
+	var text strings.Builder
+	text.Grow(len(rest))
+	for usual := utf8.Valid(rest); usual; {
+		before, after, escaped := bytes.Cut(rest, []byte{'\\'})
+		if text.Write(before); !escaped {
+			return text.String()
+		}
+		i := strings.IndexByte(escapes, after[0])
+		if usual = i >= 0; usual {
+			text.WriteByte(meanings[i])
+			rest = after[1:]
+		}
+	}
+	var decoded string
+	_ = json.Unmarshal(valid, &decoded) // it is valid
+	return decoded
 }
