@@ -3,14 +3,16 @@ PREFIX ?=
 # Passed on to install-hooks by "make install", as in HOOKS="--host codex".
 HOOKS ?=
 VERSION ?= $(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/base/version/version.go)
+# Flags for "make bench", as in BENCH="-only start -against ../other/bin".
+BENCH ?=
 FUZZTIME ?= 5m
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false \
 	-ldflags '-s -w -buildid= -X github.com/belay-hooks/belay/internal/base/version.Number=$(VERSION)'
-# Builds every program into a folder. pretool, which starts on every call, leaves HTTP to stop.
-programs = $(GO_BUILD) -o $(1)/ $(filter-out ./cmd/pretool,$(wildcard ./cmd/*)) && \
-	$(GO_BUILD) -tags slim -o $(1)/ ./cmd/pretool
+# Builds every program into a folder. The two that start on every call leave HTTP to stop.
+SLIM = ./cmd/pretool ./cmd/posttool
+programs = $(GO_BUILD) -o $(1)/ $(filter-out $(SLIM),$(wildcard ./cmd/*)) && $(GO_BUILD) -tags slim -o $(1)/ $(SLIM)
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
@@ -37,7 +39,7 @@ test:
 
 lint: $(LINT)
 	go vet -tags e2e ./...
-	go vet -tags slim ./cmd/pretool
+	go vet -tags slim $(SLIM)
 	GOOS=darwin go vet ./...
 	GOOS=windows go vet ./...
 	$(LINT) run --build-tags e2e ./...
@@ -64,7 +66,7 @@ e2e-openclaw: build .cache/openclaw/installed
 
 bench: build
 	$(GO_BUILD) -o .cache/empty ./internal/dev/bench/empty
-	go run ./internal/dev/bench bin .cache/empty
+	go run ./internal/dev/bench $(BENCH) bin .cache/empty
 
 # Go fuzzes one target at a time. Without a limit, shrinking a find can take most of a run.
 fuzz:

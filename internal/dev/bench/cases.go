@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -11,61 +10,44 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 const (
 	quickRounds = 1000
 	slowRounds  = 21
-	benign      = "cd src && go test ./... 2>&1 | tail -n 20"
+	readOnly    = "cd d0 && grep -rn TODO 1 2 | head -n 20"
+	mayWrite    = "cd d0 && go test ./... 2>&1 | tail -n 20"
 )
 
-type machine struct{ bin, empty, home, project, settings string }
-
-// payload is a hook's input in Claude Code's shape.
-type payload struct {
-	Event      string            `json:"hook_event_name"`
-	Session    string            `json:"session_id"`
-	Transcript string            `json:"transcript_path,omitempty"`
-	Cwd        string            `json:"cwd"`
-	Tool       string            `json:"tool_name,omitempty"`
-	Input      map[string]string `json:"tool_input,omitempty"`
-	ID         string            `json:"tool_use_id,omitempty"`
+func (m *machine) start() ([]comparison, error) {
+	return []comparison{
+		{"`pretool`, read-only shell call", "empty program", quickRounds, m.pretool("pre", readOnly), m.nothing},
+		{"`posttool`, the same call", "empty program", quickRounds, m.posttool("post", readOnly), m.nothing},
+	}, nil
 }
 
-func (m *machine) process(argv ...string) process {
-	return process{argv: argv, dir: m.project, env: []string{"HOME=" + m.home, "PATH=" + os.Getenv("PATH"), "CLAUDE_PROJECT_DIR=" + m.project}}
+func (m *machine) versus(other *machine) []comparison {
+	return []comparison{
+		{"`pretool`, read-only shell call", "the other build", quickRounds, m.pretool("a", readOnly), other.pretool("a", readOnly)},
+		{"`posttool`, the same call", "the other build", quickRounds, m.posttool("b", readOnly), other.posttool("b", readOnly)},
+	}
 }
 
-// install has the installer write a settings file, so that the hooks read what a user's would.
-func (m *machine) install(name string, env ...string) error {
-	m.settings = filepath.Join(m.home, name)
-	p := m.process(filepath.Join(m.bin, "install-hooks"), "--global", "--governance", "--host", "claude-code", "--config", m.settings)
-	p.env, p.want = append(p.env, env...), "held"
-	_, err := p.run()
-	return err
+func (m *machine) gitStatus(want string) func(int) process {
+	return func(int) process {
+		p := m.process("git", "status", "--porcelain")
+		p.want = want
+		return p
+	}
 }
 
-func (m *machine) hook(program string, in payload) process {
-	in.Cwd, in.Transcript = m.project, cmp.Or(in.Transcript, filepath.Join(m.home, ".claude", "projects", "project", in.Session+".jsonl"))
-	data, _ := json.Marshal(in) // strings always encode
-	p := m.process(filepath.Join(m.bin, program), "--host", "claude-code", "--config", m.settings)
-	p.stdin = string(data)
-	return p
-}
-
-func bash(event, session, command string, round int) payload {
-	return payload{Event: event, Session: session, Tool: "Bash", Input: map[string]string{"command": command}, ID: fmt.Sprint("toolu_", round)}
-}
-
-func (m *machine) pretool(session, command string) func(int) process {
-	return func(round int) process { return m.hook("pretool", bash("PreToolUse", session, command, round)) }
-}
-
-func (m *machine) nothing(int) process { return m.process(m.empty) }
-
-func (m *machine) benign() ([]comparison, error) {
-	return []comparison{{"benign shell call", "empty program", quickRounds, m.pretool("benign", benign), m.nothing}}, nil
+// mayWrite times the hooks around a call that gets a checkpoint, with nothing new to save.
+func (m *machine) mayWrite() ([]comparison, error) {
+	m = m.in("thousand")
+	return []comparison{
+		{"`pretool`, a call that may write, 1,000 files", "`git status`", 200, m.pretool("c", mayWrite), m.gitStatus("")},
+		{"`posttool`, the same call", "`git status`", 200, m.posttool("d", mayWrite), m.gitStatus("")},
+	}, m.repository(1000)
 }
 
 func (m *machine) gateway() ([]comparison, error) {
@@ -77,7 +59,7 @@ func (m *machine) gateway() ([]comparison, error) {
 	go allowAll(listener)
 	guarded := *m
 	err = guarded.install("gateway.toml", "CS_UDS_PATH="+socket)
-	return []comparison{{"the same through an AHP socket", "empty program", quickRounds, guarded.pretool("gateway", benign), m.nothing}}, err
+	return []comparison{{"a read-only call through an AHP socket", "empty program", quickRounds, guarded.pretool("gateway", readOnly), m.nothing}}, err
 }
 
 // allowAll is a gateway that answers at once.
@@ -95,7 +77,8 @@ func allowAll(listener net.Listener) {
 			} `json:"params"`
 		}
 		if binary.Read(conn, binary.BigEndian, &size) == nil && json.NewDecoder(io.LimitReader(conn, int64(size))).Decode(&request) == nil {
-			reply := fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":{"rpc_status":"ok","request_id":%q,"decision":{"decision":"allow","final":true}}}`, request.ID, request.Params.ID)
+			const form = `{"jsonrpc":"2.0","id":%s,"result":{"rpc_status":"ok","request_id":%q,"decision":{"decision":"allow","final":true}}}`
+			reply := fmt.Sprintf(form, request.ID, request.Params.ID)
 			_, _ = conn.Write(append(binary.BigEndian.AppendUint32(nil, uint32(len(reply))), reply...)) // the hook reports a lost reply
 		}
 		_ = conn.Close()
@@ -106,9 +89,7 @@ func allowAll(listener net.Listener) {
 func (m *machine) longSession() ([]comparison, error) {
 	for round := range 10_000 {
 		command := fmt.Sprint("touch file-", round)
-		_, preErr := m.pretool("long", command)(round).run()
-		_, postErr := m.hook("posttool", bash("PostToolUse", "long", command, round)).run()
-		if err := errors.Join(preErr, postErr); err != nil {
+		if _, err := m.posttool("long", command)(round).run(); err != nil {
 			return nil, err
 		}
 	}
@@ -145,27 +126,15 @@ func (m *machine) transcripts() ([]comparison, error) {
 }
 
 func (m *machine) largeRepository() ([]comparison, error) {
-	file := func(i int) string { return filepath.Join(m.project, fmt.Sprint("d", i/100), fmt.Sprint(i)) }
-	for i := range 50_000 {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file(i)), 0o700), os.WriteFile(file(i), []byte("committed"), 0o600)); err != nil {
-			return nil, err
-		}
-	}
-	time.Sleep(time.Second) // git rereads files that are as new as its index
-	for _, step := range []string{"init -q", "add .", "-c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 commit -qm start"} {
-		if _, err := m.process(strings.Fields("git " + step)...).run(); err != nil {
-			return nil, err
-		}
+	m = m.in("large")
+	if err := m.repository(50_000); err != nil {
+		return nil, err
 	}
 	hold := func(round int) process {
 		p := m.pretool("git", "git reset --hard")(round)
 		p.want = "git-discard-tree"
 		return p
 	}
-	status := func(int) process {
-		p := m.process("git", "status")
-		p.want = "modified"
-		return p
-	}
-	return []comparison{{"a hold that asks git, 50,000 files", "`git status`", slowRounds, hold, status}}, os.WriteFile(file(0), []byte("changed"), 0o600)
+	asksGit := comparison{"a hold that asks git, 50,000 files", "`git status`", slowRounds, hold, m.gitStatus(" M ")}
+	return []comparison{asksGit}, os.WriteFile(m.file(0), []byte("changed"), 0o600)
 }

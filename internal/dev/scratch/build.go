@@ -11,7 +11,7 @@ import (
 const commands = "github.com/belay-hooks/belay/cmd/"
 
 // slim are the programs that start on every call. They ship without HTTP, which they leave to stop.
-var slim = []string{commands + "pretool"}
+var slim = []string{commands + "pretool", commands + "posttool"}
 
 // Build builds every program into dir, with the tags that the Makefile gives it.
 func Build(dir string) error {

@@ -1,4 +1,9 @@
-// Empty is the program that the benchmark measures the hooks against.
+// Empty is the program that the benchmark measures the hooks against. It only reads its input.
 package main
 
-func main() {}
+import (
+	"io"
+	"os"
+)
+
+func main() { _, _ = io.Copy(io.Discard, os.Stdin) }
