@@ -7,6 +7,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -61,6 +62,10 @@ func (p *Proc) Write(word string, op effect.Op, content string) {
 	if found := secrets.Find(content); len(found) > 0 && op != effect.Edit {
 		e.Secret = found[0]
 	}
+	if onDisk(e) && (op == effect.Overwrite || op == effect.Empty) && !p.IsDir(e.Path) {
+		p.deleteOrigin(e)
+		e.MovedFrom = p.Recall(e.Path).MovedFrom
+	}
 	p.Emit(e)
 	if onDisk(e) {
 		p.store(e, content)
@@ -80,7 +85,11 @@ func (p *Proc) store(e effect.Effect, content string) {
 		return
 	}
 	p.noteCreated(e.Path)
-	p.changed[e.Path] = &file{content: content, dir: e.Op == effect.MakeDir}
+	written := &file{content: content, dir: e.Op == effect.MakeDir}
+	if old := p.changed[e.Path]; old != nil && (e.Op == effect.Append || e.Op == effect.Edit) {
+		written.from = old.from
+	}
+	p.changed[e.Path] = written
 	taint := p.Taint(content)
 	if n, ok := p.Notes[e.Path]; ok || taint != p.Recall(e.Path).Taint {
 		n.Taint, n.Written = taint, true
@@ -128,13 +137,24 @@ func (p *Proc) Delete(word string, recursive bool) {
 
 // deleteMoved judges files that the call has moved into harm's way where they still lie.
 func (p *Proc) deleteMoved(e effect.Effect) {
+	p.deleteOrigin(e)
+	if !e.Recursive && e.Match == nil || !p.Charge(64*len(p.moves)) {
+		return
+	}
 	for _, to := range p.moves {
-		switch f := p.changed[to]; {
-		case f.from == "":
-		case places.Within(to, e.Path) && (e.Match == nil || e.Recursive || e.Match(to, f.dir)):
+		f := p.changed[to]
+		if f.from != "" && to != e.Path && paths.Within(to, e.Path) && (e.Recursive || e.Match(to, f.dir)) {
 			p.Emit(effect.Effect{Kind: effect.Delete, Path: f.from, Recursive: f.dir})
-		case places.Within(e.Path, to):
-			p.Emit(effect.Effect{Kind: effect.Delete, Path: f.from + e.Path[len(to):], Recursive: e.Recursive})
+		}
+	}
+}
+
+// deleteOrigin is deleteMoved for a path that is, or lies in, something that the call has moved.
+func (p *Proc) deleteOrigin(e effect.Effect) {
+	for to := e.Path; len(p.moves) > 0 && to != filepath.Dir(to); to = filepath.Dir(to) {
+		if f := p.changed[to]; f != nil && f.from != "" {
+			recursive := e.Recursive || to == e.Path && f.dir
+			p.Emit(effect.Effect{Kind: effect.Delete, Path: f.from + e.Path[len(to):], Recursive: recursive})
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Proc struct {
 	Stdin string
 	Piped bool // Stdin is a pipe or a file, not the terminal
 	Out   string
+	Muted bool // its errors go to a file, not to the transcript
+	Reads Reads
 
 	Machine *Machine // nil for this one
 	// Windows is set in a program that reads paths, wildcards and variables as Windows does.

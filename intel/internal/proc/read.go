@@ -30,6 +30,7 @@ func (p *Proc) Read(word string) string {
 	}
 	e := p.Locate(word, true)
 	text := p.content(word, e)
+	p.Reads.add(e)
 	e.Kind, e.Secret = effect.Read, p.Taint(text).Secret
 	p.Emit(e)
 	return text

@@ -62,6 +62,8 @@ func (sh *shell) variableBuiltin(name string, argv []string, st *state) bool {
 	switch name {
 	case "set":
 		sh.setOptions(argv, st)
+	case "shopt", "setopt", "unsetopt":
+		switchOptions(name, argv, st)
 	case "unset":
 		for _, name := range args.Parse(argv, "").Operands {
 			delete(sh.functions, name)
@@ -147,6 +149,9 @@ func (sh *shell) source(argv []string, st *state) result {
 			return
 		}
 		code, in := p.Open(file)
+		if (st.xtrace || st.verbose) && !p.Muted {
+			p.Display(code)
+		}
 		in, ok := in.Deeper()
 		if !ok || sh.p.Taint(code).Secret != "" && len(code) == len(value.Unknown) {
 			all = sh.joinResults(all, mayFail(st)) // loading settings shows nothing
@@ -163,33 +168,6 @@ func (sh *shell) source(argv []string, st *state) result {
 		sh.p, all = outer, sh.joinResults(all, r)
 	})
 	return all
-}
-
-func (sh *shell) setOptions(argv []string, st *state) {
-	if len(argv) == 0 {
-		sh.print(st, sh.p.Secrets(proc.Environment))
-	}
-	for i := 0; i < len(argv); i++ {
-		arg := argv[i]
-		if arg == "--" || !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") {
-			if arg == "--" {
-				i++
-			}
-			sh.set(st, "@", argv[i:]...)
-			return
-		}
-		long := ""
-		if strings.HasSuffix(arg, "o") {
-			i++
-			long = item(argv, i)
-		}
-		if strings.Contains(arg, "e") || long == "errexit" {
-			st.errexit = arg[0] == '-'
-		}
-		if strings.Contains(arg, "u") || long == "nounset" {
-			st.nounset = arg[0] == '-'
-		}
-	}
 }
 
 // read gives each variable every value that a line of the input may give it.

@@ -90,7 +90,7 @@ func (sh *shell) pipeline(cmd *syntax.BinaryCmd, st *state) result {
 	stdin, piped := sh.p.Stdin, sh.p.Piped
 	stage := func(stmt *syntax.Stmt) func(*shell, *state) result {
 		return func(sub *shell, st *state) result {
-			sub.p.Stdin, sub.p.Piped = stdin, piped
+			sub.p.Stdin, sub.p.Piped, sub.stage = stdin, piped, stmt
 			return sub.stmt(stmt, st)
 		}
 	}
@@ -117,13 +117,14 @@ func (sh *shell) ifClause(cmd *syntax.IfClause, st *state) result {
 // caseClause follows each branch that may match, and stops at one that surely does.
 func (sh *shell) caseClause(cmd *syntax.CaseClause, st *state) result {
 	word := sh.word(cmd.Word, st)
+	sh.trace(st, word)
 	var all result
 	var falling *state
 	for _, branch := range cmd.Items {
 		var may, must bool
 		for _, w := range branch.Patterns {
 			pattern := sh.pattern(w, st)
-			known := value.Known(word) && value.OnlyWildcards(pattern)
+			known := value.Known(word) && value.OnlyWildcards(pattern) && !st.anyCaseMatch
 			fits := pattern == value.Star || known && value.Match(pattern, word)
 			may, must = may || fits || !known, must || fits
 		}

@@ -28,6 +28,7 @@ func (sh *shell) testClause(cmd *syntax.TestClause, st *state) result {
 // test settles a comparison of known texts, so that a script is judged on the branch that its
 // arguments select. What is on the disk settles nothing.
 func (sh *shell) test(args []string, st *state) result {
+	sh.trace(st, args...)
 	if item(args, 0) == "!" {
 		r := sh.test(args[1:], st)
 		return result{ok: r.fail, fail: r.ok}
@@ -39,7 +40,7 @@ func (sh *shell) test(args []string, st *state) result {
 	}
 	holds, known := compare(args)
 	switch {
-	case !known:
+	case !known || st.anyCaseMatch:
 		return mayFail(st)
 	case holds:
 		return succeeds(st)

@@ -119,7 +119,7 @@ func (e *expander) word(word *syntax.Word) {
 		case *syntax.SglQuoted:
 			text := part.Value
 			if part.Dollar {
-				text = value.Unescape(text)
+				text = value.Unquote(text)
 			}
 			e.add(text)
 		case *syntax.DblQuoted:

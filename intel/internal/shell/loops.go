@@ -80,6 +80,7 @@ func (sh *shell) forClause(cmd *syntax.ForClause, st *state) result {
 	items := sh.values(st, "@")
 	if over.InPos.IsValid() {
 		items = sh.fields(over.Items, st)
+		sh.trace(st, items...)
 	}
 	return sh.looping(false, func() *state {
 		for _, item := range items {

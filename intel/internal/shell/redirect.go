@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -8,6 +10,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // outlet is a file that a statement's output is sent to.
@@ -18,38 +21,98 @@ type outlet struct {
 	reader *syntax.ProcSubst // for > >(command)
 }
 
+// redirection is where a statement's output goes.
+type redirection struct {
+	outlets  []outlet
+	diverted bool // the standard output has an outlet
+	muted    bool // errors go to a file
+}
+
+func (r *redirection) add(o outlet, op syntax.RedirOperator, fd string) {
+	r.outlets, r.diverted = append(r.outlets, o), r.diverted || o.stdout
+	if fd == "2" || op == syntax.RdrAll || op == syntax.AppAll {
+		r.muted = o.isFile()
+	}
+}
+
+// joinErrors follows 2>&1.
+func (r *redirection) joinErrors() {
+	for _, o := range r.outlets {
+		if o.stdout {
+			r.muted = o.isFile()
+		}
+	}
+}
+
+func (o outlet) isFile() bool {
+	return o.reader == nil && (o.word == "/dev/null" || !strings.HasPrefix(o.word, "/dev/"))
+}
+
+// emptyOperands marks each outlet that the command also names. The shell empties that file before
+// the program reads it, whether or not the program is known.
+func (r *redirection) emptyOperands(argv []string) {
+	if words.Has("echo printf", argv[0]) {
+		return
+	}
+	for i, o := range r.outlets {
+		file := path.Clean(o.word)
+		if o.op == effect.Overwrite && slices.ContainsFunc(argv[1:], func(arg string) bool { return path.Clean(arg) == file }) {
+			r.outlets[i].op = effect.Empty
+		}
+	}
+}
+
 // redirected follows a statement's command with its input and output in place.
 func (sh *shell) redirected(stmt *syntax.Stmt, in *state) result {
+	const maxRedirections = 100
 	if len(stmt.Redirs) == 0 {
 		return sh.command(stmt.Cmd, in)
 	}
+	if len(stmt.Redirs) > maxRedirections {
+		sh.p.Stop("one of its commands has more than 100 redirections")
+		return result{}
+	}
 	st := *in
-	stdin, piped, displayed := sh.p.Stdin, sh.p.Piped, sh.displayed
-	var outlets []outlet
-	diverted := false
+	stdin, piped, muted, displayed := sh.p.Stdin, sh.p.Piped, sh.p.Muted, sh.displayed
+	to := &redirection{muted: muted}
 	for _, r := range stmt.Redirs {
-		if o, ok := sh.redirect(r, &st, outlets); ok {
-			outlets, diverted = append(outlets, o), diverted || o.stdout
+		if o, ok := sh.redirect(r, &st, to.outlets); ok {
+			to.add(o, r.Op, descriptor(r))
+		} else if r.Op == syntax.DplOut && descriptor(r) == "2" && r.Word.Lit() == "1" {
+			to.joinErrors()
 		}
 	}
-	if diverted {
+	if to.diverted {
 		st.out, sh.displayed = "", false
+	}
+	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple {
+		sh.pending = to
+	} else {
+		sh.p.Muted = to.muted
 	}
 	r := sh.command(stmt.Cmd, &st)
 	if !isBareExec(stmt) { // which redirects the shell itself
-		sh.p.Stdin, sh.p.Piped = stdin, piped
+		sh.p.Stdin, sh.p.Piped, sh.p.Muted = stdin, piped, muted
 	}
 	sh.displayed = displayed
 
 	out := value.Unknown
-	if end := sh.either(r); end != nil && diverted {
+	if end := sh.either(r); end != nil && to.diverted {
 		out = end.out
 		r = result{withOutput(r.ok, in.out), withOutput(end, in.out), r.guarded}
 	}
-	for _, o := range outlets {
+	for _, o := range to.outlets {
 		sh.write(o, out, &st)
 	}
 	return r
+}
+
+// descriptor gives the number before a redirection's operator, or "".
+func descriptor(r *syntax.Redirect) string {
+	if r.N == nil {
+		return ""
+	}
+	return r.N.Value
 }
 
 func isBareExec(stmt *syntax.Stmt) bool {
@@ -78,16 +141,13 @@ func (sh *shell) write(o outlet, out string, st *state) {
 		return
 	}
 	sh.each(st, []string{o.word}, func(p *proc.Proc, words []string) {
-		p.Write(words[0], o.op, out)
+		p.Stream(words[0], o.op, out)
 	})
 }
 
 // redirect applies a redirection of input, or gives the outlet of one of output.
 func (sh *shell) redirect(r *syntax.Redirect, st *state, earlier []outlet) (outlet, bool) {
-	fd := ""
-	if r.N != nil {
-		fd = r.N.Value
-	}
+	fd := descriptor(r)
 	o := outlet{op: effect.Overwrite, stdout: fd == "" || fd == "1"}
 	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
 		sh.p.Stdin, sh.p.Piped = sh.heredoc(r, st), true

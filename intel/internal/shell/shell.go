@@ -33,6 +33,9 @@ type shell struct {
 	async     int  // pipelines and background jobs around the current command
 	nesting   int
 
+	stage   *syntax.Stmt // the statement that this subshell runs in a pipeline
+	pending *redirection // of the simple command that is about to be expanded
+
 	exited *state
 	loop   *loop
 }
@@ -56,7 +59,8 @@ func Run(p *proc.Proc, code string) {
 }
 
 func start(p *proc.Proc) (*shell, *state) {
-	st := &state{dir: p.Dir, vars: p.Vars.Inherited()}
+	// The wildcards in its arguments are those of the shell that started it.
+	st := &state{dir: p.Dir, vars: p.Vars.Inherited(), options: options{globbing: p.Globbing}}
 	params := append([]string{}, p.Args...)
 	if len(params) == 0 {
 		params = []string{"bash"}
@@ -139,9 +143,12 @@ func (sh *shell) stmt(stmt *syntax.Stmt, st *state) result {
 	if st == nil || !sh.p.Step(0) {
 		return result{}
 	}
-	source, line := sh.p.Source, sh.p.Line
+	source, line, reads := sh.p.Source, sh.p.Line, sh.p.Reads
 	sh.nesting++
-	defer func() { sh.nesting, sh.p.Source, sh.p.Line = sh.nesting-1, source, line }()
+	defer func() { sh.nesting, sh.p.Source, sh.p.Line, sh.p.Reads = sh.nesting-1, source, line, reads }()
+	if stmt != sh.stage {
+		sh.p.Reads = reads.FromNow()
+	}
 	// A command that is nothing but a hole says less than the command that produced it.
 	if text := sh.text(stmt); len(text) > len(value.Unknown) || value.Known(text) {
 		sh.p.Source, sh.p.Line = text, int(stmt.Pos().Line())
@@ -204,5 +211,8 @@ func (sh *shell) capture(st *state, async bool, body func(*shell, *state) result
 }
 
 func (sh *shell) output(stmts []*syntax.Stmt, st *state) string {
-	return sh.capture(st, false, func(sub *shell, st *state) result { return sub.list(stmts, st) })
+	return sh.capture(st, false, func(sub *shell, st *state) result {
+		sub.p.Reads = proc.Reads{} // it has ended before the command around it opens a file
+		return sub.list(stmts, st)
+	})
 }

@@ -14,6 +14,8 @@ import (
 
 // simple follows a command that is a list of words. It may change st.
 func (sh *shell) simple(cmd *syntax.CallExpr, st *state) result {
+	redirection := sh.pending
+	sh.pending = nil
 	argv := sh.fields(cmd.Args, st)
 	before := st.vars
 	for _, a := range cmd.Assigns {
@@ -21,6 +23,12 @@ func (sh *shell) simple(cmd *syntax.CallExpr, st *state) result {
 	}
 	if len(argv) == 0 {
 		return mayFail(st)
+	}
+	// A command is expanded and traced before its redirections apply.
+	sh.trace(st, argv...)
+	if redirection != nil {
+		sh.p.Muted = redirection.muted
+		redirection.emptyOperands(argv)
 	}
 	if sh.readsLast {
 		sh.set(st, "_", argv[len(argv)-1])
@@ -104,6 +112,12 @@ func (sh *shell) assign(a *syntax.Assign, st *state, export bool) {
 		}
 	default:
 		values = []string{item(values, 0) + sh.word(a.Value, st)}
+	}
+	if !a.Naked {
+		sh.trace(st, values...)
+	}
+	if name == "GLOBIGNORE" && item(values, 0) != "" { // which turns dotglob on
+		st.globbing.Dots = true
 	}
 	if sh.p.Step(16*len(values) + len(item(values, 0))) {
 		st.vars = st.vars.With(name, proc.Var{Values: values, Exported: export || old.Exported})

@@ -12,8 +12,8 @@ type state struct {
 	vars *proc.Vars
 	out  string // printed so far, unless it goes straight to the transcript
 
-	testedDir        string // a folder that a test on this path found to exist
-	errexit, nounset bool
+	testedDir string // a folder that a test on this path found to exist
+	options
 }
 
 // result holds the state after a command if it succeeds, and if it fails.
@@ -54,8 +54,7 @@ func (sh *shell) join(a, b *state) *state {
 		dir:     sh.p.Either(a.dir, b.dir),
 		vars:    sh.joinVars(a.vars, b.vars),
 		out:     a.out[:shared] + sh.p.Either(a.out[shared:], b.out[shared:]),
-		errexit: a.errexit && b.errexit,
-		nounset: a.nounset && b.nounset,
+		options: a.or(b.options),
 	}
 }
 
@@ -117,7 +116,7 @@ func (sh *shell) each(st *state, words []string, do func(p *proc.Proc, words []s
 	}
 	for _, reading := range readings {
 		p := sh.p.Child()
-		p.Dir, p.Vars = reading[0], st.vars
+		p.Dir, p.Vars, p.Globbing = reading[0], st.vars, st.globbing
 		do(p, reading[1:])
 	}
 }

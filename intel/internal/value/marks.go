@@ -3,7 +3,6 @@ package value
 import (
 	"iter"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -13,7 +12,7 @@ import (
 // Marks yields the offset and rune of each hole and wildcard in text.
 func Marks(text string) iter.Seq2[int, rune] {
 	return func(yield func(int, rune) bool) {
-		if strings.IndexByte(text, 0xF3) < 0 && strings.IndexByte(text, 0xF4) < 0 {
+		if strings.IndexByte(text, markStart) < 0 && strings.IndexByte(text, markStart+1) < 0 {
 			return
 		}
 		for at, r := range text {
@@ -131,31 +130,4 @@ func (g Globbing) MatchPath(pattern, path string) bool {
 func (g Globbing) matchName(pattern, name string) bool {
 	hidden := !g.Dots && strings.HasPrefix(name, ".") && len(pattern) >= markLen && IsWildcard(pattern[:markLen])
 	return !hidden && Match(pattern, name)
-}
-
-// Unescape settles the backslash escapes of $'...', printf and echo -e. A NUL separates words
-// wherever it is used, and so becomes a line end.
-func Unescape(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var b strings.Builder
-	for {
-		before, after, found := strings.Cut(text, `\`)
-		b.WriteString(before)
-		if !found {
-			return strings.ToValidUTF8(b.String(), "\uFFFD")
-		}
-		if digits := len(after) - len(strings.TrimLeft(after, "01234567")); digits > 0 {
-			digits = min(digits, 3+strings.Count(after[:1], "0"))
-			code, _ := strconv.ParseUint(after[:digits], 8, 8)
-			b.WriteString(strings.ReplaceAll(string(rune(code)), "\x00", "\n"))
-			text = after[digits:]
-		} else if r, _, rest, err := strconv.UnquoteChar(text[len(before):], 0); err == nil && r < firstMark {
-			b.WriteRune(r)
-			text = rest
-		} else if text = after; after == "" || after[0] != '\'' && after[0] != '"' {
-			b.WriteByte('\\')
-		}
-	}
 }

@@ -22,6 +22,7 @@ const (
 	firstMark = 0xF0000
 	firstHole = 0xF0005
 	markLen   = 4
+	markStart = 0xF3 // the first byte of a mark is this one or the next
 )
 
 // maxReadings bounds the combinations of choices that are followed. The rest stay unknown.

@@ -15,7 +15,7 @@ import (
 )
 
 func (j *judge) delete(e effect.Effect) {
-	if j.isScratch(e.MovedFrom, false) || hasPart(e.MovedFrom, "", generated) {
+	if !j.isWork(e.MovedFrom) {
 		e.MovedFrom = ""
 	}
 	switch {
@@ -31,6 +31,11 @@ func (j *judge) delete(e effect.Effect) {
 	default:
 		j.deleteOutside(e)
 	}
+}
+
+// isWork reports whether what was moved from origin is still worth keeping.
+func (j *judge) isWork(origin string) bool {
+	return origin != "" && !j.isScratch(origin, false) && !hasPart(origin, "", generated)
 }
 
 func (j *judge) deleteUnknown(e effect.Effect) {

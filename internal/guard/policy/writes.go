@@ -23,6 +23,9 @@ func (j *judge) write(e effect.Effect) {
 	case places.IsStartUp(file, j.home) || places.IsStartUp(file, "/root") || j.isLinkedStartUp(file):
 		j.object(&writeStartUp, e, "change "+j.target(e)+", which runs at login or grants access")
 		j.keepReplaced(e)
+	case j.isWork(e.MovedFrom) && j.root(file) == "" && (j.isScratch(file, false) || j.report.Created(file)):
+		j.object(&deleteWork, e, "overwrite "+j.target(e)+", which holds what was moved from "+j.short(e.MovedFrom))
+		j.keepReplaced(e)
 	case j.isScratch(file, false):
 	case j.root(file) != "":
 		j.writeInside(e, j.root(file))
