@@ -4,11 +4,14 @@ package bridge
 
 import (
 	"context"
+	"log"
 	"sync"
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/base/task"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Pipeline is the way of every call, as package hook provides it.
@@ -17,6 +20,27 @@ type Pipeline interface {
 	Decide(ctx context.Context, a adapter.Adapter, call event.Call) event.Verdict
 	// Record takes in an event that nobody waits for.
 	Record(ctx context.Context, call event.Call)
+}
+
+// Decide is the pipeline's verdict, or a refusal if that panics: a host that gets no answer may go ahead.
+func Decide(ctx context.Context, p Pipeline, a adapter.Adapter, call event.Call) (v event.Verdict) {
+	if !Survive(func() { v = p.Decide(ctx, a, call) }) {
+		return event.Verdict{Decision: event.Deny, Reason: "internal error; report this as a bug in Belay"}
+	}
+	return v
+}
+
+// Survive runs work, and reports false if it panicked. Every goroutine of a bridge goes through it,
+// so that one event cannot leave all later ones unguarded.
+func Survive(work func()) bool {
+	err := task.Safely(func() error {
+		work()
+		return nil
+	})
+	if err != nil {
+		log.Print(words.Plain(err.Error()))
+	}
+	return err == nil
 }
 
 // Grace is how long calls that are being judged may go on once a bridge is told to stop.
@@ -46,10 +70,13 @@ func (j *Jobs) GoUnless(quit <-chan struct{}, job func()) bool {
 	}
 	j.running.Go(func() {
 		defer func() { <-j.slots }()
-		job()
+		Survive(job)
 	})
 	return true
 }
+
+// Beside runs a job that only waits, and so takes no slot.
+func (j *Jobs) Beside(job func()) { j.running.Go(func() { Survive(job) }) }
 
 // Wait returns when all jobs have ended.
 func (j *Jobs) Wait() { j.running.Wait() }

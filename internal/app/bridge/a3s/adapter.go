@@ -69,7 +69,24 @@ func (Adapter) Blocking(native string) bool {
 }
 
 // Normalize implements [adapter.Adapter].
-func (a Adapter) Normalize(native []byte) (event.Call, bool) {
+func (Adapter) Normalize(native []byte) (event.Call, bool) {
+	call, known := normalize(native)
+	if !known {
+		return call, false
+	}
+	return inFolder(call, call.Workspace), true
+}
+
+// inFolder places a call, by default where a3s-code started this process.
+func inFolder(call event.Call, folder string) event.Call {
+	call.Workspace = dialect.OrWorkingDir(folder)
+	call.Cwd = call.Workspace
+	return call
+}
+
+// normalize leaves the workspace empty where the event names none.
+func normalize(native []byte) (event.Call, bool) {
+	var a Adapter
 	in := fields.Parse(native)
 	e, known := lookup(in.Need("event_type"))
 	if in.Err() != nil {
@@ -82,9 +99,11 @@ func (a Adapter) Normalize(native []byte) (event.Call, bool) {
 		Host: a.Framework(), Adapter: a.Label(), Type: e.stage, Native: e.name,
 		Session: in.String("session_id"), Agent: in.String("agent_id"), Depth: max(int(in.Int("depth")), 0),
 		ID:        in.Lenient().String("trace_id"),
-		Workspace: dialect.OrWorkingDir(payload.String(payload.First("working_directory", "cwd"))),
+		Workspace: payload.String(payload.First("working_directory", "cwd")),
 	}
-	call.Cwd = call.Workspace
+	if in.IsObject("context") {
+		dialect.SetMeta(&call, "context", string(in.Raw("context")))
+	}
 	dialect.Keep(&call, payload, "approval_id", "error_type")
 	if e.stage == event.PostAction && payload.Has("response_text") {
 		call.Type = event.PostResponse

@@ -20,7 +20,9 @@ type harness struct {
 	pipeline bridge.Pipeline
 	// Messages and the events of a batch have their own slots, since the first wait for the second.
 	messages, events *bridge.Jobs
-	lastBeat         map[string]time.Time // of idle and heartbeat; only the reader uses it
+	// Only the reader uses these two.
+	lastBeat map[string]time.Time // of idle and heartbeat
+	folders  map[string]string    // by session
 
 	mu   sync.Mutex
 	out  io.Writer
@@ -37,7 +39,7 @@ func Serve(ctx context.Context, pipeline bridge.Pipeline, in io.Reader, out io.W
 	defer stopWork()
 	h := &harness{
 		pipeline: pipeline, messages: bridge.NewJobs(), events: bridge.NewJobs(),
-		lastBeat: map[string]time.Time{}, out: out, fail: fail,
+		lastBeat: map[string]time.Time{}, folders: map[string]string{}, out: out, fail: fail,
 	}
 
 	done := make(chan struct{})
@@ -50,7 +52,7 @@ func Serve(ctx context.Context, pipeline bridge.Pipeline, in io.Reader, out io.W
 				if !more {
 					return
 				}
-				h.take(work, l)
+				bridge.Survive(func() { h.take(work, l) })
 			case <-ctx.Done():
 				return
 			}

@@ -64,18 +64,23 @@ func TestReplies(t *testing.T) {
 		{request("7", "ahp/handshake", `{}`), want{"id": `"7"`, "result.protocol_version": `"2.0"`, "result.harness_info.name": `"belay"`}},
 		{"\ufeff" + judge("ls"), want{"result.decision": `"allow"`, "result.action": `"continue"`}},
 		{judge("deny"), want{"result.decision": `"block"`, "result.reason": `"belay: refused: no reason was given"`}},
+		{judge("panic"), want{"result.decision": `"block"`}},
 		{judge("ask"), want{"result.decision": `"block"`}},
 		{judge("defer"), want{"result.decision": `"defer"`, "result.retry_after_ms": "1000", "result.metadata.final": "false"}},
 		{judge("rewrite"), want{"result.decision": `"modify"`, "result.modified_payload": `{"command":"true"}`}},
 		{strings.Replace(judge("deny"), "pre_action", "PreToolUse", 1), want{"result.decision": `"block"`}},
 		{strings.Replace(judge("deny"), `"bash"`, `"unheard_of"`, 1), want{"result.decision": `"block"`}},
-		{request("7", "ahp/event", `{"event_type": "pre_action", "payload": {"tool": "Bash", "command": "deny"}}`), want{"result.decision": `"block"`}},
+		{
+			request("7", "ahp/event", `{"event_type": "pre_action", "payload": {"tool": "Bash", "command": "deny"}}`),
+			want{"result.decision": `"block"`},
+		},
 		{request("7", "ahp/event", `{"event_type": "pre_action", "payload": 5}`), want{"result.decision": `"block"`}},
 		{request("7", "ahp/event", `null`), want{"result.decision": `"block"`}},
 		{request("7", "ahp/event", `{"event_type": "skill_load"}`), want{"result.decision": `"allow"`}},
 		{request("7", "ahp/query", `{}`), want{"result.decision": `"allow"`}},
 		{request("7", "ahp/batch", `{"events": [`+shell("ls")+`, `+shell("deny")+`, {"event_type": "idle"}]}`),
-			want{"result.decisions.0.decision": `"allow"`, "result.decisions.1.decision": `"block"`, "result.decisions.2.decision": `"allow"`}},
+			want{"result.decisions.0.decision": `"allow"`, "result.decisions.1.decision": `"block"`,
+				"result.decisions.2.decision": `"allow"`}},
 		{request("7", "ahp/batch", `{"events": []}`), want{"result.decisions": `[]`}},
 		{request("7", "ahp/batch", `{}`), want{"error.code": "-32602"}},
 		{"[" + notification(shell("ls")) + "," + judge("deny") + "]", want{"0.result.decision": `"block"`, "1": ""}},
@@ -110,9 +115,22 @@ func TestNotificationsAreRecordedInOrderAndUnanswered(t *testing.T) {
 	for _, call := range calls {
 		got = append(got, fmt.Sprint(call.Type, " ", call.Depth, " ", call.Text, call.Result))
 	}
-	want := []string{"session 2 <nil>", "session 0 <nil>", "post_response 0 hi<nil>", "error 0 oops<nil>", "post_action 0 &{true <nil> gone 0 }"}
+	want := []string{"session 2 <nil>", "session 0 <nil>", "post_response 0 hi<nil>", "error 0 oops<nil>",
+		"post_action 0 &{true <nil> gone 0 }"}
 	if len(replies) > 0 || !slices.Equal(got, want) {
 		t.Errorf("replies %q, calls %q", replies, got)
+	}
+}
+
+func TestAResultIsInTheFolderOfItsSession(t *testing.T) {
+	const form = `{"event_type": %q, "session_id": %q, "payload": {"tool": "ls", "working_directory": %q}}`
+	_, calls := serve(t,
+		notification(fmt.Sprintf(form, "pre_action", "a", "/a")), notification(fmt.Sprintf(form, "pre_action", "b", "/b")),
+		notification(fmt.Sprintf(form, "post_action", "a", "")), notification(fmt.Sprintf(form, "post_action", "b", "")))
+	for _, call := range calls {
+		if call.Workspace != "/"+call.Session || call.Cwd != call.Workspace || len(calls) != 4 {
+			t.Errorf("%+v", call)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/app/bridge"
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/version"
@@ -121,19 +122,41 @@ func (h *harness) message(ctx context.Context, text []byte) pending[*response] {
 
 // event answers an unreadable event with a block, not an error, on which a3s-code would go ahead.
 func (h *harness) event(ctx context.Context, params []byte) pending[any] {
-	call, known := Adapter{}.Normalize(params)
+	call, known := h.normalize(params)
 	if known && (Adapter{}).Blocking(call.Native) {
 		return h.decide(ctx, call)
 	}
 	if known && h.due(call.Native) {
-		h.pipeline.Record(ctx, call)
+		bridge.Survive(func() { h.pipeline.Record(ctx, call) })
 	}
 	return ready(reply(event.Call{}, event.Verdict{}))
 }
 
+// normalize gives an event that names no folder, as a result does not, that of its session's last call.
+func (h *harness) normalize(params []byte) (call event.Call, known bool) {
+	if !bridge.Survive(func() { call, known = normalize(params) }) {
+		return unreadable("internal error; report this as a bug in Belay"), true
+	}
+	const maxSessions = 1000
+	if _, seen := h.folders[call.Session]; !seen && call.Workspace != "" && len(h.folders) >= maxSessions {
+		clear(h.folders) // each session's next call names its folder again
+	}
+	if call.Workspace != "" {
+		h.folders[call.Session] = call.Workspace
+	}
+	return inFolder(call, h.folders[call.Session]), known
+}
+
+// unreadable is a tool call that will be refused for this cause.
+func unreadable(cause string) event.Call {
+	call, _ := Adapter{}.Normalize(nil)
+	call.Fault = cause
+	return call
+}
+
 func (h *harness) decide(ctx context.Context, call event.Call) pending[any] {
 	result := make(chan any, 1)
-	h.events.Go(func() { result <- reply(call, h.pipeline.Decide(ctx, Adapter{}, call)) })
+	h.events.Go(func() { result <- reply(call, bridge.Decide(ctx, h.pipeline, Adapter{}, call)) })
 	return func() any { return <-result }
 }
 
@@ -173,9 +196,7 @@ func (h *harness) oversized(ctx context.Context, start []byte) pending[*response
 	if id == nil {
 		return failure(nil, codeRequest, cause)
 	}
-	call, _ := Adapter{}.Normalize(nil)
-	call.Fault = cause
-	result := h.decide(ctx, call)
+	result := h.decide(ctx, unreadable(cause))
 	return func() *response { return &response{Version: "2.0", ID: id, Result: result()} }
 }
 

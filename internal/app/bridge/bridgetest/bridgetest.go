@@ -10,7 +10,7 @@ import (
 )
 
 // Pipeline allows every call but a faulty one and those with the commands "warn", "ask", "defer",
-// "deny" and "rewrite". The command "wait" is allowed once "release" has come, and else denied.
+// "deny", "rewrite" and "panic". The command "wait" is allowed once "release" has come, and else denied.
 type Pipeline struct {
 	mu       sync.Mutex
 	calls    []event.Call
@@ -31,6 +31,8 @@ func (p *Pipeline) Decide(ctx context.Context, _ adapter.Adapter, call event.Cal
 		v.Decision, v.Source = event.Ask, "ahp"
 	case command == "rewrite":
 		v.Rewrite = &event.Rewrite{Command: "true"}
+	case command == "panic":
+		panic("as asked")
 	case command == "release":
 		close(p.released)
 	case command == "wait":

@@ -146,11 +146,14 @@ func readApproval(payload, request fields.Object, call *event.Call) {
 		call.Tool = event.Tool{Kind: event.Other, Name: cmp.Or(name, "bash")}
 	}
 	if call.Type == event.PreAction {
-		call.CanAsk = true // an approval that nobody answers is refused
+		call.CanAsk = true // the client refuses an approval that nobody answers
 		return
 	}
 	answer := payload.String("decision")
 	call.Result = &event.Result{Failed: !strings.HasPrefix(answer, "allow"), Output: answer}
+	if !call.Result.Failed {
+		dialect.SetMeta(call, "stage", "approved") // the command has yet to run, and no result will follow
+	}
 }
 
 var escaped = regexp.MustCompile(`\\u\{[0-9A-F]{1,6}\}`)

@@ -14,17 +14,14 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/app/bridge"
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/wire"
 	"github.com/belay-hooks/belay/internal/base/words"
-	"github.com/belay-hooks/belay/internal/host/hold"
 )
 
 const (
 	firstRetry, lastRetry = time.Second, 30 * time.Second
-	defaultExpiry         = 2 * time.Minute
 	listID                = "belay-pending"
 )
 
@@ -40,9 +37,11 @@ type Client struct {
 	Observe bool
 	Log     *log.Logger
 
-	jobs    *bridge.Jobs
-	judging sync.Map        // of approval ids, so that a listed one is not judged twice
-	answers chan resolution // taken by whichever connection is up
+	jobs *bridge.Jobs
+	// judging holds the open approvals by their ids, which are the gateway's and not a session's.
+	judging  sync.Map
+	stopping <-chan struct{}
+	answers  chan resolution // taken by whichever connection is up
 }
 
 type resolution struct {
@@ -53,12 +52,13 @@ type resolution struct {
 // origin is the connection on which a frame came.
 type origin struct {
 	Adapter
-	lost <-chan struct{}
+	lost  <-chan struct{}
+	ahead time.Duration // how far the gateway's clock is ahead of ours
 }
 
 // Run stays connected until ctx ends.
 func (c *Client) Run(ctx context.Context) {
-	c.jobs, c.answers = bridge.NewJobs(), make(chan resolution)
+	c.jobs, c.answers, c.stopping = bridge.NewJobs(), make(chan resolution), ctx.Done()
 	work, stopWork := bridge.Linger(ctx, bridge.Grace)
 	defer c.jobs.Wait()
 	defer stopWork()
@@ -102,10 +102,11 @@ func (c *Client) serve(ctx, work context.Context, link *conn) error {
 			}
 		}
 	}()
-	for from := (origin{Adapter{c.Workspace, link.release, link.protocol}, open.Done()}); ; {
+	from := origin{Adapter: Adapter{c.Workspace, link.release, link.protocol}, lost: open.Done(), ahead: link.ahead}
+	for {
 		select {
 		case frame := <-frames:
-			c.take(work, from, frame)
+			bridge.Survive(func() { c.take(work, from, frame) })
 		case <-open.Done():
 			_ = link.ws.CloseNow()
 			<-sent
@@ -143,7 +144,7 @@ func (c *Client) take(ctx context.Context, from origin, data []byte) {
 	frame := fields.Parse(data)
 	switch kind := frame.String("type"); {
 	case kind == "event":
-		c.event(ctx, from, data, frame.Object("payload"))
+		c.event(ctx, from, data, lifeOf(frame.Object("payload")))
 	case kind == "res" && !frame.Bool("ok"):
 		c.logf("%v", c.refusal(frame.Object("error")))
 	case kind == "res" && frame.String("id") == listID:
@@ -153,57 +154,8 @@ func (c *Client) take(ctx context.Context, from origin, data []byte) {
 			c.event(ctx, from, fields.Encode(struct {
 				Type    string          `json:"type"`
 				Payload json.RawMessage `json:"payload"`
-			}{approvalRequested, payload}), fields.Parse(payload))
+			}{approvalRequested, payload}), from.lifeLeft(fields.Parse(payload)))
 		}
-	}
-}
-
-func (c *Client) event(ctx context.Context, from origin, data []byte, payload fields.Object) {
-	call, known := from.Normalize(data)
-	switch {
-	case !known, call.Native == "chat:delta": // the final state repeats the whole text
-	case !from.Blocking(call.Native):
-		c.Pipeline.Record(ctx, call)
-	case call.ID == "":
-		c.logf("cannot answer an approval that has no id")
-	default:
-		if _, busy := c.judging.LoadOrStore(call.ID, true); busy {
-			return
-		}
-		// The difference holds even if the gateway's clock is not ours.
-		life := time.Duration(payload.Int("expiresAtMs")-payload.Int("createdAtMs")) * time.Millisecond
-		if life <= 0 || !payload.Has("createdAtMs") {
-			life = defaultExpiry
-		}
-		// Every slot may be waiting for a connection, so a lost one must not wait for a slot.
-		if !c.jobs.GoUnless(from.lost, func() {
-			defer c.judging.Delete(call.ID)
-			c.judge(ctx, from.Adapter, call, life)
-		}) {
-			c.judging.Delete(call.ID)
-		}
-	}
-}
-
-func (c *Client) judge(ctx context.Context, a Adapter, call event.Call, life time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, life)
-	defer cancel()
-	deciding, stop := context.WithTimeout(ctx, life-life/10)
-	v := settle(c.Pipeline.Decide(deciding, a, call))
-	stop()
-	if v.Decision != event.Allow {
-		c.Log.Printf("approval %s: %s", words.Plain(words.Cut(call.ID, 100)), hold.Text(v))
-	}
-	answer := resolution{call.ID, "allow-once"}
-	switch {
-	case c.Observe, v.Decision == event.Ask:
-		return
-	case v.Decision == event.Deny:
-		answer.Decision = "deny"
-	}
-	select {
-	case c.answers <- answer:
-	case <-ctx.Done():
 	}
 }
 

@@ -15,14 +15,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/coder/websocket"
 
+	"github.com/belay-hooks/belay/internal/app/bridge"
 	"github.com/belay-hooks/belay/internal/app/bridge/bridgetest"
 	"github.com/belay-hooks/belay/internal/base/fields"
 )
 
 const operatorToken = "operator-secret"
+
+const resolved = `{"type": "event", "event": "exec.approval.resolved", "payload": {"id": "%d", "decision": "allow-once"}}`
 
 // gateway is a stand-in whose side of each connection the test plays.
 type gateway struct {
@@ -86,13 +91,13 @@ func (g *gateway) receive(method string) fields.Object {
 func (g *gateway) accept(outcome string) {
 	g.Helper()
 	g.ws = <-g.conns
-	g.send(`{"type": "event", "event": "connect.challenge", "payload": {"nonce": "n-1", "ts": 1737264000000}}`)
+	g.send(`{"type": "event", "event": "connect.challenge", "payload": {"nonce": "n-1", "ts": 1000}}`)
 	frame := g.receive("connect")
 	p := frame.Object("params")
 	client, device := p.Object("client"), p.Object("device")
 	key, _ := base64.RawURLEncoding.DecodeString(device.String("publicKey"))
 	signature, _ := base64.RawURLEncoding.DecodeString(device.String("signature"))
-	signed := fmt.Sprintf("v3|%x|%s|%s|operator|%s|1737264000000|%s|n-1|%s|", sha256.Sum256(key),
+	signed := fmt.Sprintf("v3|%x|%s|%s|operator|%s|1000|%s|n-1|%s|", sha256.Sum256(key),
 		client.String("id"), client.String("mode"), strings.Join(p.Strings("scopes"), ","), operatorToken, client.String("platform"))
 	if !ed25519.Verify(key, []byte(signed), signature) || p.Int("minProtocol") != 3 || p.Int("maxProtocol") != 4 {
 		g.Fatalf("bad connect request: %s", frame.Raw("params"))
@@ -117,18 +122,53 @@ func (g *gateway) resolutions(want ...string) {
 	}
 }
 
-func TestClientResolvesAllButAnAsk(t *testing.T) {
+func TestClientLeavesAnAskToAPerson(t *testing.T) {
 	t.Parallel()
 	g := start(t, false)
 	g.accept(hello(`"protocol": 3`))
 	g.send("not JSON")
-	for i, command := range []string{"ask", "wait", "deny", "warn", "rewrite", "", "release"} {
-		g.send("%s", requested(fmt.Sprint(i), command))
+	g.send("%s", requested("0", "ask"))
+	g.send(resolved, 0)
+	for i, command := range []string{"wait", "deny", "warn", "rewrite", "", "release", "panic"} {
+		g.send("%s", requested(fmt.Sprint(i+1), command))
 	}
-	g.resolutions("1 allow-once", "2 deny", "3 allow-once", "4 deny", "5 deny", "6 allow-once")
+	g.resolutions("1 allow-once", "2 deny", "3 allow-once", "4 deny", "5 deny", "6 allow-once", "7 deny")
 	if logged := g.stop(); !strings.Contains(logged, "approval 0: belay: needs approval") {
 		t.Errorf("the ask was not logged:\n%s", logged)
 	}
+}
+
+// The gateway runs an approval that is still open when its time is up.
+func TestAnUnansweredAskIsRefusedInTime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stopping := make(chan struct{})
+		c := &Client{
+			Pipeline: bridgetest.New(), Log: log.New(io.Discard, "", 0),
+			jobs: bridge.NewJobs(), answers: make(chan resolution), stopping: stopping,
+		}
+		start, from := time.Now(), origin{ahead: time.Until(time.UnixMilli(101_000))}
+		expect := func(id string, from, to time.Duration) {
+			t.Helper()
+			if got, after := <-c.answers, time.Since(start); got != (resolution{id, "deny"}) || after < from || after >= to {
+				t.Errorf("%v after %v, want %s", got, after, id)
+			}
+		}
+		for i := range 200 { // more than are judged at once
+			c.take(t.Context(), from, []byte(requested(fmt.Sprint(i), "ask")))
+		}
+		c.take(t.Context(), from, []byte(`{"type": "res", "ok": true, "id": "`+listID+`", "payload": [`+approval("old", "ask")+`]}`))
+		expect("old", 15*time.Second, 20*time.Second)
+
+		for i := range 199 {
+			c.take(t.Context(), from, fmt.Appendf(nil, resolved, i))
+		}
+		expect("199", 100*time.Second, 120*time.Second)
+
+		c.take(t.Context(), from, []byte(requested("last", "ask")))
+		close(stopping)
+		expect("last", 0, 120*time.Second)
+		c.jobs.Wait()
+	})
 }
 
 func TestObservingClientApprovesNothing(t *testing.T) {

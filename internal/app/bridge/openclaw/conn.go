@@ -33,6 +33,7 @@ type conn struct {
 	protocol int
 	silence  time.Duration // after which the gateway counts as gone
 	canList  bool
+	ahead    time.Duration // how far the gateway's clock is ahead of ours
 }
 
 type connectParams struct {
@@ -97,7 +98,9 @@ func (c *Client) handshake(ctx context.Context, link *conn) error {
 		return fmt.Errorf("wait for the challenge: %w", err)
 	}
 	challenge = challenge.Object("payload")
-	params := c.connectParams(challenge.String("nonce"), cmp.Or(challenge.Int("ts"), time.Now().UnixMilli()))
+	now := cmp.Or(challenge.Int("ts"), time.Now().UnixMilli())
+	link.ahead = time.Until(time.UnixMilli(now))
+	params := c.connectParams(challenge.String("nonce"), now)
 	id := rand.Text()
 	if err := link.request(ctx, id, "connect", params); err != nil {
 		return err

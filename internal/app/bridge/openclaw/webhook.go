@@ -116,7 +116,7 @@ func (w *Webhook) answer(ctx context.Context, r *http.Request) result {
 	judge := func() result {
 		var v event.Verdict
 		if a.Blocking(call.Native) {
-			v = w.Pipeline.Decide(ctx, a, call)
+			v = bridge.Decide(ctx, w.Pipeline, a, call)
 		} else {
 			w.Pipeline.Record(ctx, call)
 		}
