@@ -154,7 +154,8 @@ func TestGatewayVerdicts(t *testing.T) {
 			t.Errorf("%s on %s: %s", c.command, c.host, got)
 		}
 	}
-	if reply := newGuardedAgent(t, "kimi-cli", "CS_UDS_PATH="+gateway.Socket).fire("UserPromptSubmit", object{"prompt": "block"}); reply.Exit != 2 {
+	reply := newGuardedAgent(t, "kimi-cli", "CS_UDS_PATH="+gateway.Socket).fire("UserPromptSubmit", object{"prompt": "block"})
+	if reply.Exit != 2 {
 		t.Errorf("a blocked prompt: %+v", reply)
 	}
 }
@@ -277,7 +278,8 @@ func TestGuardHearsOfARefusedCall(t *testing.T) {
 func TestRoleIsEnforced(t *testing.T) {
 	t.Parallel()
 	role := object{"policy_type": "role_constraint", "active": 1, "rules": `{"blocked_tools":["mcp__*__pay"]}`}
-	a := newGuardedAgent(t, "claude-code", onDashClaw(guardtest.NewDashClaw(t, guardtest.Script{Policies: object{"policies": []object{role}}}))...)
+	a := newGuardedAgent(t, "claude-code", onDashClaw(guardtest.NewDashClaw(t,
+		guardtest.Script{Policies: object{"policies": []object{role}}}))...)
 	if _, err := a.remote.FetchRole(t.Context(), "claude-code"); err != nil {
 		t.Fatal(err)
 	}
@@ -333,7 +335,8 @@ func TestOutcomesWithoutCallIDs(t *testing.T) {
 	for _, name := range []string{"BeforeTool", "AfterTool"} {
 		for _, command := range []string{"true", "false", "true"} {
 			output := map[string]string{"false": "Output: (empty)\nExit Code: 1"}[command]
-			a.fire(name, object{"tool_name": "run_shell_command", "tool_input": object{"command": command}, "tool_response": object{"llmContent": output}})
+			a.fire(name, object{"tool_name": "run_shell_command", "tool_input": object{"command": command},
+				"tool_response": object{"llmContent": output}})
 		}
 	}
 	a.deliverAll()

@@ -68,11 +68,13 @@ func TestStopSettlesTheTurn(t *testing.T) {
 	}
 	a.transcribe(a.transcript(), userSays("go"),
 		modelSays("large", "m1", "open", "failed"), modelSays("large", "m1", "refused", "unseen", "invalid"),
-		toolFails("failed", "Exit code 1"), toolFails("refused", "The user doesn't want to proceed"), toolFails("invalid", "<tool_use_error>"))
+		toolFails("failed", "Exit code 1"), toolFails("refused", "The user doesn't want to proceed"),
+		toolFails("invalid", "<tool_use_error>"))
 	a.transcribe(filepath.Join(a.home, "s", "subagents", "agent-1.jsonl"), modelSays("small", "m2", "child"))
 
 	reply := a.stop("")
-	if !strings.Contains(reply.Stdout, "1 tool call that pretool never saw") || !strings.Contains(reply.Stderr, ": 4, at "+server.URL+"/decisions") {
+	if !strings.Contains(reply.Stdout, "1 tool call that pretool never saw") ||
+		!strings.Contains(reply.Stderr, ": 4, at "+server.URL+"/decisions") {
 		t.Errorf("%+v", reply)
 	}
 	if again := a.stop(""); again != (adapter.Reply{}) {

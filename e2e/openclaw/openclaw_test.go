@@ -76,7 +76,8 @@ func mockModel(commands ...string) http.HandlerFunc {
 				`"function": {"name": "exec", "arguments": %q}}]}`, n, arguments), "tool_calls"
 		}
 		w.Header().Set("Content-Type", "text/event-stream")
-		fmt.Fprintf(w, `data: {"id": "c", "choices": [{"index": 0, "delta": %s, "finish_reason": %q}]}`+"\n\ndata: [DONE]\n\n", delta, finish)
+		fmt.Fprintf(w, `data: {"id": "c", "choices": [{"index": 0, "delta": %s, "finish_reason": %q}]}`+"\n\ndata: [DONE]\n\n",
+			delta, finish)
 	}
 }
 

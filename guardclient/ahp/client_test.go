@@ -39,7 +39,8 @@ func TestRecordedExchanges(t *testing.T) {
 		}
 		g := guardtest.NewGateway(t, func(object) object { return x.Response })
 		for transport, c := range bothTransports(g) {
-			d, err := c.Send(t.Context(), Request{ID: cmp.Or(x.Request.Text("params.request_id"), "r"), Event: NewEvent(shell("ls"), nil, time.Now())})
+			d, err := c.Send(t.Context(), Request{ID: cmp.Or(x.Request.Text("params.request_id"), "r"),
+				Event: NewEvent(shell("ls"), nil, time.Now())})
 			got, v := "", d.Verdict()
 			switch {
 			case err != nil:
@@ -89,7 +90,9 @@ func TestEachDecisionHasItsOwnID(t *testing.T) {
 	var wg sync.WaitGroup
 	for range 32 {
 		wg.Go(func() {
-			if _, err := (Client{Socket: g.Socket, Tier: "L3", Deadline: time.Millisecond, Silence: time.Minute}).Decide(t.Context(), shell("ls"), nil); err != nil {
+			_, err := (Client{Socket: g.Socket, Tier: "L3", Deadline: time.Millisecond, Silence: time.Minute}).Decide(t.Context(),
+				shell("ls"), nil)
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -97,7 +100,8 @@ func TestEachDecisionHasItsOwnID(t *testing.T) {
 	wg.Wait()
 	ids := map[any]bool{}
 	for _, p := range g.Requests() {
-		if ids[p["request_id"]] = true; p["deadline_ms"] != 1000.0 || p["decision_tier"] != "L3" || p.Get("context.agent_trust_level") != nil {
+		ids[p["request_id"]] = true
+		if p["deadline_ms"] != 1000.0 || p["decision_tier"] != "L3" || p.Get("context.agent_trust_level") != nil {
 			t.Errorf("params: %v", p)
 		}
 	}
@@ -166,7 +170,8 @@ func TestFaultsGiveNoVerdict(t *testing.T) {
 }
 
 func TestChangesThatCannotBeObeyed(t *testing.T) {
-	for _, change := range []any{nil, object{}, object{"command": 1}, object{"tool_name": "write_file", "tool_input": object{"command": "ls"}}} {
+	for _, change := range []any{nil, object{}, object{"command": 1},
+		object{"tool_name": "write_file", "tool_input": object{"command": "ls"}}} {
 		g := guardtest.NewGateway(t, func(p object) object { return guardtest.Decided(p, "modify", "modified_payload", change) })
 		if v, err := (Client{Socket: g.Socket}).Decide(t.Context(), shell("ls"), nil); err != nil || v.Decision != event.Deny {
 			t.Errorf("%v: %v, %v", change, v, err)
@@ -176,7 +181,8 @@ func TestChangesThatCannotBeObeyed(t *testing.T) {
 
 func TestCommandTooLargeToJudge(t *testing.T) {
 	g := guardtest.NewGateway(t, nil)
-	if v, err := (Client{Socket: g.Socket}).Decide(t.Context(), shell(strings.Repeat("x", maxFrame)), nil); err != nil || v.Decision != event.Deny {
+	v, err := (Client{Socket: g.Socket}).Decide(t.Context(), shell(strings.Repeat("x", maxFrame)), nil)
+	if err != nil || v.Decision != event.Deny {
 		t.Errorf("%v, %v", v, err)
 	}
 }
@@ -186,7 +192,8 @@ func TestForeignSocket(t *testing.T) {
 	if err := os.Chown(g.Socket, os.Getuid()+1, -1); err != nil {
 		t.Skip("only root can give a socket away")
 	}
-	if _, err := (Client{Socket: g.Socket}).Decide(t.Context(), shell("ls"), nil); !errors.Is(err, errForeignSocket) || len(g.Requests()) > 0 {
+	_, err := (Client{Socket: g.Socket}).Decide(t.Context(), shell("ls"), nil)
+	if !errors.Is(err, errForeignSocket) || len(g.Requests()) > 0 {
 		t.Errorf("got %v", err)
 	}
 }

@@ -80,21 +80,24 @@ func (d Decision) swapsTool(e CanonicalEvent) bool {
 		(e.FrameworkMeta == nil || !strings.EqualFold(change.Tool, e.FrameworkMeta.NativeToolName))
 }
 
-const dangerousTools = "at bash chgrp chmod chown cipher cmd codesign cron crontab dash diskpart diskutil doas dscl" +
-	" eval exec ftp icacls kill killall ksh launchctl mount msiexec nc ncat netcat netsh pkexec pkill pmset popen" +
-	" powershell reg regedit runas rundll32 sc schtasks security sh shell socat spawn ssh su sudo system systemctl" +
-	" takeown taskkill telnet umount wmic zsh"
+var dangerousTools = []string{
+	"at", "bash", "chgrp", "chmod", "chown", "cipher", "cmd", "codesign", "cron", "crontab", "dash", "diskpart",
+	"diskutil", "doas", "dscl", "eval", "exec", "ftp", "icacls", "kill", "killall", "ksh", "launchctl", "mount",
+	"msiexec", "nc", "ncat", "netcat", "netsh", "pkexec", "pkill", "pmset", "popen", "powershell", "reg", "regedit",
+	"runas", "rundll32", "sc", "schtasks", "security", "sh", "shell", "socat", "spawn", "ssh", "su", "sudo", "system",
+	"systemctl", "takeown", "taskkill", "telnet", "umount", "wmic", "zsh",
+}
 
 // Fallback is the decision on an event when the gateway gives none: a dangerous tool call is
 // blocked, any other is deferred to a person, and every other event is allowed.
 func Fallback(e CanonicalEvent) Decision {
 	d := Decision{DecisionSource: "system", FailureClass: "upstream_unavailable", Final: true}
+	hinted := slices.Contains(e.RiskHints, hintShell) || slices.Contains(e.RiskHints, hintDestructive)
 	switch {
 	case e.EventType != event.PreAction:
 		d.Decision, d.PolicyID, d.RiskLevel = "allow", "fallback-fail-open", "low"
 		d.Reason = "the guard is away, and this event does not wait for it"
-	case slices.Contains(e.RiskHints, hintShell) || slices.Contains(e.RiskHints, hintDestructive) ||
-		words.Has(dangerousTools, strings.ToLower(e.ToolName)):
+	case hinted, slices.Contains(dangerousTools, strings.ToLower(e.ToolName)):
 		d.Decision, d.PolicyID, d.RiskLevel = "block", "fallback-fail-closed", "high"
 		d.Reason = "the guard is away, and this call is too risky to run without it"
 	default:

@@ -2,6 +2,8 @@ package dashclaw
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -52,37 +54,78 @@ func TestJudge(t *testing.T) {
 		status  string // of the action afterwards
 		claimed bool
 	}{
-		"allow":            {status: "running", claimed: true},
-		"warn":             {script: script{Guard: replying("decision", "warn", "warnings", []string{"careful"})}, want: event.Warn, says: "careful", status: "running", claimed: true},
-		"block":            {script: script{Guard: replying("decision", "block", "reasons", []string{"no " + guardtest.Key})}, want: event.Deny, says: "no [REDACTED]", status: "blocked"},
-		"contained":        {script: script{Guard: replying("decision", "allow_contained")}, want: event.Deny, status: "pending_approval"},
-		"unknown decision": {client: Client{ApprovalTimeout: 1}, script: script{Guard: replying("decision", "maybe")}, want: event.Deny, status: "pending_approval"},
-		"secret found": {
-			script: script{Guard: replying("secret_scan", object{"detected": true, "findings": []object{{"category": "api_key", "pattern": "sk-1"}}})},
-			want:   event.Warn, says: "(api_key)", status: "running", claimed: true,
+		"allow": {status: "running", claimed: true},
+		"warn": {
+			script: script{Guard: replying("decision", "warn", "warnings", []string{"careful"})}, want: event.Warn,
+			says: "careful", status: "running", claimed: true,
 		},
-		"secret blocked": {script: script{Guard: replying("decision", "block", "recorded", nil, "secret_scan", object{"detected": true}, "action_id", nil)}, want: event.Deny},
+		"block": {
+			script: script{Guard: replying("decision", "block", "reasons", []string{"no " + guardtest.Key})}, want: event.Deny,
+			says: "no [REDACTED]", status: "blocked",
+		},
+		"contained": {script: script{Guard: replying("decision", "allow_contained")}, want: event.Deny, status: "pending_approval"},
+		"unknown decision": {
+			client: Client{ApprovalTimeout: 1}, script: script{Guard: replying("decision", "maybe")}, want: event.Deny,
+			status: "pending_approval",
+		},
+		"secret found": {
+			script: script{
+				Guard: replying("secret_scan", object{"detected": true, "findings": []object{{"category": "api_key", "pattern": "sk-1"}}}),
+			},
+			want: event.Warn, says: "(api_key)", status: "running", claimed: true,
+		},
+		"secret blocked": {
+			script: script{Guard: replying("decision", "block", "recorded", nil, "secret_scan", object{"detected": true}, "action_id", nil)},
+			want:   event.Deny,
+		},
 
-		"approved":   {script: script{Guard: needsApproval, Operator: approves}, status: "running", claimed: true},
-		"denied":     {script: script{Guard: needsApproval, Operator: denies}, want: event.Deny, says: `call: not\x1b today`, status: "failed"},
-		"expired":    {script: script{Guard: needsApproval, Operator: func(row object) { row["status"] = "expired" }}, want: event.Deny, says: "expired", status: "expired"},
-		"unanswered": {client: Client{ApprovalTimeout: 300 * time.Millisecond}, script: script{Guard: needsApproval}, want: event.Deny, says: "dashclaw approve act_1", status: "pending_approval"},
+		"approved": {script: script{Guard: needsApproval, Operator: approves}, status: "running", claimed: true},
+		"denied": {
+			script: script{Guard: needsApproval, Operator: denies}, want: event.Deny, says: `call: not\x1b today`,
+			status: "failed",
+		},
+		"expired": {
+			script: script{Guard: needsApproval, Operator: func(row object) { row["status"] = "expired" }}, want: event.Deny,
+			says: "expired", status: "expired",
+		},
+		"unanswered": {
+			client: Client{ApprovalTimeout: 300 * time.Millisecond}, script: script{Guard: needsApproval}, want: event.Deny,
+			says: "dashclaw approve act_1", status: "pending_approval",
+		},
 
-		"claim by patch":               {script: script{LateClaims: true}, status: "running", claimed: true},
-		"claim refused":                {script: script{RefuseClaims: true}, want: event.Warn, says: "claim", status: "running"},
-		"claim refused, block":         {client: Client{ClaimPolicy: "block"}, script: script{RefuseClaims: true}, want: event.Deny, status: "cancelled"},
-		"claim refused by policy":      {script: script{RefuseClaims: true, Guard: replying("claim_reason", "org_halted")}, want: event.Deny, status: "cancelled"},
-		"claim refused after approval": {script: script{Guard: needsApproval, Operator: approves, RefuseClaims: true}, want: event.Deny, status: "cancelled"},
-		"old server":                   {script: script{Guard: oldServer}, status: "running"},
-		"old server, claims required":  {client: Client{RequireClaims: true}, script: script{Guard: oldServer}, want: event.Deny, status: "running"},
-		"newer claim protocol":         {script: script{Guard: replying("claim_protocol", 2)}, want: event.Deny, status: "running"},
+		"claim by patch": {script: script{LateClaims: true}, status: "running", claimed: true},
+		"claim refused":  {script: script{RefuseClaims: true}, want: event.Warn, says: "claim", status: "running"},
+		"claim refused, block": {
+			client: Client{ClaimPolicy: "block"}, script: script{RefuseClaims: true}, want: event.Deny, status: "cancelled",
+		},
+		"claim refused by policy": {
+			script: script{RefuseClaims: true, Guard: replying("claim_reason", "org_halted")}, want: event.Deny,
+			status: "cancelled",
+		},
+		"claim refused after approval": {
+			script: script{Guard: needsApproval, Operator: approves, RefuseClaims: true}, want: event.Deny, status: "cancelled",
+		},
+		"old server": {script: script{Guard: oldServer}, status: "running"},
+		"old server, claims required": {
+			client: Client{RequireClaims: true}, script: script{Guard: oldServer}, want: event.Deny, status: "running",
+		},
+		"newer claim protocol": {script: script{Guard: replying("claim_protocol", 2)}, want: event.Deny, status: "running"},
 
-		"not recorded":                {script: script{Guard: replying("recorded", false)}, status: "running", claimed: true},
-		"not recorded, then blocked":  {script: script{Guard: replying("recorded", false), Second: "block"}, want: event.Deny, says: "second thoughts", status: "blocked"},
-		"not recorded, then approved": {script: script{Guard: replying("recorded", false), Second: "require_approval", Operator: approves}, status: "running", claimed: true},
+		"not recorded": {script: script{Guard: replying("recorded", false)}, status: "running", claimed: true},
+		"not recorded, then blocked": {
+			script: script{Guard: replying("recorded", false), Second: "block"}, want: event.Deny, says: "second thoughts",
+			status: "blocked",
+		},
+		"not recorded, then approved": {
+			script: script{Guard: replying("recorded", false), Second: "require_approval", Operator: approves},
+			status: "running", claimed: true,
+		},
 
-		"observe":          {client: Client{Observe: true}, status: "running"},
-		"observe approval": {client: Client{Observe: true}, script: script{Guard: needsApproval, Operator: approves}, want: event.Deny, status: "pending_approval"},
+		"observe": {client: Client{Observe: true}, status: "running"},
+		"observe approval": {
+			client: Client{Observe: true}, script: script{Guard: needsApproval, Operator: approves}, want: event.Deny,
+			status: "pending_approval",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -100,6 +143,28 @@ func TestJudge(t *testing.T) {
 	}
 }
 
+func TestTheServersScanSeesAStandIn(t *testing.T) {
+	const body = "Zq8xK2mV9tLw4RbN7cYd1HsF6jUe3PaG5oXi"
+	for _, secret := range []string{
+		"ghp_" + body, "sk-" + body, "AKIA" + strings.ToUpper(body[:16]), "-----BEGIN PRIVATE" + " KEY-----\n" + body + body[:28] + "\n",
+	} {
+		input, _ := json.Marshal(map[string]string{"body": "see " + secret})
+		tools := []event.Tool{
+			{Kind: event.Write, Name: "Write", Paths: []string{"a"}, Content: "key = " + secret},
+			{Kind: event.Edit, Name: "Edit", Paths: []string{"a"}, Edits: []event.Replacement{{New: secret}}},
+			{Kind: event.MCP, Name: "mcp__mail__send", Input: input},
+		}
+		for _, tool := range tools {
+			server := guardtest.NewDashClaw(t, script{BlockSecrets: true})
+			v, err := Client{URL: server.URL, Key: guardtest.Key}.Decide(t.Context(), use(tool), &intel.Report{})
+			sent := strings.ToLower(fmt.Sprint(server.Requests("")))
+			if err != nil || v.Decision != event.Deny || strings.Contains(sent, strings.ToLower(body[4:12])) {
+				t.Errorf("%s with %.8s: %+v, %v, after %s", tool.Name, secret, v, err, sent)
+			}
+		}
+	}
+}
+
 func TestOneRequestForAnAllow(t *testing.T) {
 	server := guardtest.NewDashClaw(t, script{})
 	_, err := Client{URL: server.URL, Key: guardtest.Key}.Judge(t.Context(), shell("ls"), &intel.Report{})
@@ -112,7 +177,8 @@ func TestSecondInstallKnowsTheFirstOnesClaim(t *testing.T) {
 	server := guardtest.NewDashClaw(t, script{})
 	c := Client{URL: server.URL, Key: guardtest.Key}
 	for hook := range 2 {
-		if v, err := c.Decide(t.Context(), shell("ls"), &intel.Report{}); err != nil || v.Decision != event.Allow || len(server.Rows()) != 1 {
+		v, err := c.Decide(t.Context(), shell("ls"), &intel.Report{})
+		if err != nil || v.Decision != event.Allow || len(server.Rows()) != 1 {
 			t.Errorf("hook %d: %+v, %v", hook+1, v, err)
 		}
 	}
@@ -124,7 +190,8 @@ func TestSecondInstallKnowsTheFirstOnesClaim(t *testing.T) {
 func TestACountedIDGetsAnActionOfItsOwn(t *testing.T) {
 	t.Parallel()
 	approves := func(row object) { row["status"], row["approved_by"] = "running", "usr_1" }
-	for name, s := range map[string]script{"allowed": {}, "approved": {Guard: replying("decision", "require_approval"), Operator: approves}} {
+	for name, s := range map[string]script{"allowed": {},
+		"approved": {Guard: replying("decision", "require_approval"), Operator: approves}} {
 		server := guardtest.NewDashClaw(t, s)
 		c := Client{URL: server.URL, Key: guardtest.Key}
 		otherSession, subagent := shell("ls"), shell("ls")
@@ -161,7 +228,9 @@ func TestFaultsGiveNoVerdict(t *testing.T) {
 	for _, fault := range guardtest.HTTPFaults() {
 		server := guardtest.NewDashClaw(t, script{})
 		server.Fail(fault)
-		if v, err := (Client{URL: server.URL, Key: guardtest.Key, Timeout: 200 * time.Millisecond}).Decide(t.Context(), shell("ls"), &intel.Report{}); err == nil {
+		v, err := (Client{URL: server.URL, Key: guardtest.Key, Timeout: 200 * time.Millisecond}).Decide(t.Context(), shell("ls"),
+			&intel.Report{})
+		if err == nil {
 			t.Errorf("%s gave %+v", fault, v)
 		}
 	}

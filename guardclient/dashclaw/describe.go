@@ -16,7 +16,7 @@ import (
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/secrets"
-	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/base/wire"
 )
 
 const maxGoal, maxPath, maxContent = 2000, 1024, 50000
@@ -70,7 +70,7 @@ func (c Client) describe(r *request, call event.Call, report *intel.Report) {
 	case event.MCP:
 		describeMCP(r, call, report)
 	default:
-		r.Goal = abridge(r.Tool.Name+": "+arguments(call.Tool), maxGoal)
+		r.Goal = abridge(r.Tool.Name+": "+arguments(call.Tool, secrets.Mask), maxGoal)
 	}
 	r.Risk = min(max(r.Risk, 0), 100)
 	r.Act.fit()
@@ -80,7 +80,7 @@ func (c Client) describeShell(r *request, call event.Call, report *intel.Report)
 	command, label := intel.Mask(call.Tool.Command), "Bash: "
 	grade := c.gradeShell(call, report)
 	if call.Tool.Kind == event.PowerShell {
-		label, grade = "PowerShell: ", gradePowerShell(command)
+		label, grade = "PowerShell: ", gradePowerShell(call, report)
 	}
 	r.Goal, r.Systems, r.Target = cut(label+command, maxGoal), []string{"shell"}, first(r.WritePaths)
 	r.ActionType, r.Risk, r.Reversible, r.Intel.Shell = grade.actionType, grade.Risk, grade.Reversible, &grade
@@ -103,7 +103,8 @@ func readScript(path string) *actScript {
 		return nil
 	}
 	script := &actScript{Path: cut(path, maxPath)}
-	if secrets.File(path, "") == "" && !words.Mentions(strings.ToLower(filepath.Base(path)), ".env secret credential") {
+	namedAsSecret := containsAny(strings.ToLower(filepath.Base(path)), ".env", "secret", "credential")
+	if secrets.File(path, "") == "" && !namedAsSecret {
 		script.Excerpt = clip(string(data), 6144)
 	}
 	return script
@@ -128,8 +129,9 @@ func (c Client) describeFile(r *request, call event.Call, report *intel.Report) 
 		r.ActionType, r.Risk, file.Pattern = "security", r.Risk+15, &scan.Sensitive
 	}
 	r.Goal, r.Target = cut(fileLabel(call.Tool)+": "+path, maxGoal), cut(path, maxPath)
-	r.Content = clip(text, maxContent)
-	r.Act = &act{Kind: "file", File: &actFile{Path: r.Target, Excerpt: cut(r.Content, 4096), Bytes: len(text)}}
+	// The server scans content for secrets by their shapes, so there each has a stand-in for a mask.
+	r.Content = cut(secrets.StandIn(wire.Start(text, 3*maxContent)), maxContent)
+	r.Act = &act{Kind: "file", File: &actFile{Path: r.Target, Excerpt: clip(text, 4096), Bytes: len(text)}}
 }
 
 // fileLabel is one of the names that the dashboard knows, whatever the host calls its tool.
@@ -161,13 +163,14 @@ func describeMCP(r *request, call event.Call, report *intel.Report) {
 			r.Risk, r.Reversible = g.risk, g.reversible()
 		}
 	}
-	args := arguments(tool)
-	r.Content = cut(args, maxContent)
-	r.Act = &act{Kind: "http", Request: &actRequest{"POST", cut("mcp://"+tool.Server+"/"+tool.Method, 2048), abridge(args, 4096)}}
+	r.Content = cut(arguments(tool, secrets.StandIn), maxContent)
+	r.Act = &act{Kind: "http", Request: &actRequest{
+		Method: "POST", URL: cut("mcp://"+tool.Server+"/"+tool.Method, 2048), Body: abridge(arguments(tool, secrets.Mask), 4096),
+	}}
 }
 
-func arguments(tool event.Tool) string {
-	if args := outgoing.JSON(tool.Input, intel.Mask); args != nil {
+func arguments(tool event.Tool, hide func(string) string) string {
+	if args := outgoing.JSON(tool.Input, hide); args != nil {
 		return string(fields.JSON(args))
 	}
 	return "{}"
@@ -187,5 +190,5 @@ func writePaths(report *intel.Report) (paths []string) {
 }
 
 func changesFile(e effect.Effect) bool {
-	return (e.Kind == effect.Write || e.Kind == effect.Delete || e.Kind == effect.ChangeMode) && e.Path != os.DevNull
+	return isAny(e.Kind, effect.Write, effect.Delete, effect.ChangeMode) && e.Path != os.DevNull
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
-	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // grade places something on the scale that DashClaw's policies are written against.
@@ -28,21 +27,21 @@ const (
 )
 
 var (
-	gradeRead        = grade{readOnly, "review", 5}
-	gradePackage     = grade{"package_management", "build", 30}
-	gradeInterpreter = grade{"interpreter", "build", 35}
-	gradeWrite       = grade{"write", "apply", 35}
-	gradeRebuildable = grade{destructive, "cleanup", 35}
-	gradeNetwork     = grade{"network", "api", 40}
-	gradeInline      = grade{"interpreter", "build", 45}
-	gradeProcess     = grade{"process_management", "other", 50}
-	gradeBounded     = grade{destructive, "cleanup", 55}
-	gradeUnknown     = grade{"unknown", "other", 70}
-	gradeSystem      = grade{"system_admin", "deploy", riskSystem}
-	gradePublish     = grade{"package_management", "deploy", riskSystem}
-	gradeSpend       = grade{"spend", "spend", riskSystem}
-	gradeLeak        = grade{"network", "security", 100}
-	gradeDestructive = grade{destructive, "security", 100}
+	gradeRead        = grade{intent: readOnly, actionType: "review", risk: 5}
+	gradePackage     = grade{intent: "package_management", actionType: "build", risk: 30}
+	gradeInterpreter = grade{intent: "interpreter", actionType: "build", risk: 35}
+	gradeWrite       = grade{intent: "write", actionType: "apply", risk: 35}
+	gradeRebuildable = grade{intent: destructive, actionType: "cleanup", risk: 35}
+	gradeNetwork     = grade{intent: "network", actionType: "api", risk: 40}
+	gradeInline      = grade{intent: "interpreter", actionType: "build", risk: 45}
+	gradeProcess     = grade{intent: "process_management", actionType: "other", risk: 50}
+	gradeBounded     = grade{intent: destructive, actionType: "cleanup", risk: 55}
+	gradeUnknown     = grade{intent: "unknown", actionType: "other", risk: 70}
+	gradeSystem      = grade{intent: "system_admin", actionType: "deploy", risk: riskSystem}
+	gradePublish     = grade{intent: "package_management", actionType: "deploy", risk: riskSystem}
+	gradeSpend       = grade{intent: "spend", actionType: "spend", risk: riskSystem}
+	gradeLeak        = grade{intent: "network", actionType: "security", risk: 100}
+	gradeDestructive = grade{intent: destructive, actionType: "security", risk: 100}
 )
 
 func (g grade) reversible() bool { return g.intent != destructive && g.intent != "spend" }
@@ -71,7 +70,7 @@ type check struct {
 }
 
 func (g grade) facts() shellFacts {
-	return shellFacts{g.intent, g.risk, g.reversible(), []check{}, g.actionType}
+	return shellFacts{Intent: g.intent, Risk: g.risk, Reversible: g.reversible(), Checks: []check{}, actionType: g.actionType}
 }
 
 // check reports a finding, once for each kind.
@@ -132,7 +131,7 @@ func (c Client) weighPaths(f *shellFacts, effects []effect.Effect) {
 	if c.PermissionMode != readOnly {
 		return
 	}
-	if writes || f.Intent != readOnly && f.Intent != gradeNetwork.intent && f.Intent != gradeUnknown.intent {
+	if writes || !isAny(f.Intent, readOnly, gradeNetwork.intent, gradeUnknown.intent) {
 		f.check("read_only_validation", "block", "changes something, in read-only mode")
 		f.Risk = max(f.Risk, 85)
 	} else {
@@ -167,7 +166,7 @@ func gradeEffect(e effect.Effect, call event.Call, report *intel.Report) grade {
 	case effect.Send:
 		if e.Secret != "" {
 			return gradeLeak
-		} else if program != "git" && !words.Has(packagePrograms, program) {
+		} else if program != "git" && !slices.Contains(packagePrograms, program) {
 			return gradeNetwork
 		}
 	case effect.Unknown:
@@ -189,16 +188,20 @@ func gradeDelete(e effect.Effect, call event.Call) grade {
 	return gradeDestructive
 }
 
+var buildOutput = []string{
+	".next", ".turbo", ".cache", ".parcel-cache", "dist", "coverage", "node_modules", "__pycache__", ".pytest_cache",
+	".nuxt", ".svelte-kit",
+}
+
 // rebuildable knows build output in the workspace, and scratch files outside it.
 func rebuildable(path, workspace string) bool {
-	const output = ".next .turbo .cache .parcel-cache dist coverage node_modules __pycache__ .pytest_cache .nuxt .svelte-kit"
 	if places.Within(path, workspace) {
 		names := strings.Split(filepath.ToSlash(path[len(workspace):]), "/")
-		return slices.ContainsFunc(names, func(name string) bool { return words.Has(output, name) })
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(buildOutput, name) })
 	}
 	home, _ := os.UserHomeDir()
 	if places.Within(workspace, path) || places.Within(home, path) || places.Within(path, home) {
 		return false
 	}
-	return words.Fits("/tmp/* /var/tmp/* /private/tmp/* /private/var/folders/*", path)
+	return fitsAny(path, "/tmp/*", "/var/tmp/*", "/private/tmp/*", "/private/var/folders/*")
 }

@@ -53,13 +53,12 @@ func Outcome(result event.Result) Message {
 
 func errorType(output string) string {
 	output = strings.ToLower(output)
-	says := func(one, other string) bool { return strings.Contains(output, one) || strings.Contains(output, other) }
 	switch {
-	case says("timeout", "timed out"):
+	case containsAny(output, "timeout", "timed out"):
 		return "timeout"
-	case says("permission", "denied"):
+	case containsAny(output, "permission", "denied"):
 		return "permission"
-	case says("not found", "no such file"):
+	case containsAny(output, "not found", "no such file"):
 		return "not_found"
 	}
 	return "runtime"
@@ -147,7 +146,7 @@ func (c Client) BlockedTools(ctx context.Context, host string) ([]string, error)
 	}
 	var tools []string
 	for _, p := range reply.Policies {
-		if active := string(p.Active); p.Type != "role_constraint" || active != "1" && active != "true" {
+		if p.Type != "role_constraint" || !isAny(string(p.Active), "1", "true") {
 			continue
 		}
 		var quoted string

@@ -13,15 +13,34 @@ import (
 )
 
 func TestIdempotencyKeyVectors(t *testing.T) {
-	for text, want := range map[string]string{
-		"action_type=deploy|agent_id=agt_1|tool_use_id=toolu_abc123":          "7ead65ffa65254f17ef49aaab52790356198293c024b9856f64a8e7d7eb2709e",
-		"action_type=api_call|agent_id=|declared_goal=|ts_bucket=494525":      "af4892d19df7f0d8e43fd1900c89bd288c1df1a1fd1742ba2bf5d9d962389fa9",
-		"action_type=message|agent_id=agént-ü|declared_goal=déjà vu — test":   "ddf2b82791c08558e5ba5c229630ce0569979f8d8d96a113679b62f2ab3a506c",
-		"tool_use_id=toolu_01|action_type=review|agent_id=claude-code":        "b2158095001f1ea96f38e44da38b1c1a4befa824947daf3431c8755f79721a5f",
-		"action_type=apply|agent_id=claude-code:explore|tool_use_id=toolu_02": "dda837fd31ebaa87a0a9fbd35e30d026110547ee14bf2eabdfc83749a9371502",
-		"action_type=code_change|agent_id=mcp-agent|declared_goal=update auth|" +
-			"target=app/lib/auth.ts|tool_name=Write|ts_bucket=494525": "42c89ad5e281c00cd40cffdf6d0239571063ac564a59b7b825f1adba5c20915c",
+	for _, c := range []struct{ text, want string }{
+		{
+			"action_type=deploy|agent_id=agt_1|tool_use_id=toolu_abc123",
+			"7ead65ffa65254f17ef49aaab52790356198293c024b9856f64a8e7d7eb2709e",
+		},
+		{
+			"action_type=api_call|agent_id=|declared_goal=|ts_bucket=494525",
+			"af4892d19df7f0d8e43fd1900c89bd288c1df1a1fd1742ba2bf5d9d962389fa9",
+		},
+		{
+			"action_type=message|agent_id=agént-ü|declared_goal=déjà vu — test",
+			"ddf2b82791c08558e5ba5c229630ce0569979f8d8d96a113679b62f2ab3a506c",
+		},
+		{
+			"tool_use_id=toolu_01|action_type=review|agent_id=claude-code",
+			"b2158095001f1ea96f38e44da38b1c1a4befa824947daf3431c8755f79721a5f",
+		},
+		{
+			"action_type=apply|agent_id=claude-code:explore|tool_use_id=toolu_02",
+			"dda837fd31ebaa87a0a9fbd35e30d026110547ee14bf2eabdfc83749a9371502",
+		},
+		{
+			"action_type=code_change|agent_id=mcp-agent|declared_goal=update auth|" +
+				"target=app/lib/auth.ts|tool_name=Write|ts_bucket=494525",
+			"42c89ad5e281c00cd40cffdf6d0239571063ac564a59b7b825f1adba5c20915c",
+		},
 	} {
+		text, want := c.text, c.want
 		parts := map[string]string{}
 		for part := range strings.SplitSeq(text, "|") {
 			name, value, _ := strings.Cut(part, "=")
@@ -57,9 +76,11 @@ func TestNoCapIsExceeded(t *testing.T) {
 	for i := range 40 {
 		input, _ := json.Marshal(map[string]string{"q": text()})
 		kind := []event.ToolKind{event.Shell, event.Write, event.MCP, event.Agent}[i%4]
-		call := use(event.Tool{Kind: kind, Name: text(), Command: text() + " the end", Paths: []string{text()}, Content: text(), Server: text(), Input: input})
+		call := use(event.Tool{Kind: kind, Name: text(), Command: text() + " the end", Paths: []string{text()}, Content: text(),
+			Server: text(), Input: input})
 		call.ID, call.Session, call.Agent, call.AgentType = fmt.Sprint(i), text(), text(), text()
-		if v, err := (Client{URL: server.URL, Key: guardtest.Key, AgentID: text()}).Decide(t.Context(), call, &intel.Report{}); err != nil || v.Decision != event.Allow {
+		v, err := (Client{URL: server.URL, Key: guardtest.Key, AgentID: text()}).Decide(t.Context(), call, &intel.Report{})
+		if err != nil || v.Decision != event.Allow {
 			t.Fatalf("%+v, %v", v, err)
 		}
 		if sent := server.Requests("")[i].Body.Text("act.command"); kind == event.Shell && !strings.HasSuffix(sent, " the end") {
@@ -93,7 +114,8 @@ func TestOutcome(t *testing.T) {
 	} {
 		var body object
 		_ = json.Unmarshal(Outcome(result).Body, &body)
-		if got := fmt.Sprint(body["status"], " ", body.Get("outcome_metadata.error_type")); got != want || units(body.Text("output_summary")) > 500 {
+		got := fmt.Sprint(body["status"], " ", body.Get("outcome_metadata.error_type"))
+		if got != want || units(body.Text("output_summary")) > 500 {
 			t.Errorf("%v, want %s", body, want)
 		}
 	}

@@ -3,11 +3,14 @@ package dashclaw
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // The server's caps count UTF-16 code units, and it refuses a request that exceeds one.
@@ -49,4 +52,15 @@ func abridge(text string, limit int) string {
 		}
 		tail -= size
 	}
+}
+
+func isAny[T comparable](value T, choices ...T) bool { return slices.Contains(choices, value) }
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// fitsAny reports whether text fits one of the patterns, in which * stands for any text.
+func fitsAny(text string, patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return words.Glob(pattern, text) })
 }

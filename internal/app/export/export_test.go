@@ -149,7 +149,8 @@ func TestAKillBetweenBookmarkAndSpool(t *testing.T) {
 func TestRejectedRecordsAreCounted(t *testing.T) {
 	r := newRig(t)
 	r.answer = func(w http.ResponseWriter, _ []*logs.LogRecord) bool {
-		body, _ := proto.Marshal(&service.ExportLogsServiceResponse{PartialSuccess: &service.ExportLogsPartialSuccess{RejectedLogRecords: 2}})
+		partial := &service.ExportLogsPartialSuccess{RejectedLogRecords: 2}
+		body, _ := proto.Marshal(&service.ExportLogsServiceResponse{PartialSuccess: partial})
 		_, _ = w.Write(body)
 		return true
 	}

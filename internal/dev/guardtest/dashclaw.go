@@ -167,7 +167,8 @@ func (d *DashClaw) record(body Object, decision any) Object {
 }
 
 // secretShapes stands for the server's scan, which knows a secret by its shape alone.
-var secretShapes = regexp.MustCompile(`\bAKIA[0-9A-Z]{16}\b|\bghp_[A-Za-z0-9]{36}\b|\bsk-[A-Za-z0-9]{20,}|PRIVATE KEY-----\s+[A-Za-z0-9+/]{40}`)
+var secretShapes = regexp.MustCompile(
+	`\bAKIA[0-9A-Z]{16}\b|\bghp_[A-Za-z0-9]{36}\b|\bsk-[A-Za-z0-9]{20,}|PRIVATE KEY-----\S*\s*[A-Za-z0-9+/]{40}`)
 
 func (d *DashClaw) guard(body Object, record bool) Object {
 	reply := Object{
@@ -218,8 +219,9 @@ func (d *DashClaw) create(body Object) (int, Object) {
 
 func (d *DashClaw) claim(row, body Object) bool {
 	capabilities, _ := row["client_capabilities"].([]any)
-	if d.script.RefuseClaims || row["status"] != "running" || row["execution_claimed_at"] != nil ||
-		!slices.Contains(capabilities, "execution_claims") || row["agent_id"] != body["agent_id"] || !reflect.DeepEqual(row["act"], body["act"]) {
+	open := row["status"] == "running" && row["execution_claimed_at"] == nil
+	sameCall := row["agent_id"] == body["agent_id"] && reflect.DeepEqual(row["act"], body["act"])
+	if d.script.RefuseClaims || !open || !sameCall || !slices.Contains(capabilities, "execution_claims") {
 		return false
 	}
 	row["execution_claimed_at"], row["execution_attempt_id"] = "2026-01-05T10:00:00Z", body["attempt_id"]

@@ -91,7 +91,8 @@ func (a *AHP) keys() []key {
 			help: "further tries after a failed connection or an engine fault"},
 		{name: "ahp.backoff", field: duration(&a.Backoff, time.Millisecond), vars: []string{"A3S_GATEWAY_RETRY_BACKOFF_MS"},
 			help: "the pause before a further try"},
-		{name: "ahp.approval_timeout", field: duration(&a.ApprovalTimeout, time.Second).checked(positive), vars: []string{"CS_DEFER_TIMEOUT_S"},
+		{name: "ahp.approval_timeout", field: duration(&a.ApprovalTimeout, time.Second).checked(positive),
+			vars: []string{"CS_DEFER_TIMEOUT_S"},
 			help: "how long a call waits for an operator"},
 	}
 }
@@ -122,7 +123,8 @@ func (d *DashClaw) keys() []key {
 			help: `the categories of tool that the server hears of, or "all"; by default all but search and system`},
 		{name: "dashclaw.workspace", field: text(&d.Workspace), vars: named("WORKSPACE"),
 			help: "files outside this folder are reported as such"},
-		{name: "dashclaw.permission_mode", field: scale(&d.PermissionMode, "danger", "workspace_write", "readonly"), vars: named("PERMISSION_MODE"),
+		{name: "dashclaw.permission_mode", field: scale(&d.PermissionMode, "danger", "workspace_write", "readonly"),
+			vars: named("PERMISSION_MODE"),
 			help: `"workspace_write" and "readonly" raise the score of commands that exceed them`},
 		{name: "dashclaw.script_ttl", field: duration(&d.ScriptTTL, time.Minute), vars: named("SCRIPT_EXEC_TTL_MINUTES"),
 			help: "how long after it was written a script is reported as a command's target"},

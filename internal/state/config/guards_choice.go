@@ -69,7 +69,8 @@ func (s *Settings) checkRemote() error {
 	case s.Guard == "ahp" && !r.AHP.Enabled && !s.LocalRules:
 		return s.Origin("ahp.enabled").Errorf("ahp.enabled = false with local_rules = false would guard nothing")
 	case s.Guard == "ahp" && !r.AHP.Enabled:
-		s.Notices = append(s.Notices, s.Origin("ahp.enabled").Errorf("the gateway is switched off, so only the embedded rules apply").Error())
+		off := s.Origin("ahp.enabled").Errorf("the gateway is switched off, so only the embedded rules apply")
+		s.Notices = append(s.Notices, off.Error())
 	case s.Guard == "ahp" && r.AHP.Port > 65535:
 		return s.Origin("ahp.port").Errorf("ahp.port must be at most 65535")
 	case s.Guard == "local" && s.Origin("guard").Layer == Default && (r.AHP.Host != "" || r.AHP.Port != 0):
@@ -93,7 +94,8 @@ func (s *Settings) checkFrameworks() {
 			return true
 		}
 		if name != "a3s-code" && name != "openclaw" { // these have a bridge in place of hooks
-			s.caution(fmt.Sprintf("%s names the unknown framework %q, which is ignored%s", variable, words.Cut(name, 60), words.Hint(name, host.Adapters())))
+			s.caution(fmt.Sprintf("%s names the unknown framework %q, which is ignored%s", variable, words.Cut(name, 60),
+				words.Hint(name, host.Adapters())))
 		}
 		return false
 	}
@@ -121,7 +123,7 @@ func (s *Settings) PlainHTTP() string {
 	if err != nil || u.Scheme != "http" || places.IsLoopback(u.Hostname()) {
 		return ""
 	}
-	return fmt.Sprintf("the guard at %s is reached over plain HTTP, so its key and every call cross the network unencrypted: use https", u.Host)
+	return "the guard at " + u.Host + " is reached over plain HTTP, so its key and every call cross the network unencrypted: use https"
 }
 
 // remoteWait is the time that a remote guard adds to a decision, approvals included.

@@ -35,7 +35,8 @@ func TestGuardVariables(t *testing.T) {
 		home := t.TempDir()
 		s, err := Load(Sources{Environ: append(strings.Fields(variables), "HOME="+home), Managed: filepath.Join(home, "none")})
 		socket, url := s.Remote.AHP.Address()
-		if got := fmt.Sprintln(s.Guard, socket+url, s.Notices, s.Host, err); !strings.Contains(got, want) || strings.Contains(got, "oc_live") {
+		got := fmt.Sprintln(s.Guard, socket+url, s.Notices, s.Host, err)
+		if !strings.Contains(got, want) || strings.Contains(got, "oc_live") {
 			t.Errorf("%s: %s", variables, got)
 		}
 	}

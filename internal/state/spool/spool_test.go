@@ -75,7 +75,8 @@ func TestParallelHooksDeliverEachMessageOnce(t *testing.T) {
 func TestAnOutageKeepsMessagesInOrder(t *testing.T) {
 	s := filled(t, "a", "b", "c")
 	before := drained(t, s, 0, func(m string) error { return map[string]error{"b": wire.ErrSilent}[m] })
-	if got := slices.Concat(before, drained(t, s, 0, never)); len(before) != 1 || !slices.Equal(got, []string{"a", "b", "c"}) || s.Dropped() != 0 {
+	got := slices.Concat(before, drained(t, s, 0, never))
+	if len(before) != 1 || !slices.Equal(got, []string{"a", "b", "c"}) || s.Dropped() != 0 {
 		t.Errorf("got %q", got)
 	}
 }
