@@ -20,10 +20,12 @@ const (
 	inputPause = 50 * time.Millisecond
 )
 
+const cannotRead = "cannot read the hook's input"
+
 var (
-	errInput    = errors.New("cannot read the hook's input")
-	errTooLarge = fmt.Errorf("%w: it is over the limit of %d MiB", errInput, maxInput>>20)
-	errNoEvent  = fmt.Errorf("%w: no whole event came on stdin before the deadline; send one JSON object and close it", errInput)
+	errInput    = errors.New(cannotRead)
+	errTooLarge = errors.New(cannotRead + ": it is over the limit of 64 MiB")
+	errNoEvent  = errors.New(cannotRead + ": no whole event came on stdin before the deadline; send one JSON object and close it")
 )
 
 // inbox gathers a host's event. The usual host closes its end at once, and then no goroutine is
