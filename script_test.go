@@ -18,6 +18,8 @@ import (
 	"github.com/belay-hooks/belay/internal/dev/scratch"
 )
 
+func TestMain(m *testing.M) { scratch.Main(m) }
+
 // TestScripts gives each scenario a scratch $HOME, every program of cmd/ in $BIN and on the PATH,
 // the checkout as $ROOT, and the commands below.
 func TestScripts(t *testing.T) {
@@ -25,7 +27,8 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bin := build(t)
+	dependOnSources(t)
+	bin := scratch.New(t).Programs
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
@@ -44,8 +47,8 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-func build(t *testing.T) string {
-	// Listing the sources tells go test that its cached result depends on them.
+// dependOnSources lists the sources, which tells go test that its cached result depends on them.
+func dependOnSources(t *testing.T) {
 	err := filepath.WalkDir(".", func(path string, d fs.DirEntry, err error) error {
 		if err == nil && d.IsDir() && path != "." && strings.HasPrefix(d.Name(), ".") {
 			return fs.SkipDir
@@ -55,11 +58,6 @@ func build(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bin := t.TempDir()
-	if err := scratch.Build(bin); err != nil {
-		t.Fatal(err)
-	}
-	return bin
 }
 
 // exits STATUS PROGRAM [ARG...] runs a program that must end with exactly this status.
