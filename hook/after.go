@@ -30,8 +30,9 @@ type review struct {
 	folder      session.Folder
 	replaceable bool
 
-	say   dialect.Afterword
-	entry journal.Entry
+	say    dialect.Afterword
+	entry  journal.Entry
+	redact func(text string) string // set by mask: takes the known values out of text
 }
 
 // after is the way of a call that has run. The host is nil where nobody waits for a reply.

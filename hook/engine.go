@@ -34,6 +34,11 @@ type Options struct {
 type Engine struct {
 	settings *config.Settings
 	remote   *remote
+	*hosting
+}
+
+// hosting is what a hook program does for its engine.
+type hosting struct {
 	// watched is set in a hook program, whose watchdog answers for work that is stuck.
 	watched bool
 	// detach starts this program again with more flags. It is nil in a program that is no hook.
@@ -50,7 +55,7 @@ func New(o Options) (*Engine, error) {
 }
 
 func newEngine(s *config.Settings) *Engine {
-	e := &Engine{settings: s}
+	e := &Engine{settings: s, hosting: &hosting{}}
 	e.remote = e.link()
 	return e
 }

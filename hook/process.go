@@ -53,6 +53,7 @@ type process struct {
 type options struct {
 	config.Flags
 	deadline time.Duration
+	backstop bool
 	// The jobs of a detached process.
 	deliver    bool
 	checkpoint string
@@ -119,7 +120,7 @@ func (p *process) serve(args []string) error {
 			if err == nil {
 				ctx, cancel := context.WithDeadline(context.Background(), deadline)
 				defer cancel()
-				p.end(p.handle(engine, ctx, p.host, native))
+				p.end(p.answer(ctx, engine, opts, args, native))
 			}
 			return err
 		})
@@ -127,11 +128,24 @@ func (p *process) serve(args []string) error {
 	return nil
 }
 
+func (p *process) answer(ctx context.Context, e *Engine, o options, args []string, native []byte) adapter.Reply {
+	sender := p.sender(o.Host, native)
+	p.mu.Lock()
+	p.host = sender
+	p.mu.Unlock()
+	if o.backstop {
+		return p.backstop(e, native)
+	}
+	return p.once(ctx, args, native, func() adapter.Reply { return p.handle(e, ctx, p.host, native) })
+}
+
 func (p *process) parse(args []string) (o options, _ error) {
 	set := flag.NewFlagSet(p.name, flag.ContinueOnError)
 	set.DurationVar(&o.deadline, "deadline", 0, "give up after this `time` (default 20s, plus a remote guard's waits)")
 	set.BoolVar(&o.deliver, "deliver", false, "send the events that wait for a remote guard, a collector or a notification, and exit")
 	set.StringVar(&o.checkpoint, "checkpoint", "", "save this `folder` and prune the store, and exit")
+	set.BoolVar(&o.backstop, "backstop", false, "only refuse a call that pretool, in the entry before, did not answer")
+	set.String("entry", "", "a `name` that tells this entry from another with the same flags")
 	err := o.Parse(set, p.about, args, p.out)
 	return o, err
 }
@@ -178,7 +192,7 @@ func (p *process) end(reply adapter.Reply) {
 }
 
 func (p *process) write(reply adapter.Reply) (status int) {
-	if reply.Stdout != "" {
+	if reply.Stdout = cmp.Or(reply.Stdout, p.silence()); reply.Stdout != "" {
 		if _, err := io.WriteString(p.out, reply.Stdout); err != nil && p.blocks {
 			reply.Exit = exitRefused // the lost reply may have been a hold
 		}
