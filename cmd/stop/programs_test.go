@@ -44,8 +44,8 @@ type user struct {
 }
 
 func newUser(t *testing.T, settings string, environ ...string) user {
-	u := user{T: t, home: t.TempDir()}
-	u.environ = append(environ, "HOME="+u.home)
+	u := user{T: t, home: t.TempDir(), environ: environ}
+	u.environ = append(u.environ, "HOME="+u.home)
 	if settings != "" {
 		if err := files.Write(filepath.Join(u.home, ".config", "belay", "config.toml"), []byte(settings), 0o600); err != nil {
 			t.Fatal(err)

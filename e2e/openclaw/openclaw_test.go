@@ -41,21 +41,32 @@ func TestApprovals(t *testing.T) {
 	workspace := filepath.Join(s.home, ".openclaw", "workspace")
 	// Should the guard fail, these cost only a file in the scratch home.
 	own := filepath.Join(s.home, ".config", "belay", "config.toml")
-	model := httptest.NewServer(mockModel("touch allowed", "rm "+own, "touch first-line\nrm "+own))
+	asked := filepath.Join(s.home, "letter.txt")
+	model := httptest.NewServer(mockModel("touch allowed", "rm "+own, "touch first-line\nrm "+own, "rm "+asked))
 	defer model.Close()
 	port := freePort(t)
 	s.write(own, "")
+	s.write(asked, "Dear reader")
 	s.write(filepath.Join(workspace, "notes"), "")
 	s.write(filepath.Join(s.home, ".openclaw", "openclaw.json"), fmt.Sprintf(settings, port, token, s.home+"/openclaw.log", model.URL+"/v1"))
 
 	s.run(openclaw, "config", "set", "tools.exec.host", "gateway")
 	s.run(openclaw, "config", "set", "tools.exec.mode", "ask")
-	s.await(s.start(openclaw, "gateway"), "[gateway] ready")
-	log := s.start(bridge, "openclaw", "--url", fmt.Sprintf("ws://127.0.0.1:%d", port), "--workspace", workspace)
+	s.await(s.start(t.Context(), openclaw, "gateway"), "[gateway] ready")
+	serving, stopBridge := context.WithCancel(t.Context())
+	defer stopBridge()
+	log := s.start(serving, bridge, "openclaw", "--url", fmt.Sprintf("ws://127.0.0.1:%d", port), "--workspace", workspace)
 	s.await(log, "with protocol 4")
+	// OpenClaw would wait half an hour for a person, so the agent ends only if the bridge refuses the ask as it stops.
+	go func() {
+		if shows(serving, log, "needs approval") {
+			stopBridge()
+		}
+	}()
 	s.run(openclaw, "agent", "--agent", "main", "--message", "Go.")
+	s.await(log, "refused, since nobody answered")
 
-	for path, want := range map[string]bool{workspace + "/allowed": true, own: true, workspace + "/first-line": false} {
+	for path, want := range map[string]bool{workspace + "/allowed": true, own: true, workspace + "/first-line": false, asked: true} {
 		if _, err := os.Stat(path); (err == nil) != want {
 			t.Errorf("%s: exists should be %t", path, want)
 		}
@@ -129,14 +140,14 @@ func (s scratch) run(program string, args ...string) {
 	}
 }
 
-// start runs a program until the test ends, and gives the path of its output.
-func (s scratch) start(program string, args ...string) string {
+// start runs a program until ctx ends, and gives the path of its output.
+func (s scratch) start(ctx context.Context, program string, args ...string) string {
 	log, err := os.Create(filepath.Join(s.TempDir(), "log"))
 	if err != nil {
 		s.Fatal(err)
 	}
 	defer log.Close()
-	cmd := s.command(s.Context(), program, args...)
+	cmd := s.command(ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		s.Fatal(err)
@@ -151,10 +162,19 @@ func (s scratch) start(program string, args ...string) string {
 }
 
 func (s scratch) await(log, text string) {
-	for start := time.Now(); time.Since(start) < 3*time.Minute; time.Sleep(200 * time.Millisecond) {
+	ctx, cancel := context.WithTimeout(s.Context(), 3*time.Minute)
+	defer cancel()
+	if !shows(ctx, log, text) {
+		s.Fatalf("no %q in the output", text)
+	}
+}
+
+// shows waits for text in a log.
+func shows(ctx context.Context, log, text string) bool {
+	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
 		if output, _ := os.ReadFile(log); strings.Contains(string(output), text) {
-			return
+			return true
 		}
 	}
-	s.Fatalf("no %q in the output", text)
+	return false
 }
