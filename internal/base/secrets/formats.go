@@ -25,8 +25,9 @@ const (
 
 // The kinds that need more than a row of the table.
 const (
-	jwt        = "JSON web token"
-	privateKey = "private key"
+	jwt = "JSON web token"
+	// KeyBlock is the [Span.Kind] of the lines of a private key.
+	KeyBlock = "private key"
 )
 
 var formats = []format{

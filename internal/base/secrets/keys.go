@@ -49,7 +49,7 @@ func readKeyBlock(text string, at int) (lines []Span, end int) {
 		end := base64End(text, at)
 		if end-at >= shortLine {
 			sure := end-at >= fullLine && Random(text[at:end])
-			if lines = append(lines, Span{Start: at, End: end, Kind: privateKey, doubtful: !sure}); sure {
+			if lines = append(lines, Span{Start: at, End: end, Kind: KeyBlock, doubtful: !sure}); sure {
 				last = end
 			}
 		}
@@ -80,14 +80,14 @@ func lastLine(text string, from, to int) []Span {
 	if len(gap)-start < 4 {
 		return nil
 	}
-	return []Span{{Start: from + start, End: from + len(gap), Kind: privateKey}}
+	return []Span{{Start: from + start, End: from + len(gap), Kind: KeyBlock}}
 }
 
 // joinLines makes one span of a key's lines that only line ends and indentation part.
 func joinLines(text string, lines []Span) []Span {
 	joined := lines[:0]
 	for _, s := range lines {
-		if last := len(joined) - 1; last >= 0 && s.Kind == privateKey && joined[last].Kind == privateKey && OnlyLineEnds(text[joined[last].End:s.Start]) {
+		if last := len(joined) - 1; last >= 0 && s.Kind == KeyBlock && joined[last].Kind == KeyBlock && OnlyLineEnds(text[joined[last].End:s.Start]) {
 			joined[last].End = s.End
 		} else {
 			joined = append(joined, s)
@@ -126,5 +126,5 @@ func readEncodedKey(text string, at int) (found []Span, end int) {
 	if end-at < 3*labelled {
 		return nil, end
 	}
-	return []Span{{Start: at, End: end, Kind: privateKey}}, end
+	return []Span{{Start: at, End: end, Kind: KeyBlock}}, end
 }

@@ -36,7 +36,7 @@ func replace(text string, with func(Span) string) string {
 func withinWords(text string, spans []Span) []Span {
 	var kept []Span
 	for _, s := range spans {
-		if s.Kind != privateKey {
+		if s.Kind != KeyBlock {
 			if n := strings.IndexAny(text[s.Start:s.End], operators); n >= 0 {
 				s.End = s.Start + n
 			}
@@ -46,7 +46,7 @@ func withinWords(text string, spans []Span) []Span {
 			continue
 		}
 		for at := s.Start; at < s.End; at++ {
-			line := Span{Start: at, End: runEnd(text[:s.End], at, "+/="), Kind: privateKey}
+			line := Span{Start: at, End: runEnd(text[:s.End], at, "+/="), Kind: KeyBlock}
 			if at = line.End; line.End-line.Start >= shortLine || strings.HasSuffix(text[line.Start:line.End], "=") {
 				kept = append(kept, line)
 			}

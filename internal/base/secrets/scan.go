@@ -31,7 +31,7 @@ func Find(text string) []string {
 	var names []string
 	for _, s := range shapes(text) {
 		// Web tokens and test keys are too common in tests to count.
-		issued := s.format != nil && s.Kind != jwt && s.Kind != stripeTest || s.Kind == privateKey
+		issued := s.format != nil && s.Kind != jwt && s.Kind != stripeTest || s.Kind == KeyBlock
 		if issued && !slices.Contains(names, s.Kind) && !isMadeUp(text[s.Start+s.prefix:s.End]) {
 			names = append(names, s.Kind)
 		}

@@ -1,0 +1,212 @@
+package mask
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/secrets"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
+)
+
+const (
+	smallFile   = 32 << 10
+	largestFile = 4 << 20
+
+	// homeFiles are the credential files that are read, by their path in the home folder.
+	homeFiles = ".aws/credentials .netrc _netrc .pgpass .my.cnf .git-credentials .npmrc .yarnrc.yml .pypirc .env .secrets .vault-token .s3cfg " +
+		".databrickscfg .sentryclirc .terraformrc .terraform.d/credentials.tfrc.json .docker/config.json .kube/config " +
+		".cargo/credentials.toml .cargo/credentials .gem/credentials .gradle/gradle.properties .m2/settings.xml .composer/auth.json " +
+		".kaggle/kaggle.json .fly/config.yml .pulumi/credentials.json .cache/huggingface/token .huggingface/token " +
+		".azure/msal_token_cache.json .azure/accessTokens.json .aws/sso/cache/*.json .aws/cli/cache/*.json .ssh/*"
+	// configFiles are those in the user's folder of settings.
+	configFiles = "gh/hosts.yml hub glab-cli/config.yml git/credentials gcloud/application_default_credentials.json " +
+		"gcloud/legacy_credentials/*/adc.json containers/auth.json composer/auth.json rclone/rclone.conf doctl/config.yaml " +
+		"stripe/config.toml netlify/config.json sops/age/keys.txt github-copilot/*.json pypoetry/auth.toml"
+	// fileVariables name a credential file that lies elsewhere.
+	fileVariables = "AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS KUBECONFIG NETRC PGPASSFILE NPM_CONFIG_USERCONFIG"
+	// mixedFiles hold plain settings, among which people put tokens.
+	mixedFiles = ".npmrc .yarnrc.yml .mcp.json *.tfvars local.settings.json local.properties"
+)
+
+// load reads the known values. A file that cannot be read adds none.
+func (m *Masker) load(e effort) {
+	s := m.settings
+	m.effort = e
+	m.known = known{
+		seen: map[string]bool{}, projectName: filepath.Base(m.project),
+		moreNames: s.Masking.More.Variables, exemptNames: s.Masking.Exempt.Variables,
+	}
+	secretFiles := m.surveyed(e)
+	if s.Guard != "local" {
+		secretFiles = append(secretFiles, s.File) // it may hold the guard's key
+	}
+	if e == thorough {
+		for _, file := range m.namedFiles("", nil) {
+			if !slices.Contains(secretFiles, file) && m.isSecretFile(file) {
+				secretFiles = append(secretFiles, file)
+			}
+		}
+	}
+	// A value that a fixture shares with a real source must count as the real one's.
+	var fixtures []string
+	for _, file := range secretFiles {
+		switch {
+		case m.fitsPath(s.Masking.Exempt.Files, file):
+			m.exemptFiles = append(m.exemptFiles, file)
+		case places.Within(file, m.project) && isFixture(m.label(file)):
+			fixtures = append(fixtures, file)
+		default:
+			m.readFile(file)
+		}
+	}
+	m.readEnvironment()
+	for _, file := range fixtures {
+		m.readFile(file)
+	}
+	m.index = newIndex(m.values)
+}
+
+func (m *Masker) readEnvironment() {
+	env := source{known: &m.known, label: "the environment", pairs: make([]pair, len(m.settings.Environ))}
+	for i, variable := range m.settings.Environ {
+		env.pairs[i].name, env.pairs[i].text, _ = strings.Cut(variable, "=")
+	}
+	env.gather()
+}
+
+func (m *Masker) readFile(file string) {
+	name, limit := filepath.Base(file), int64(largestFile)
+	if m.effort == quick {
+		if limit = smallFile; filepath.Base(filepath.Dir(file)) == ".ssh" || words.Fits("*.pem *.tfstate*", name) {
+			return
+		}
+	}
+	data, err := files.Read(file, limit)
+	if err != nil {
+		return
+	}
+	text := files.Text(data)
+	s := source{known: &m.known, label: m.label(file), file: file, pairs: pairsIn(file, text)}
+	s.dedicated = words.Fits("secrets.* .secret*", name) || m.fitsPath(m.settings.Masking.More.Files, file)
+	s.gather()
+	if strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, "-KEY-") || strings.HasPrefix(text, "PuTTY") {
+		s.takeShapes("", text)
+	}
+}
+
+// label is a file's path as the agent would write it.
+func (m *Masker) label(file string) string {
+	if inside, err := filepath.Rel(m.project, file); err == nil && places.Within(file, m.project) {
+		return filepath.ToSlash(inside)
+	}
+	if inside, err := filepath.Rel(m.settings.Home, file); err == nil && places.Within(file, m.settings.Home) {
+		return "~/" + filepath.ToSlash(inside)
+	}
+	return filepath.ToSlash(file)
+}
+
+func (m *Masker) machine() host.Machine {
+	return host.Machine{Home: m.settings.Home, Getenv: m.settings.Getenv}
+}
+
+// isSecretFile goes by the name alone.
+func (m *Masker) isSecretFile(file string) bool {
+	const neverSecret = ".go .js .mjs .cjs .ts .tsx .jsx .py .pyc .rb .rs .java .class .kt .c .h .cc .cpp .hpp .cs .php .swift .vue " +
+		".html .css .scss .md .rst .png .jpg .gif .svg .ico .woff .woff2 .map .o .sql .lock .snap"
+	if m.fitsPath(m.settings.Masking.More.Files, file) {
+		return true
+	}
+	name := filepath.Base(file)
+	if words.Has(neverSecret, filepath.Ext(name)) || strings.HasSuffix(name, "_history") {
+		return false
+	}
+	return words.Fits(mixedFiles, name) || host.SecretFile(file, m.machine()) != ""
+}
+
+// fitsPath matches a file against the user's globs: from the home folder, the root or the project,
+// or by its name anywhere. A folder's glob takes in all below it.
+func (m *Masker) fitsPath(globs []string, file string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		glob, base := m.anchor(glob)
+		if base == m.project && !strings.Contains(glob, "/") {
+			glob = "**/" + glob
+		}
+		inside, err := filepath.Rel(base, file)
+		inside = filepath.ToSlash(inside)
+		return err == nil && (doublestar.MatchUnvalidated(glob, inside) || doublestar.MatchUnvalidated(glob+"/**", inside))
+	})
+}
+
+// anchor splits a glob into the folder that it starts from, and the rest.
+func (m *Masker) anchor(glob string) (rest, base string) {
+	glob = strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")
+	if rest, ok := strings.CutPrefix(glob, "~/"); ok {
+		return rest, m.settings.Home
+	}
+	if filepath.IsAbs(glob) {
+		base, rest = doublestar.SplitPattern(glob)
+		return rest, filepath.FromSlash(base)
+	}
+	return glob, m.project
+}
+
+// userFiles finds the credential files outside the workspace, and those that the settings name by their path.
+func (m *Masker) userFiles() (found []string) {
+	s := m.settings
+	add := func(base, glob string) {
+		if filepath.IsAbs(base) {
+			found = append(found, expand(base, glob)...)
+		}
+	}
+	for _, glob := range s.Masking.More.Files {
+		if rest, base := m.anchor(glob); base != m.project || !strings.Contains(rest, "**") {
+			add(base, rest)
+		}
+	}
+	for glob := range strings.FieldsSeq(homeFiles) {
+		add(s.Home, glob)
+	}
+	config := filepath.Dir(filepath.Dir(places.Config(s.Home, s.Getenv)))
+	for glob := range strings.FieldsSeq(configFiles) {
+		add(config, glob)
+	}
+	for _, facts := range host.All() {
+		for _, glob := range facts.Logins {
+			add(facts.Folder(m.machine()), glob)
+		}
+	}
+	for name := range strings.FieldsSeq(fileVariables) {
+		found = append(found, slices.DeleteFunc(filepath.SplitList(s.Getenv(name)), func(file string) bool { return !filepath.IsAbs(file) })...)
+	}
+	return slices.DeleteFunc(found, func(file string) bool {
+		return filepath.Base(filepath.Dir(file)) == ".ssh" && secrets.File(file, s.Home) == ""
+	})
+}
+
+// expand gives the files below base that fit a glob.
+func expand(base, glob string) []string {
+	if !strings.ContainsAny(glob, `*?[{\`) {
+		file := filepath.Join(base, glob)
+		if info, err := os.Stat(file); err != nil {
+			return nil
+		} else if !info.IsDir() {
+			return []string{file}
+		}
+		glob += "/*"
+	}
+	if up, ok := strings.CutPrefix(glob, "../"); ok {
+		return expand(filepath.Dir(base), up)
+	}
+	found, _ := doublestar.Glob(os.DirFS(base), glob, doublestar.WithFilesOnly(), doublestar.WithNoFollow()) // what cannot be listed adds no file
+	for i, inside := range found {
+		found[i] = filepath.Join(base, inside)
+	}
+	return found
+}

@@ -1,0 +1,124 @@
+package mask
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host/dialect"
+)
+
+// Rule is the id of the hold on a call that would write a mask.
+const Rule = "mask-write"
+
+const (
+	searchers = "grep egrep fgrep rg ag ack git-grep git-log select-string findstr"
+	// lookers only show, test or send what they are given.
+	lookers = "echo printf cat head tail wc sort uniq cut tr test [ [[ true false : cd ls pwd find curl sh bash zsh env " +
+		"git-show git-diff git-status git-add git-commit write-output write-host get-content"
+	writingTools = "write edit create update replace patch append insert put save set upload push add apply run exec execute"
+	longestLabel = 256
+)
+
+// Written gives the masks that a call would put into a file. Where a program's use of its
+// arguments is not known, it is taken to write them.
+func Written(tool event.Tool, report *intel.Report) []string {
+	var masks []string
+	for _, e := range report.Effects {
+		if e.Kind == effect.Write && tool.Kind != event.Edit && tool.Kind != event.Patch && isFile(e.Path) {
+			masks = append(masks, masksIn(e.Content)...)
+		}
+	}
+	switch tool.Kind {
+	case event.Write, event.Edit:
+		masks = append(masks, masksIn(tool.Content)...)
+		for _, edit := range tool.Edits {
+			masks = append(masks, masksIn(edit.New)...)
+		}
+	case event.Patch:
+		for line := range strings.Lines(tool.Content) {
+			if strings.HasPrefix(line, "+") {
+				masks = append(masks, masksIn(line)...)
+			}
+		}
+	case event.Shell, event.PowerShell:
+		if inCommand := masksIn(withoutSearches(tool.Command)); len(inCommand) > 0 && mayWriteItsText(len(inCommand), report) {
+			masks = append(masks, inCommand...)
+		}
+	case event.Code:
+		masks = append(masks, masksIn(tool.Content)...)
+	case event.MCP:
+		if strings.Contains(string(tool.Input), marker) && isWritingTool(tool.Method, report) {
+			masks = append(masks, masksIn(dialect.AllText(tool.Input))...)
+		}
+	}
+	slices.Sort(masks)
+	return slices.Compact(masks)
+}
+
+// marker is what is left of a mask's opening however it is quoted.
+const marker = "belay-masked"
+
+// masksIn finds masks, also where a shell's quotes or escapes, or a line end, have got into them.
+func masksIn(text string) (masks []string) {
+	for {
+		var found bool
+		if _, text, found = strings.Cut(text, marker); !found {
+			return masks
+		}
+		if label, _, closed := strings.Cut(text[:min(len(text), longestLabel)], "]"); closed {
+			label = strings.NewReplacer(`\`, "", `"`, "", "'", "").Replace(label)
+			masks = append(masks, opening+strings.Join(strings.Fields(label), " ")+"]")
+		}
+	}
+}
+
+// withoutSearches hides the masks that a substitution looks for, so that one can be taken out of a file.
+func withoutSearches(command string) string {
+	for _, delimiter := range [...]string{"/", "|", "#"} {
+		command = strings.ReplaceAll(command, "s"+delimiter+`\[`+marker, "")
+	}
+	return command
+}
+
+func isFile(path string) bool { return !strings.HasPrefix(filepath.ToSlash(path), "/dev/") }
+
+// mayWriteItsText is for a command with a mask in its text. That is harmless only if each mask is
+// seen to go to a program that searches for it, or if no part of the command could store it.
+func mayWriteItsText(masks int, report *intel.Report) bool {
+	stores := false
+	for _, c := range report.Commands {
+		program := strings.ToLower(c.Name)
+		if program == "git" && len(c.Args) > 0 {
+			program += "-" + c.Args[0]
+		}
+		if words.Has(searchers, program) {
+			masks -= len(masksIn(strings.Join(c.Args, " ")))
+		} else if !words.Has(lookers, program) {
+			stores = true
+		}
+	}
+	return masks > 0 && (stores || slices.ContainsFunc(report.Effects, func(e effect.Effect) bool {
+		return e.Kind == effect.Unknown || e.Kind == effect.Write && e.Op != effect.MakeDir && isFile(e.Path) && !e.Whole
+	}))
+}
+
+func isWritingTool(method string, report *intel.Report) bool {
+	return slices.ContainsFunc(words.Split(method), func(word string) bool { return words.Has(writingTools, word) }) ||
+		slices.ContainsFunc(report.Effects, func(e effect.Effect) bool { return e.Kind == effect.Write })
+}
+
+// Hold is the refusal of a call that would write this mask.
+func Hold(subject, mask string) event.Verdict {
+	return event.Verdict{
+		Decision: event.Deny, Rule: Rule, Subject: subject,
+		Reason: "would write " + mask + " into a file. That text is only a mask that Belay showed you in place of a secret, " +
+			"so the real value would be lost",
+		Instead: "change only the lines around the secret, with an edit whose old and new text leave the mask out; " +
+			"to add a line, append it; where the value is needed, refer to its variable or copy it from its file without printing it",
+	}
+}

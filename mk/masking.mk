@@ -1,0 +1,6 @@
+.PHONY: measure-masking
+
+# False masks in published code, recall on generated secrets, and speed. The hosts come with "make e2e".
+MASK_TEXT ?= $(shell go env GOMODCACHE):$(CURDIR)/.cache/hosts/node_modules
+measure-masking:
+	go test ./internal/guard/mask -timeout 30m -v -run 'FalseMasks|Recall' -bench . -args -text '$(MASK_TEXT)' $(MASK_FLAGS)
