@@ -42,6 +42,7 @@ func (e *Engine) after(ctx context.Context, host adapter.Adapter, call event.Cal
 	r.keepingMasks(ctx, func(r *review) {
 		r.compare(ctx)
 		r.remember(ctx)
+		r.scrubInput()
 		e.note(r.entry)
 		e.remote.Record(r.call)
 	})
