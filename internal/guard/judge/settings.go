@@ -5,16 +5,16 @@ import (
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
-// LoadSettings is [config.Load] with the ids of the built-in rules, which own rules may override.
+// LoadSettings is [config.Load] with the built-in rules, which own rules may override.
 func LoadSettings(src config.Sources) (*config.Settings, error) {
-	src.RuleIDs = ruleIDs
+	src.BuiltIn = builtIn
 	return config.Load(src)
 }
 
-func ruleIDs() []string {
-	var ids []string
+func builtIn() []config.Rule {
+	var rules []config.Rule
 	for _, rule := range policy.Rules() {
-		ids = append(ids, rule.ID)
+		rules = append(rules, config.Rule{ID: rule.ID, Verdict: rule.Decision})
 	}
-	return ids
+	return rules
 }

@@ -46,7 +46,7 @@ func (l layers) loadIn(t testing.TB, home string) (*Settings, error) {
 }
 
 func valueOf(s *Settings, name string) string {
-	k, _ := (&loader{table: s.keys()}).key(name)
+	k, _ := (&loader{Settings: s}).key(name)
 	return Literal(k.value())
 }
 

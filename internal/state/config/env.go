@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/dotenv"
@@ -12,20 +13,23 @@ import (
 // readEnvironment gives one value for each key that the environment or the env file sets.
 func (l *loader) readEnvironment(envFile string) []given {
 	l.envFile = l.readEnvFile(cmp.Or(envFile, l.Getenv("CLAWSENTRY_ENV_FILE")))
-	fromProcess := map[string]given{}
-	for _, pair := range l.Environ {
-		if name, value, _ := strings.Cut(pair, "="); strings.Contains(name, "_") && strings.TrimSpace(value) != "" {
-			fromProcess[name] = given{raw: word(strings.TrimSpace(value)), origin: Origin{Layer: Environment, Name: name}}
-		}
+	if len(l.envFile) == 0 && !slices.ContainsFunc(l.Environ, maySetKey) {
+		return nil
 	}
 	var values []given
-	for _, k := range l.table {
-		if v, ok := firstSet(k.variables(), fromProcess, l.envFile); ok {
+	for _, k := range l.table() {
+		if v, ok := l.firstSet(k.variables()); ok {
 			v.name = k.name
 			values = append(values, v)
 		}
 	}
 	return values
+}
+
+// maySetKey knows the starts of the names of all keys' variables. Windows ignores their case.
+func maySetKey(variable string) bool {
+	start, _, _ := strings.Cut(variable, "_")
+	return slices.ContainsFunc([]string{"BELAY", "DASHCLAW", "CS", "A3S"}, func(known string) bool { return strings.EqualFold(start, known) })
 }
 
 // Variable looks up a variable that is no setting, in the environment and then in the env file.
@@ -34,12 +38,15 @@ func (s *Settings) Variable(name string) string {
 	return cmp.Or(s.Getenv(name), string(fromFile))
 }
 
-func firstSet(names []string, layers ...map[string]given) (given, bool) {
-	for _, layer := range layers {
-		for _, name := range names {
-			if v, ok := layer[name]; ok {
-				return v, true
-			}
+func (l *loader) firstSet(names []string) (given, bool) {
+	for _, name := range names {
+		if value := strings.TrimSpace(l.Getenv(name)); value != "" {
+			return given{raw: word(value), origin: Origin{Layer: Environment, Name: name}}, true
+		}
+	}
+	for _, name := range names {
+		if v, ok := l.envFile[name]; ok {
+			return v, true
 		}
 	}
 	return given{}, false

@@ -24,13 +24,43 @@ func (l *loader) parse(data []byte, origin Origin) []given {
 		l.fail(fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", origin.Name, strings.Count(before, "\n")+1))
 		return nil
 	}
+	origin.doc = &document{source: source}
+	if values, ok := untouched(source, origin); ok {
+		return values
+	}
 	var tree map[string]any
 	if _, err := toml.Decode(withoutComments(source), &tree); err != nil {
 		l.fail(l.syntaxError(origin.Name, err))
 		return nil
 	}
-	origin.doc = &document{source: source}
-	return l.walk(tree, origin)
+	var included []given
+	if names, ok := tree["include"]; ok {
+		delete(tree, "include")
+		included = l.include(names, origin.at("include"))
+	}
+	return append(included, l.walk(tree, origin)...)
+}
+
+// tables names the tables of a settings file. One that is missing here only costs time.
+const tables = "[ahp] [checkpoint] [dashclaw] [export] [masking] [network] [notify] [snapshot]"
+
+// untouched gives the values of a file that has only comments, empty tables and the two lines that
+// the installer writes when all is at its default. That is the usual file, and it needs no decoder.
+func untouched(source string, origin Origin) (values []given, ok bool) {
+	inTable := false
+	for line := range strings.Lines(source) {
+		switch line = strings.Trim(line, " \t\r\n"); {
+		case line == "", line[0] == '#' && !strings.Contains(line, "\r"):
+		case words.Has(tables, line):
+			inTable = true
+		case line == "version = 1" && !inTable:
+		case line == `guard = "local"` && !inTable:
+			values = []given{{"guard", "local", origin.at("guard")}}
+		default:
+			return nil, false
+		}
+	}
+	return values, true
 }
 
 // withoutComments empties the lines that hold only a comment. They are most of an installed file,
@@ -76,7 +106,7 @@ func (l *loader) walk(table map[string]any, parent Origin) []given {
 			}
 		case origin.path == "rule":
 			l.takeRules(raw, origin)
-		case isTable && slices.ContainsFunc(l.table, func(k key) bool { return strings.HasPrefix(k.name, origin.path+".") }):
+		case isTable && slices.ContainsFunc(l.table(), func(k key) bool { return strings.HasPrefix(k.name, origin.path+".") }):
 			values = append(values, l.walk(inner, origin)...)
 		case l.err == nil:
 			l.fail(origin.Errorf("unknown key %q%s", origin.path, l.hint(name, origin.path)))
@@ -87,11 +117,11 @@ func (l *loader) walk(table map[string]any, parent Origin) []given {
 
 // hint suggests what an unknown key, with this name and full path, was meant to be.
 func (l *loader) hint(name, path string) string {
-	if _, known := l.key(name); known {
+	if _, known := l.key(name); known || name == "include" {
 		return ": move it above the first line in [brackets]"
 	}
-	names := []string{"rule", "version"}
-	for _, k := range l.table {
+	names := []string{"rule", "version", "include"}
+	for _, k := range l.table() {
 		table, _, _ := strings.Cut(k.name, ".")
 		names = append(names, k.name, table)
 	}

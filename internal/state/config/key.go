@@ -1,18 +1,9 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"math"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // key is one setting.
@@ -36,12 +27,26 @@ func (k key) variables() []string {
 	return append([]string{"BELAY_" + strings.ToUpper(strings.ReplaceAll(k.name, ".", "_"))}, k.vars...)
 }
 
+// add is set, except that a list keeps the items that it has.
+func (k key) add(raw any) error {
+	f, isList := k.field.(field[[]string])
+	if !isList {
+		return k.field.set(raw)
+	}
+	if f.merge == nil {
+		f.merge = func(old, added []string) []string { return slices.Concat(old, added) }
+	}
+	return f.set(raw)
+}
+
 // binding stores a raw value in a field. A raw value is a [word] or what the TOML decoder gives.
 type binding interface {
 	set(raw any) error
 	// tighten stores raw only if it is no milder than the value in place.
 	tighten(raw any) (outcome, error)
 	get() any
+	// flaw says why raw, which is valid, cannot be what was meant.
+	flaw(raw any) error
 }
 
 // word is the text of a variable or flag, which unlike a TOML string may stand for any type.
@@ -62,6 +67,22 @@ type field[T any] struct {
 	stricter func(a, than T) bool
 	// merge, where set, joins the values of all layers.
 	merge func(old, added T) T
+	// doubt, where set, finds a flaw in a value that was parsed from raw.
+	doubt func(raw any, v T) error
+}
+
+func (f field[T]) flaw(raw any) error {
+	if f.doubt == nil {
+		return nil
+	}
+	v, _ := f.parse(raw) // it is valid
+	return f.doubt(raw, v)
+}
+
+// doubted adds a search for flaws in the parsed value.
+func (f field[T]) doubted(flaw func(T) error) field[T] {
+	f.doubt = func(_ any, v T) error { return flaw(v) }
+	return f
 }
 
 func (f field[T]) get() any { return *f.value }
@@ -102,146 +123,4 @@ func (f field[T]) checked(check func(T) error) field[T] {
 		return v, err
 	}
 	return f
-}
-
-func text(p *string) field[string] { return field[string]{value: p, parse: parseText} }
-
-func parseText(raw any) (string, error) {
-	switch v := raw.(type) {
-	case string:
-		return v, nil
-	case word:
-		return string(v), nil
-	}
-	return "", errors.New("must be text in quotes")
-}
-
-// choice is one of a few words.
-func choice(p *string, names ...string) field[string] {
-	return field[string]{value: p, parse: func(raw any) (string, error) {
-		v, err := parseText(raw)
-		if lower := strings.ToLower(v); err == nil && slices.Contains(names, lower) {
-			return lower, nil
-		}
-		return "", fmt.Errorf("must be one of %s, not %q%s", strings.Join(names, ", "), fmt.Sprint(raw), words.Hint(v, names))
-	}}
-}
-
-// scale is a choice whose words run from the mildest to the strictest.
-func scale(p *string, names ...string) field[string] {
-	f := choice(p, names...)
-	f.stricter = func(a, than string) bool { return slices.Index(names, a) > slices.Index(names, than) }
-	return f
-}
-
-func boolean(p *bool) field[bool] {
-	return field[bool]{value: p, parse: func(raw any) (bool, error) {
-		switch v := raw.(type) {
-		case bool:
-			return v, nil
-		case word:
-			switch strings.ToLower(string(v)) {
-			case "1", "true", "yes", "on":
-				return true, nil
-			case "0", "false", "no", "off":
-				return false, nil
-			}
-		}
-		return false, errors.New("must be true or false, without quotes")
-	}}
-}
-
-// safeguard is a boolean that is stricter when true.
-func safeguard(p *bool) field[bool] {
-	f := boolean(p)
-	f.stricter = func(a, _ bool) bool { return a }
-	return f
-}
-
-// integer is a whole number that is not negative.
-func integer(p *int) field[int] {
-	return field[int]{value: p, parse: func(raw any) (int, error) {
-		n, ok := number(raw)
-		if !ok || n != math.Trunc(n) {
-			return 0, errors.New("must be a whole number, 0 or more")
-		}
-		return int(n), nil
-	}}
-}
-
-// duration is text such as "1.5s", or a bare number of units.
-func duration(p *time.Duration, unit time.Duration) field[time.Duration] {
-	return field[time.Duration]{value: p, parse: func(raw any) (time.Duration, error) {
-		if n, ok := number(raw); ok {
-			return time.Duration(n * float64(unit)), nil
-		}
-		d, err := time.ParseDuration(fmt.Sprint(raw))
-		if err != nil || d < 0 {
-			return 0, errors.New(`must be a length of time, such as "500ms" or "2m"`)
-		}
-		return d, nil
-	}}
-}
-
-func number(raw any) (float64, bool) {
-	switch raw.(type) {
-	case int64, float64, word:
-		n, err := strconv.ParseFloat(fmt.Sprint(raw), 64)
-		return n, err == nil && n >= 0 && n <= math.MaxInt32
-	}
-	return 0, false
-}
-
-// list is an array of strings, or in a variable a list with commas.
-func list(p *[]string) field[[]string] {
-	return field[[]string]{value: p, parse: func(raw any) ([]string, error) {
-		var items []string
-		if w, ok := raw.(word); ok {
-			for item := range strings.SplitSeq(string(w), ",") {
-				if item = strings.TrimSpace(item); item != "" {
-					items = append(items, item)
-				}
-			}
-			return items, nil
-		}
-		array, ok := raw.([]any)
-		for _, element := range array {
-			item, isText := element.(string)
-			items, ok = append(items, item), ok && isText
-		}
-		if !ok {
-			return nil, errors.New(`must be a list of text, such as ["a", "b"]`)
-		}
-		return append([]string{}, items...), nil
-	}}
-}
-
-// growingList is a list that every layer adds to, because each item tightens.
-func growingList(p *[]string) field[[]string] {
-	f := list(p)
-	f.merge = func(old, added []string) []string {
-		all := slices.Concat(old, added)
-		slices.Sort(all)
-		return slices.Compact(all)
-	}
-	return f
-}
-
-func globs(patterns []string) error {
-	for _, p := range patterns {
-		if p == "" || !doublestar.ValidatePattern(p) {
-			return fmt.Errorf("has the malformed pattern %q: close its brackets, or put a backslash before them", p)
-		}
-	}
-	return nil
-}
-
-// anchored accepts paths that mean the same in every project.
-func anchored(paths []string) error {
-	for _, p := range paths {
-		if !filepath.IsAbs(p) && !strings.HasPrefix(p, "~/") {
-			return fmt.Errorf("has the relative path %q: start it with / or ~/", p)
-		}
-	}
-	return globs(paths)
 }

@@ -3,14 +3,15 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"os/user"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 )
 
@@ -22,8 +23,10 @@ type Sources struct {
 	// Creating lets Flags.Config name a file that does not exist yet. Otherwise that is an error,
 	// since losing the file would silently drop its guard and its rules.
 	Creating bool
-	// RuleIDs lists the built-in rules, which an own rule may override. If nil, any id is taken.
-	RuleIDs func() []string
+	// Content, if not nil, stands in for what the user's file holds, to try a change before it is written.
+	Content []byte
+	// BuiltIn lists the built-in rules, which an own rule may override. If nil, any id is taken.
+	BuiltIn func() []Rule
 }
 
 // given is a raw value for the key of this name.
@@ -36,20 +39,23 @@ type given struct {
 // loader applies values to settings, and keeps the first mistake.
 type loader struct {
 	*Settings
-	table []key
-	err   error
+	all       []key    // see table
+	including []string // the files whose includes are being read
+	err       error
 }
 
 // Load reads the settings. With an error, which is one line, it still returns what it could read.
 func Load(src Sources) (*Settings, error) {
 	s := defaults()
-	s.ruleIDs = src.RuleIDs
+	s.builtIn = src.BuiltIn
 	s.locate(src)
-	l := &loader{Settings: s, table: s.keys()}
+	l := &loader{Settings: s}
 
 	managedFile, haveManaged := l.readFile(s.ManagedFile, Managed)
 	userFile, haveUser := []given(nil), haveManaged
-	if s.File != s.ManagedFile {
+	if src.Content != nil {
+		userFile, haveUser = l.parseLayer(src.Content, Origin{Layer: User, Name: s.File}), true
+	} else if !s.ManagedOnly() {
 		userFile, haveUser = l.readFile(s.File, User)
 	}
 	if !haveUser && src.Config != "" && !src.Creating {
@@ -82,7 +88,7 @@ func (s *Settings) locate(src Sources) {
 		s.Environ = os.Environ()
 	}
 	if s.Home = s.Getenv("HOME"); runtime.GOOS == "windows" {
-		s.Home = cmp.Or(s.Getenv("USERPROFILE"), s.Home)
+		s.Home = cmp.Or(s.Getenv("USERPROFILE"), paths.Local(s.Home))
 	}
 	if dir := places.State(s.Home, s.Getenv); filepath.IsAbs(dir) {
 		s.StateDir = dir
@@ -119,19 +125,45 @@ func (l *loader) fail(err error) {
 
 func (l *loader) notice(err error) { l.Notices = append(l.Notices, err.Error()) }
 
+// flaw notes what cannot work as it was meant, and yet must not stop the hooks.
+func (l *loader) flaw(err error) {
+	l.notice(err)
+	l.Flaws = append(l.Flaws, err.Error())
+}
+
+// table lists every key. Most hooks have nothing to set, and never build it.
+func (l *loader) table() []key {
+	if l.all == nil {
+		l.all = l.keys()
+	}
+	return l.all
+}
+
 func (l *loader) key(name string) (key, bool) {
-	i := slices.IndexFunc(l.table, func(k key) bool { return k.name == name })
+	// Every hook's entry gives the host, and nearly every installed file the guard.
+	switch name {
+	case "host":
+		return l.hostKey(), true
+	case "guard":
+		return l.guardKey(), true
+	}
+	i := slices.IndexFunc(l.table(), func(k key) bool { return k.name == name })
 	if i < 0 {
 		return key{}, false
 	}
-	return l.table[i], true
+	return l.all[i], true
 }
 
-// set applies values in order, so that the last one wins.
+// set applies values in order, so that the last one wins. The lists of a file and of those that it includes add up.
 func (l *loader) set(values []given) {
 	for _, v := range values {
 		k, _ := l.key(v.name)
-		if err := k.field.set(v.raw); err != nil {
+		store := k.field.set
+		if l.amongIncludes(v) {
+			l.warnOfHiddenGuard(v)
+			store = k.add
+		}
+		if err := store(v.raw); err != nil {
 			l.fail(v.origin.Errorf("%s %v", v.name, err))
 			continue
 		}
@@ -142,6 +174,12 @@ func (l *loader) set(values []given) {
 func (l *loader) accept(v given) {
 	l.origins[v.name] = v.origin
 	l.protect(v)
+	// The variables of DashClaw and ClawSentry are spelt as those programs want them.
+	if k, _ := l.key(v.name); v.origin.doc != nil || strings.HasPrefix(v.origin.Name, "BELAY_") {
+		if err := k.field.flaw(v.raw); err != nil {
+			l.flaw(v.origin.Errorf("%s %v", v.name, err))
+		}
+	}
 }
 
 // tighten applies a value if it is stricter than the one in force, and that one was not fixed by
@@ -167,49 +205,27 @@ func (l *loader) tighten(v given) (outcome, error) {
 
 // readFile gives a file's values, takes in its rules, and reports whether it exists.
 func (l *loader) readFile(path string, layer Layer) ([]given, bool) {
+	data, exists := l.read(path)
+	return l.parseLayer(data, Origin{Layer: layer, Name: path}), exists
+}
+
+func (l *loader) read(path string) (data []byte, exists bool) {
 	data, err := files.Read(path, maxFileSize)
-	if files.Missing(err) {
-		return nil, false
-	}
-	if err != nil {
+	if err != nil && !files.Missing(err) {
 		l.fail(fmt.Errorf("cannot read the settings: %w", err))
 		return nil, true
 	}
-	return l.parse(data, Origin{Layer: layer, Name: path}), true
+	return data, err == nil
 }
 
-// ForProject gives the settings as tightened by the project file nearest above dir, within its
-// repository. With an error, which says what is wrong in that file, they hold what could be read.
-func (s *Settings) ForProject(dir string) (*Settings, error) {
-	path := s.projectFile(dir)
-	if path == "" {
-		return s, nil
-	}
-	p := *s
-	p.origins, p.Notices, p.Rules = maps.Clone(s.origins), slices.Clone(s.Notices), slices.Clone(s.Rules)
-	l := &loader{Settings: &p, table: p.keys()}
-	values, _ := l.readFile(path, Project)
-	for _, v := range values {
-		if result, err := l.tighten(v); err != nil {
-			l.fail(v.origin.Errorf("%s %v", v.name, err))
-		} else if result == refused {
-			l.notice(v.origin.Errorf("%s is ignored: a project's file can only tighten", v.name))
+// parseLayer is parse for a layer's own file. Once it has read all that the file includes, it knows
+// which rules there are to override.
+func (l *loader) parseLayer(data []byte, origin Origin) []given {
+	values := l.parse(data, origin)
+	for _, r := range l.Rules {
+		if r.Origin.Layer == origin.Layer && r.Overrides != "" {
+			l.fail(l.checkOverride(r))
 		}
 	}
-	return &p, l.err
-}
-
-func (s *Settings) projectFile(dir string) string {
-	for filepath.IsAbs(dir) {
-		path := filepath.Join(dir, places.ProjectFile)
-		if _, err := os.Lstat(path); err == nil {
-			return path
-		}
-		parent := filepath.Dir(dir)
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || parent == dir || parent == s.Home {
-			break
-		}
-		dir = parent
-	}
-	return ""
+	return values
 }

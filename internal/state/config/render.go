@@ -65,7 +65,8 @@ func (s *Settings) Render() []byte {
 
 	var b bytes.Buffer
 	b.WriteString("# Belay's settings. While this file exists, the environment can only tighten them\n" +
-		"# or supply a credential. `belay config` shows what is in force.\nversion = 1\n")
+		"# or supply a credential. `belay config` shows what is in force.\nversion = 1\n" +
+		"\n# more files to read, such as a team's policy\n# include = []\n")
 	table, pristine := "", defaults()
 	for _, k := range keys {
 		if tableOf(k) != table {
@@ -74,7 +75,7 @@ func (s *Settings) Render() []byte {
 		}
 		prefix, layer := "", s.Origin(k.name).Layer
 		if layer == Managed || k.name == "host" && layer == Flag {
-			k, _ = (&loader{table: pristine.keys()}).key(k.name)
+			k, _ = (&loader{Settings: pristine}).key(k.name)
 			prefix = "# "
 		} else if layer == Default && k.name != "guard" {
 			prefix = "# "
