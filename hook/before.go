@@ -23,10 +23,12 @@ type inquiry struct {
 
 	// The rest is set by examine.
 	*judge.Case
-	local event.Verdict
-	saved saved
+	local  event.Verdict
+	paused event.Verdict // the hold that a pause set aside
+	saved  saved
 
-	granted string // the code with which a person passed the call
+	granted string          // the code with which a person passed the call
+	remedy  *journal.Remedy // what would pass it for good, if it is held
 }
 
 // decision is a verdict with its entry for the journal.
@@ -45,7 +47,9 @@ func (e *Engine) before(ctx context.Context, host adapter.Adapter, call event.Ca
 	q.examine(ctx, call)
 	q.local = q.spendGrant(q.local) // first, so that a remote guard does not wait for a second approval
 	v := judge.Harden(q.Settings, e.consult(ctx, q))
-	v = q.offerCode(q.spendGrant(v))
+	v = q.spendGrant(v)
+	q.findRemedy(v)
+	v = q.offerCode(v)
 	v = refuseIfCutShort(ctx, v)
 	if q.mayRun(v) {
 		q.expect()
@@ -66,7 +70,7 @@ func (q *inquiry) examine(ctx context.Context, call event.Call) {
 	q.Case, q.granted = q.judge.Examine(ctx, call, q.session), ""
 	q.holdMasks()
 	q.excuseSaved(ctx)
-	q.local = q.offerUndo(q.Verdict())
+	q.local = q.liftIfPaused(q.offerUndo(q.Verdict()))
 }
 
 // refuseIfCutShort keeps an analysis that ran out of time from passing what it did not get to see.
@@ -98,5 +102,25 @@ func (q *inquiry) conclude(call event.Call, v event.Verdict) decision {
 	}
 	entry := journal.About(journal.Decision, call).With(v)
 	entry.Observed, entry.Snapshot = q.observing(), q.saved.id
+	if entry.Remedy, entry.PassedBy = q.remedy, q.passedBy(v); entry.PassedBy == journal.ByPause && v.Decision == event.Allow && v.Rewrite == nil {
+		entry = entry.With(q.paused)
+		entry.Observed = true
+	}
 	return decision{v, entry}
+}
+
+// passedBy names what let a call pass that would have been held, or is "".
+func (q *inquiry) passedBy(v event.Verdict) string {
+	switch {
+	case v.Decision.Holds():
+	case q.granted != "":
+		return journal.ByGrant + q.granted
+	case v.Approved:
+		return journal.ByOperator
+	case q.paused.Decision.Holds():
+		return journal.ByPause
+	case q.Exception != "":
+		return journal.ByException + q.Exception
+	}
+	return ""
 }

@@ -33,6 +33,16 @@ func (q *inquiry) spendGrant(v event.Verdict) event.Verdict {
 	return event.Verdict{Rewrite: v.Rewrite}
 }
 
+// findRemedy works out the exception for a hold, or for one that a pause set aside.
+func (q *inquiry) findRemedy(v event.Verdict) {
+	if !v.Decision.Holds() {
+		v = q.paused
+	}
+	if v.Decision.Holds() {
+		q.remedy = q.judge.Remedy(q.Case, v)
+	}
+}
+
 // offerCode gives an ask the code with which a person can grant it. Where no request can be
 // stored, the hold stands without one.
 func (q *inquiry) offerCode(v event.Verdict) event.Verdict {
@@ -45,9 +55,8 @@ func (q *inquiry) offerCode(v event.Verdict) event.Verdict {
 		Fingerprint: permit.Fingerprint(call, holds), Host: call.Host, Project: judge.Project(call), Cwd: call.Cwd,
 		Settings: q.Settings.File, Tool: call.Tool.Name, Input: shown(call.Tool), Holds: holds[:min(len(holds), mostHolds)],
 	}
-	if v.Source == judge.Local && len(holds) > 0 {
-		request.Exceptions = q.judge.Exceptions(q.Case)
-	} else {
+	request.Exceptions, request.Obstacle = q.remedy.Rules, q.remedy.Obstacle
+	if v.Source != judge.Local || len(holds) == 0 {
 		request.Holds = append(request.Holds, v)
 	}
 	if code, err := permit.Open(q.Settings.StateDir).File(request); err == nil {

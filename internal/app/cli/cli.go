@@ -24,9 +24,15 @@ import (
 type commands struct {
 	globals
 
+	Status  statusCmd  `cmd:"" help:"Show at a glance what is guarded, and how."`
 	Explain explainCmd `cmd:"" help:"Show what a command would do, and the verdict on it. Nothing is run."`
-	Log     logCmd     `cmd:"" help:"Show the recent holds, one entry in full, or a summary."`
-	Allow   allowCmd   `cmd:"" help:"Let a held call through once, or for good."`
+	Log     logCmd     `cmd:"" help:"Show the recent holds and what became of them, or one entry in full."`
+	Report  reportCmd  `cmd:"" help:"Sum up a session or a period, for a person or for CI."`
+	Allow   allowCmd   `cmd:"" help:"Let a held call through once or for good, or list what waits."`
+	Suggest suggestCmd `cmd:"" help:"Propose exceptions for what you keep approving. Nothing is changed."`
+	Pause   pauseCmd   `cmd:"" help:"Stop holding calls for a while."`
+	Resume  resumeCmd  `cmd:"" help:"End a pause."`
+	Trust   trustCmd   `cmd:"" help:"Accept what this project's .belay.toml relaxes, at its present content."`
 	checkpointCommands
 	auditCommands
 	Replay     replayCmd     `cmd:"" help:"Show which of your past tool calls would have been held. Nothing is run."`
@@ -34,6 +40,29 @@ type commands struct {
 	Doctor     doctorCmd     `cmd:"" help:"Probe every host, and check the guard."`
 	Settings   configCmd     `cmd:"" name:"config" help:"Show each setting and where it came from."`
 	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
+	Uninstall  uninstallCmd  `cmd:"" help:"Take Belay's hooks out of every host, and delete its programs."`
+	Help       helpCmd       `cmd:"" help:"Show the help of a command."`
+	Release    versionCmd    `cmd:"" name:"version" help:"Print the version."`
+}
+
+type helpCmd struct {
+	Command []string `arg:"" optional:"" help:"The command."`
+}
+
+// Run ends the process if it finds the command, as --help does.
+func (c helpCmd) Run(parsed *kong.Context) error {
+	_, err := parsed.Parse(append(c.Command, "--help"))
+	return err
+}
+
+type versionCmd struct{}
+
+func (versionCmd) Run(a *app) error {
+	if a.JSON {
+		return a.printJSON(map[string]string{"version": version.Number})
+	}
+	a.say("belay %s", version.Number)
+	return nil
 }
 
 // globals are the flags of every subcommand.
@@ -70,7 +99,7 @@ func Main(args []string) int {
 		}
 		return 1
 	}
-	chosen, err := parser.Parse(args)
+	chosen, err := parser.Parse(endOfFlags(args))
 	if err != nil {
 		fmt.Fprintf(a.stderr, "belay: %s; see belay --help\n", words.Plain(err.Error()))
 		return 2

@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/belay-hooks/belay/adapter"
+	"github.com/belay-hooks/belay/internal/state/config"
+	"github.com/belay-hooks/belay/internal/state/journal"
+	"github.com/belay-hooks/belay/internal/state/permit"
 	"github.com/belay-hooks/belay/internal/state/snapshot"
 )
 
@@ -68,7 +72,8 @@ func (a *app) complete(root *kong.Node, words []string) bool {
 	return found
 }
 
-func (a *app) candidates(node *kong.Node, before []string, last string) []string {
+func (a *app) candidates(root *kong.Node, before []string, last string) []string {
+	node := root
 	for _, word := range before {
 		if i := slices.IndexFunc(node.Children, func(child *kong.Node) bool { return child.Name == word }); i >= 0 {
 			node = node.Children[i]
@@ -77,7 +82,7 @@ func (a *app) candidates(node *kong.Node, before []string, last string) []string
 	var flags []string
 	for _, flag := range slices.Concat(node.AllFlags(true)...) {
 		if len(before) > 0 && before[len(before)-1] == "--"+flag.Name && !flag.IsBool() {
-			return a.values(flag.Name, flag.Value)
+			return a.values(root, flag.Name, flag.Value)
 		}
 		flags = append(flags, "--"+flag.Name)
 	}
@@ -85,7 +90,7 @@ func (a *app) candidates(node *kong.Node, before []string, last string) []string
 	case strings.HasPrefix(last, "-"):
 		return flags
 	case len(node.Positional) > 0:
-		return a.values(node.Name, node.Positional[0])
+		return a.values(root, node.Name, node.Positional[0])
 	}
 	return commandNames(node)
 }
@@ -99,7 +104,7 @@ func commandNames(node *kong.Node) []string {
 }
 
 // values gives what a flag, or a command's argument, of this name may be.
-func (a *app) values(name string, value *kong.Value) []string {
+func (a *app) values(root *kong.Node, name string, value *kong.Value) []string {
 	s, _ := a.settings() // what could be read is enough to offer
 	switch {
 	case value.Enum != "":
@@ -108,6 +113,12 @@ func (a *app) values(name string, value *kong.Value) []string {
 		return adapter.Names()
 	case name == "rule" || name == "rules":
 		return ruleIDs(append(builtInRules(), ownRules(s)...))
+	case name == "help":
+		return commandNames(root)
+	case name == "pause":
+		return []string{"15m", "30m", "1h"}
+	case name == "allow" || name == "log" || name == "session":
+		return recentIDs(s, name)
 	case name == "undo":
 		var ids []string
 		snaps, _ := undoCmd{}.choose(s, snapshot.Open(s))
@@ -117,4 +128,36 @@ func (a *app) values(name string, value *kong.Value) []string {
 		return ids
 	}
 	return nil
+}
+
+// recentIDs gives the ids of the latest holds or sessions, the newest first, and for allow the codes that wait.
+func recentIDs(s *config.Settings, name string) []string {
+	var ids []string
+	if name == "allow" {
+		for _, r := range permit.Open(s.StateDir).Waiting() {
+			ids = append(ids, r.Code)
+		}
+	}
+	const most = 50
+	entries, _, _ := latest(journal.NewReader(s.StateDir), func(e journal.Entry) bool { // what could be read is enough to offer
+		return e.Held() || name == "log" && happening(e) != "" || name == "session" && e.Session != ""
+	}, most)
+	for _, e := range slices.Backward(entries) {
+		id := e.ID
+		if name == "session" {
+			id = e.Session
+		}
+		if !slices.Contains(ids, id) && !strings.ContainsFunc(id, needsQuotes) {
+			ids = append(ids, id)
+		}
+	}
+	if name == "session" {
+		return append(ids, "last")
+	}
+	return ids
+}
+
+// needsQuotes matters because bash puts a candidate on the command line as it is.
+func needsQuotes(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.:", r)
 }

@@ -1,6 +1,11 @@
 package cli
 
-import "github.com/belay-hooks/belay/internal/state/config"
+import (
+	"strings"
+
+	"github.com/belay-hooks/belay/internal/guard/judge"
+	"github.com/belay-hooks/belay/internal/state/config"
+)
 
 type configCmd struct {
 	Host    string `help:"Show the settings as under a hook's --host." placeholder:"HOST"`
@@ -19,11 +24,12 @@ func (c configCmd) Run(a *app) error {
 	if a.JSON {
 		if err := a.printJSON(struct {
 			File     string         `json:"file"`
+			Included []string       `json:"included"`
 			State    string         `json:"state"`
 			Settings []config.Value `json:"settings"`
 			Rules    []ruleView     `json:"rules"`
 			Notices  []string       `json:"notices"`
-		}{s.File, s.StateDir, s.Values(), ownRules(s), listOf(s.Notices)}); err != nil {
+		}{s.File, listOf(s.Included), s.StateDir, s.Values(), ownRules(s), listOf(s.Notices)}); err != nil {
 			return err
 		}
 		return broken
@@ -42,9 +48,10 @@ func (c configCmd) Run(a *app) error {
 	}
 	a.table("", rows)
 	a.say("")
-	a.details("", "settings file", s.File, "state folder", s.StateDir)
-	for _, notice := range s.Notices {
-		a.say("%s %s", bold("notice:"), notice)
+	a.details("", "settings file", s.File, "included", strings.Join(s.Included, "\n"), "state folder", s.StateDir)
+	if wiredByAdministrator(s) && !s.ManagedOnly() {
+		a.list("notice:", []string{judge.ManagedOnly(s)})
 	}
+	a.list("notice:", s.Notices)
 	return broken
 }

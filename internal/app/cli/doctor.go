@@ -10,6 +10,7 @@ import (
 	"github.com/belay-hooks/belay/internal/app/probe"
 	"github.com/belay-hooks/belay/internal/guard/remote"
 	"github.com/belay-hooks/belay/internal/host/setup"
+	"github.com/belay-hooks/belay/internal/state/checkpoint"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
@@ -17,14 +18,18 @@ type doctorCmd struct{}
 
 // diagnosis is all that doctor finds.
 type diagnosis struct {
-	OK       bool        `json:"ok"`
-	Hosts    []probe.Row `json:"hosts"`
-	Guard    guardHealth `json:"guard"`
-	Settings string      `json:"settings"`
-	Mode     string      `json:"mode"`
-	Preset   string      `json:"preset"`
-	Problems []string    `json:"problems"`
-	Notices  []string    `json:"notices"`
+	identity
+	OK          bool             `json:"ok"`
+	Hosts       []probe.Row      `json:"hosts"`
+	Guard       guardHealth      `json:"guard"`
+	Settings    string           `json:"settings"`
+	Mode        string           `json:"mode"`
+	Preset      string           `json:"preset"`
+	Posture     string           `json:"posture"`
+	PausedUntil time.Time        `json:"paused_until,omitzero"`
+	Checkpoints checkpoint.Usage `json:"checkpoints"`
+	Problems    []string         `json:"problems"`
+	Notices     []string         `json:"notices"`
 }
 
 type guardHealth struct {
@@ -36,7 +41,7 @@ type guardHealth struct {
 }
 
 func (doctorCmd) Run(a *app) error {
-	s, broken := a.settings()
+	s, broken := a.asHooksRead()
 	cwd, _, err := here(s)
 	if err != nil {
 		return err
@@ -61,13 +66,11 @@ func diagnose(ctx context.Context, s *config.Settings, project string, broken er
 	local, brokenProject := s.ForProject(project)
 	d := diagnosis{
 		Guard: guardHealth{Name: s.Guard}, Settings: s.File, Mode: local.Mode, Preset: local.Preset,
-		Problems: []string{}, Notices: listOf(local.Notices),
+		identity: identify(ctx, s, local), Posture: local.Posture, Checkpoints: checkpoint.Open(local).Usage(),
+		Problems: append(messages(broken, brokenProject), slack(local)...),
 	}
-	for _, err := range []error{broken, brokenProject} {
-		if err != nil {
-			d.Problems = append(d.Problems, err.Error())
-		}
-	}
+	d.PausedUntil, _ = s.PausedUntil()
+	d.Notices = append(listOf(local.Notices), d.strayVersions()...)
 	if broken == nil {
 		d.askGuard(ctx, s)
 	} else if s.Guard != "local" {
@@ -80,6 +83,18 @@ func diagnose(ctx context.Context, s *config.Settings, project string, broken er
 	}
 	d.OK = len(d.Problems) == 0 && d.Guard.Error == "" && !slices.ContainsFunc(found, func(r probe.Row) bool { return r.Result != probe.Held })
 	return d
+}
+
+// slack names the settings under which calls run unasked although the probe, which provokes a denial, is held.
+func slack(s *config.Settings) []string {
+	var problems []string
+	if s.Posture == "permissive" && !s.Strict() && s.LocalRules {
+		problems = append(problems, fmt.Sprintf(`posture = "permissive" (%s) turns every ask into a warning, so such calls run`, s.Origin("posture")))
+	}
+	if until, paused := s.PausedUntil(); paused {
+		problems = append(problems, "Belay is paused until "+clock(until)+": run `belay resume`")
+	}
+	return problems
 }
 
 func (d *diagnosis) askGuard(ctx context.Context, s *config.Settings) {
@@ -127,11 +142,8 @@ func (a *app) printDiagnosis(d diagnosis) {
 	if d.Guard.Waiting+d.Guard.Dropped > 0 {
 		spool = fmt.Sprintf("%s waiting, %d dropped", count(d.Guard.Waiting, "event"), d.Guard.Dropped)
 	}
-	a.details("", "guard", guard, "spool", spool, "mode", d.Mode, "preset", d.Preset, "settings", d.Settings)
-	for _, problem := range d.Problems {
-		a.say("%s %s", bold("problem:"), problem)
-	}
-	for _, notice := range d.Notices {
-		a.say("%s %s", bold("notice:"), notice)
-	}
+	a.details("", "guard", guard, "spool", spool, "mode", d.Mode, "preset", d.Preset, "posture", d.Posture,
+		"settings", d.Settings, "policy", d.Policy, "checkpoints", describeUsage(d.Checkpoints))
+	a.list("problem:", d.Problems)
+	a.list("notice:", d.Notices)
 }

@@ -21,7 +21,7 @@ import (
 )
 
 type explainCmd struct {
-	Command []string `arg:"" optional:"" help:"The shell command, in quotes; - reads it from stdin."`
+	Command []string `arg:"" optional:"" help:"The shell command, best in quotes; - reads it from stdin."`
 	Event   string   `help:"Explain the host's event in this JSON file instead; - reads it from stdin." placeholder:"FILE"`
 	Host    string   `help:"The host that sent the event: a name, or a mapping file." placeholder:"HOST"`
 }
@@ -74,7 +74,7 @@ func (c explainCmd) Run(a *app) error {
 // call gives the call to explain, and whether its host would wait for the verdict.
 func (c explainCmd) call(s *config.Settings) (call event.Call, blocks bool, err error) {
 	if c.Event == "" {
-		command := strings.Join(c.Command, " ")
+		command := shellLine(c.Command)
 		if command == "-" {
 			text, err := io.ReadAll(os.Stdin)
 			if err != nil {
@@ -82,8 +82,8 @@ func (c explainCmd) call(s *config.Settings) (call event.Call, blocks bool, err 
 			}
 			command = string(text)
 		}
-		cwd, project, err := here(s)
-		return shellCall(command, cwd, project), true, err
+		cwd, _, err := here(s)
+		return shellCall(command, cwd, cwd), true, err // as from an agent that was started here
 	}
 
 	host, err := adapter.Open(s.Host)
@@ -130,6 +130,12 @@ func explain(ctx context.Context, c *judge.Case) explanation {
 	for i := range x.Effects {
 		e := &x.Effects[i]
 		e.Source, e.Detail = intel.Mask(e.Source), intel.Mask(e.Detail)
+	}
+	if c.Exception != "" && !v.Decision.Holds() {
+		x.Notes = append(x.Notes, "it passes by the exception "+c.Exception)
+	}
+	if v.Decision.Holds() && c.Paused() {
+		x.Notes = append(x.Notes, "Belay is paused, so this verdict would only be recorded")
 	}
 	if c.Settings.Mode == config.Observe {
 		x.Notes = append(x.Notes, "the mode is observe, so this verdict would only be recorded")

@@ -69,6 +69,13 @@ func (a *app) remark(format string, values ...any) {
 	fmt.Fprintln(a.stderr, "belay: "+words.Plain(fmt.Sprintf(format, values...)))
 }
 
+// list prints each text on a line of its own, after a label.
+func (a *app) list(label string, texts []string) {
+	for _, text := range texts {
+		a.say("%s %s", bold(label), text)
+	}
+}
+
 // row is one line of a table.
 type row []any
 
@@ -127,26 +134,34 @@ func (a *app) details(indent string, pairs ...any) {
 // printJSON prints one indented value.
 func (a *app) printJSON(value any) error { return a.encode(value, "  ") }
 
-// encode also escapes the controls that JSON may leave bare, and that a terminal would obey.
 func (a *app) encode(value any, indent string) error {
-	var raw, safe bytes.Buffer
+	text, err := safeJSON(value, "", indent)
+	if err == nil {
+		_, err = a.stdout.Write(append(text, '\n'))
+	}
+	return err
+}
+
+// safeJSON also escapes the controls that JSON may leave bare, and that a terminal would obey.
+func safeJSON(value any, prefix, indent string) ([]byte, error) {
+	var raw bytes.Buffer
 	encoder := json.NewEncoder(&raw)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
+	encoder.SetIndent(prefix, indent)
 	if err := encoder.Encode(value); err != nil {
-		return err
+		return nil, err
 	}
-	for _, r := range raw.String() {
+	safe := make([]byte, 0, raw.Len())
+	for _, r := range strings.TrimSuffix(raw.String(), "\n") {
 		if r == '\n' || unicode.IsGraphic(r) {
-			safe.WriteRune(r)
+			safe = utf8.AppendRune(safe, r)
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&safe, `\u%04x`, unit)
+			safe = fmt.Appendf(safe, `\u%04x`, unit)
 		}
 	}
-	_, err := safe.WriteTo(a.stdout)
-	return err
+	return safe, nil
 }
 
 // listOf makes an empty list print as [] in JSON.

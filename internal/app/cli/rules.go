@@ -3,10 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -34,15 +37,17 @@ func (c rulesCmd) Run(a *app) error {
 		return err
 	}
 	for _, notice := range inProject.Notices {
-		a.remark("%s", notice)
+		if !c.Check || !slices.Contains(inProject.Flaws, notice) {
+			a.remark("%s", notice)
+		}
 	}
 	if c.Check {
-		return checkRules(a, s, inProject.Rules)
+		return checkRules(a, s, inProject)
 	}
 
 	rules := append(builtInRules(), ownRules(inProject)...)
 	if c.ID != "" {
-		return showRule(a, rules, c.ID)
+		return showRule(a, judge.For(s, cwd), rules, c.ID)
 	}
 	if a.JSON {
 		return a.printJSON(rules)
@@ -87,6 +92,10 @@ func conditions(r config.Rule) string {
 	add("effects", r.Effects...)
 	add("paths", r.Paths...)
 	add("hosts", r.Hosts...)
+	add("branches", r.Branches...)
+	for _, name := range slices.Sorted(maps.Keys(r.Context)) {
+		add("with", name+"="+r.Context[name])
+	}
 	add("in", r.Projects...)
 	return strings.Join(parts, ", ")
 }
@@ -99,7 +108,7 @@ func ruleIDs(rules []ruleView) []string {
 	return ids
 }
 
-func showRule(a *app, rules []ruleView, id string) error {
+func showRule(a *app, j judge.Judge, rules []ruleView, id string) error {
 	i := slices.Index(ruleIDs(rules), id)
 	if i < 0 {
 		return fmt.Errorf("no rule has the id %q%s", id, cmp.Or(words.Hint(id, ruleIDs(rules)), ": see `belay rules`"))
@@ -110,5 +119,22 @@ func showRule(a *app, rules []ruleView, id string) error {
 	}
 	a.details("", "rule", r.ID, "verdict", tinted(r.Verdict.String()), "about", r.Summary, "message", r.Message,
 		"instead", r.Instead, "holds", strings.Join(r.Holds, "\n"), "passes", strings.Join(r.Passes, "\n"))
-	return nil
+	if !r.StandsAlone() {
+		return nil
+	}
+	return showException(a, j, r.ID)
+}
+
+// showException tells how to pass what the rule of this id holds.
+func showException(a *app, j judge.Judge, id string) error {
+	if wiredByAdministrator(j.Settings) {
+		a.say("\n%s %s", bold("notice:"), judge.ManagedOnly(j.Settings))
+	} else if above, overruled := j.Overruling(id); overruled {
+		a.say("\n%s where it applies, %s", bold("notice:"), above)
+	}
+	a.say("\nTo pass just one call that it held: belay allow ID --always, with the id from `belay log`.")
+	a.say("To pass all that it holds in this project, add this exception to %s.", j.Settings.File)
+	a.say("Narrow it with program and args, paths, hosts, branches or context.\n")
+	exception := config.Rule{Verdict: event.Allow, Overrides: config.Escape(id), Projects: []string{config.LiteralPath(j.Top())}}
+	return a.printRules("  ", []config.Rule{exception})
 }

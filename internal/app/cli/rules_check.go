@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,17 +24,19 @@ type trial struct {
 	Got     string `json:"got"`
 }
 
-func checkRules(a *app, s *config.Settings, rules []config.Rule) error {
+func checkRules(a *app, s, inProject *config.Settings) error {
 	cwd, project, err := here(s)
 	if err != nil {
 		return err
 	}
-	trials, failed := []trial{}, 0
+	// A project's exceptions are tried before anyone trusts them, which is when their author needs it.
+	trusting := judge.For(s.Trusting(), cwd)
+	rules, trials, failed := trusting.Settings.Rules, []trial{}, 0
 	for _, r := range rules {
-		j, dir := judge.For(s, project), project
+		j, dir := judge.For(s, cwd), project
 		if r.Origin.Layer == config.Project {
-			j, dir = judge.For(s, cwd), cwd
-		} else if elsewhere := j.ProjectOf(r); elsewhere != project {
+			j, dir = trusting, filepath.Dir(r.Origin.Name)
+		} else if elsewhere := j.ProjectOf(r); elsewhere != cwd {
 			j, dir = judge.For(s, elsewhere), elsewhere
 		}
 		for i, example := range slices.Concat(r.Holds, r.Passes) {
@@ -53,9 +56,16 @@ func checkRules(a *app, s *config.Settings, rules []config.Rule) error {
 				a.say("%s: %s must %s `%s`, but %s", t.Origin, bold(t.Rule), t.Must, t.Example, t.Got)
 			}
 		}
-		a.say("%s, %s, %s failed", count(len(rules), "own rule"), count(len(trials), "example"), failed)
+		var flaws string
+		if n := len(inProject.Flaws); n > 0 {
+			flaws = ", " + count(n, "mistake")
+		}
+		a.say("%s, %s, %s failed%s", count(len(rules), "own rule"), count(len(trials), "example"), failed, flaws)
 	}
-	if failed > 0 {
+	for _, flaw := range inProject.Flaws {
+		a.remark("%s", flaw)
+	}
+	if failed+len(inProject.Flaws) > 0 {
 		return cmp.Or(err, errReported)
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/host/dialect"
+	"github.com/belay-hooks/belay/internal/state/config"
 )
 
 // Blocked gives the first rule that forbids a tool's call, which starts these commands.
@@ -33,33 +34,12 @@ func starts(c effect.Command, start []string, exact bool) bool {
 }
 
 func names(rule string, tool event.Tool) bool {
-	if words.Glob(rule, tool.Name) {
+	if words.Glob(strings.ToLower(rule), strings.ToLower(tool.Name)) {
 		return true
 	}
 	if tool.Kind == event.MCP {
 		rule, server := dialect.MCPSpelling(rule), dialect.MCPSpelling("mcp__"+tool.Server)
 		return rule == server || words.Glob(rule, server+"__"+dialect.MCPSpelling(tool.Method))
 	}
-	return slices.Contains(kinds(rule), tool.Kind)
-}
-
-// kinds lets the name of a tool in such a rule stand for the same tool on every host.
-func kinds(name string) []event.ToolKind {
-	switch name {
-	case "Bash":
-		return []event.ToolKind{event.Shell}
-	case "Edit":
-		return []event.ToolKind{event.Edit, event.Patch}
-	case "Write":
-		return []event.ToolKind{event.Write, event.Patch}
-	case "Read", "Grep", "Glob", "Agent":
-		return []event.ToolKind{event.ToolKind(strings.ToLower(name))}
-	case "Task":
-		return []event.ToolKind{event.Agent}
-	case "WebFetch":
-		return []event.ToolKind{event.Fetch}
-	case "WebSearch":
-		return []event.ToolKind{event.WebSearch}
-	}
-	return nil
+	return slices.Contains(config.ToolKinds(rule), tool.Kind)
 }

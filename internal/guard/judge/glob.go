@@ -11,22 +11,10 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/state/config"
 )
-
-const wildcards = `*?[]{}\`
-
-// escape gives the pattern that matches only text.
-func escape(text string) string {
-	var b strings.Builder
-	for i := range len(text) {
-		if strings.IndexByte(wildcards, text[i]) >= 0 {
-			b.WriteByte('\\')
-		}
-		b.WriteByte(text[i])
-	}
-	return b.String()
-}
 
 // matchWord matches a name or an argument, in which a slash is a character like any other.
 func matchWord(pattern, word string) bool {
@@ -34,8 +22,9 @@ func matchWord(pattern, word string) bool {
 	return matched || err != nil && pattern == word
 }
 
-func matchAnyWord(patterns []string, word string) bool {
-	return word != "" && slices.ContainsFunc(patterns, func(p string) bool { return matchWord(p, word) })
+// matchName is matchWord for the name of a program, a tool or a host, whose case means nothing.
+func matchName(pattern, name string) bool {
+	return name != "" && matchWord(strings.ToLower(pattern), strings.ToLower(name))
 }
 
 // pathSet is the paths that match one of its absolute patterns, and all below those.
@@ -47,25 +36,37 @@ func (j Judge) paths(patterns []string, dir string) pathSet {
 	var set pathSet
 	for _, p := range patterns {
 		if rest, ok := strings.CutPrefix(p+"/", "~/"); ok {
-			p = literalPath(j.Settings.Home) + "/" + rest
+			p = config.LiteralPath(j.Settings.Home) + "/" + rest
 		} else if !filepath.IsAbs(p) {
-			p = literalPath(dir) + "/" + p
+			p = config.LiteralPath(dir) + "/" + p
 		}
 		base, rest := doublestar.SplitPattern(path.Clean(p))
-		set = append(set, path.Join(literalPath(files.Resolve(base)), rest))
-		if !strings.ContainsAny(rest, wildcards) {
-			set = append(set, literalPath(files.Resolve(filepath.Join(base, rest))))
+		set = append(set, path.Join(config.LiteralPath(files.Resolve(base)), rest))
+		if !strings.ContainsAny(rest, config.Wildcards) {
+			set = append(set, config.LiteralPath(files.Resolve(filepath.Join(base, rest))))
 		}
 	}
 	return slices.Compact(set)
 }
 
-func literalPath(name string) string { return escape(filepath.ToSlash(name)) }
+// inProject anchors patterns at the project folder, and at the top of the repository that holds it,
+// so that they mean the same wherever in it the agent was started.
+func (j Judge) inProject(patterns []string) pathSet {
+	set := j.paths(patterns, j.project)
+	if len(patterns) > 0 && j.Top() != files.Resolve(j.project) {
+		set = append(set, j.paths(patterns, j.Top())...)
+	}
+	return set
+}
 
 func (s pathSet) has(name string) bool {
-	name = filepath.ToSlash(name)
+	fold := func(text string) string { return text }
+	if paths.Of(name).IgnoresCase() {
+		fold = strings.ToLower
+	}
+	name = fold(filepath.ToSlash(name))
 	return slices.ContainsFunc(s, func(p string) bool {
-		return doublestar.MatchUnvalidated(p, name) || doublestar.MatchUnvalidated(path.Join(p, "**"), name)
+		return doublestar.MatchUnvalidated(fold(p), name) || doublestar.MatchUnvalidated(path.Join(fold(p), "**"), name)
 	})
 }
 

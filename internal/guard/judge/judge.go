@@ -16,6 +16,7 @@ import (
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/gitstate"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
@@ -26,7 +27,7 @@ const Local = "local"
 
 // Judge judges the calls of one project.
 type Judge struct {
-	// Settings are the user's, as tightened by the project's file.
+	// Settings are the user's, as changed by the project's file.
 	Settings *config.Settings
 	// Broken is the mistake in the project's file, if any.
 	Broken error
@@ -36,7 +37,7 @@ type Judge struct {
 }
 
 // Project is the folder in which the host was started. The search for the project's settings begins there.
-func Project(call event.Call) string { return cmp.Or(call.Workspace, call.Cwd) }
+func Project(call event.Call) string { return paths.Local(cmp.Or(call.Workspace, call.Cwd)) }
 
 // For reads the project's own settings.
 func For(s *config.Settings, project string) Judge {
@@ -63,6 +64,8 @@ type Case struct {
 	Call     event.Call
 	Report   *intel.Report
 	Settings *config.Settings
+	// Exception is the id of an own rule that lifted a hold, if one did.
+	Exception string
 
 	builtIn []policy.Finding // as they were before the own rules
 }
@@ -98,7 +101,7 @@ func IsProbe(session string) bool { return strings.HasPrefix(session, "liveness-
 
 func (j Judge) options() policy.Options {
 	s := j.Settings
-	own := []string{s.File, s.ManagedFile, s.StateDir}
+	own := append([]string{s.File, s.ManagedFile, s.StateDir, s.ConsentDir()}, s.Included...)
 	if filepath.Ext(s.Host) != "" {
 		mapping, _ := filepath.Abs(s.Host)
 		own = append(own, mapping)
@@ -107,7 +110,7 @@ func (j Judge) options() policy.Options {
 		Home: s.Home, Environ: s.Environ, Preset: s.Preset,
 		OwnPaths:          slices.DeleteFunc(own, func(path string) bool { return path == "" }),
 		ProtectedBranches: s.ProtectedBranches, TrustedHosts: s.TrustedHosts,
-		ScratchPaths: j.paths(s.ScratchPaths, j.project),
+		ScratchPaths: j.inProject(s.ScratchPaths),
 	}
 	for _, pattern := range j.paths(s.Workspaces, j.project) {
 		found, _ := doublestar.FilepathGlob(pattern) // the pattern was checked when it was read
@@ -169,12 +172,4 @@ func (c *Case) Verdict() event.Verdict {
 		v.Decision = event.Warn
 	}
 	return Harden(c.Settings, masked(v))
-}
-
-// Harden turns an ask into a denial where the settings leave nothing to a person.
-func Harden(s *config.Settings, v event.Verdict) event.Verdict {
-	if v.Decision == event.Ask && (s.Strict() || s.Unattended()) {
-		v.Decision = event.Deny
-	}
-	return v
 }

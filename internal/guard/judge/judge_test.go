@@ -145,7 +145,7 @@ func TestExceptionPassesOnlyItsCall(t *testing.T) {
 		"crm::delete_database":           "crm::drop_table",
 	} {
 		j := newJudge(t, "", "", "")
-		rules := j.Exceptions(j.examined(t, command))
+		rules, _ := j.exceptions(j.examined(t, command))
 		j.Settings.Rules = rules
 		if len(rules) == 0 || j.examined(t, command).Verdict().Decision.Holds() || !j.examined(t, neighbour).Verdict().Decision.Holds() {
 			t.Errorf("%s beside %s: %+v", command, neighbour, rules)
@@ -156,8 +156,8 @@ func TestExceptionPassesOnlyItsCall(t *testing.T) {
 func TestNoExceptionIsOffered(t *testing.T) {
 	j := newJudge(t, "", `protected_paths = ["db"]`, "")
 	for _, command := range []string{"rm db/seed.sql", "rm -rf $(cat list)", "kubectl delete ns $(cat x)", "yes | terraform destroy -var token=ghp_" + strings.Repeat("aB3dE6", 6)} {
-		if c := j.examined(t, command); !c.Verdict().Decision.Holds() || j.Exceptions(c) != nil {
-			t.Errorf("%s: %+v, %+v", command, c.Verdict(), j.Exceptions(c))
+		if c := j.examined(t, command); !c.Verdict().Decision.Holds() || j.Remedy(c, c.Verdict()).Obstacle == "" {
+			t.Errorf("%s: %+v, %+v", command, c.Verdict(), j.Remedy(c, c.Verdict()))
 		}
 	}
 }

@@ -27,17 +27,16 @@ func (j Judge) match(r config.Rule, c *Case) (matcher, bool) {
 	if len(r.Projects) > 0 && !j.paths(r.Projects, "/").has(files.Resolve(j.project)) {
 		return matcher{}, false
 	}
-	if r.Tool != "" && !matchWord(r.Tool, c.Call.Tool.Name) && !matchWord(r.Tool, toolName(c.Call.Tool)) {
+	if r.Tool != "" && !matchName(r.Tool, c.Call.Tool.Name) && !matchName(r.Tool, toolName(c.Call.Tool)) && !names(r.Tool, c.Call.Tool) {
 		return matcher{}, false
 	}
 	if r.Command != "" && strings.TrimSpace(r.Command) != strings.TrimSpace(c.Call.Tool.Command) {
 		return matcher{}, false
 	}
-	dir := j.project
 	if r.Origin.Layer == config.Project {
-		dir = filepath.Dir(r.Origin.Name)
+		return matcher{r, c, j.paths(r.Paths, filepath.Dir(r.Origin.Name))}, true
 	}
-	return matcher{r, c, j.paths(r.Paths, dir)}, true
+	return matcher{r, c, j.inProject(r.Paths)}, true
 }
 
 // ProjectOf gives a folder in which a rule applies: the judge's own project, where it can.
@@ -65,7 +64,13 @@ func (m matcher) reaches(e effect.Effect) bool {
 	return m.ofKind(e) &&
 		(m.Program == "" || slices.ContainsFunc(m.lineage(e), m.runsWith)) &&
 		(len(m.Paths) == 0 || m.paths.touches(e) || m.discards(e)) &&
-		(len(m.Hosts) == 0 || matchAnyWord(m.Hosts, e.Host) || matchAnyWord(m.Hosts, e.Machine))
+		(len(m.Hosts) == 0 || m.onHost(e)) &&
+		(len(m.Branches) == 0 || m.mayBeOnBranch(e)) &&
+		m.inContext(e.Command, true)
+}
+
+func (m matcher) onHost(e effect.Effect) bool {
+	return slices.ContainsFunc(m.Hosts, func(host string) bool { return matchName(host, e.Host) || matchName(host, e.Machine) })
 }
 
 // discards reports whether git would drop the changes to a file among the rule's paths.
@@ -76,14 +81,16 @@ func (m matcher) discards(e effect.Effect) bool {
 // excuses reports whether a rule that relaxes applies to the whole of an effect.
 func (m matcher) excuses(e effect.Effect) bool {
 	named := len(m.Hosts) > 0
-	if named && !matchAnyWord(m.Hosts, e.Host) && !matchAnyWord(m.Hosts, e.Machine) {
+	if named && !m.onHost(e) {
 		return false
 	}
 	// A path or a command that is fine here may not be on another machine.
 	here := func(machine string) bool { return machine == "" || named }
 	return m.ofKind(e) &&
 		(m.Program == "" || slices.ContainsFunc(m.lineage(e), func(c effect.Command) bool { return here(c.Machine) && m.runsExactly(c) })) &&
-		(len(m.Paths) == 0 || here(e.Machine) && m.paths.covers(e))
+		(len(m.Paths) == 0 || here(e.Machine) && m.paths.covers(e)) &&
+		(len(m.Branches) == 0 || m.onBranch(e)) &&
+		m.inContext(e.Command, false)
 }
 
 func (m matcher) ofKind(e effect.Effect) bool {
@@ -101,15 +108,23 @@ func (c *Case) lineage(e effect.Effect) []effect.Command {
 
 func (m matcher) named(c effect.Command) bool {
 	// Case is ignored, as the file systems of macOS and Windows do.
-	return matchWord(strings.ToLower(m.Program[strings.LastIndexByte(m.Program, '/')+1:]), strings.ToLower(c.Name))
+	name := m.Program[strings.LastIndexByte(m.Program, '/')+1:]
+	return matchName(name, c.Name) || matchName(name, c.Name+".exe")
 }
 
 // runsWith reports whether a command has each of the rule's arguments, in any order.
 func (m matcher) runsWith(c effect.Command) bool {
-	return m.named(c) && !slices.ContainsFunc(m.Args, func(want string) bool {
-		return want != anyArguments && !slices.ContainsFunc(c.Args, func(arg string) bool { return spells(want, arg) }) &&
-			!givenApart(want, c.Args)
+	given := func(want string) bool {
+		return want == anyArguments || slices.ContainsFunc(c.Args, func(arg string) bool { return spells(want, arg) }) || givenApart(want, c.Args)
+	}
+	// Several arguments are often written in one pair of quotes.
+	return m.named(c) && all(m.Args, func(want string) bool {
+		return given(want) || strings.TrimSpace(want) != "" && all(strings.Fields(want), given)
 	})
+}
+
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
 
 // spells reports whether arg is want, or holds that option: -f in -rf, --force in --force=yes.
@@ -145,7 +160,12 @@ const anyArguments = "..."
 // runsExactly reports whether a command has the rule's arguments, in order, and no others.
 // An argument that is only known when it runs could be any.
 func (m matcher) runsExactly(c effect.Command) bool {
-	return m.named(c) && (m.Args == nil || !c.Unresolved && sameArguments(m.Args, c.Args))
+	if !m.named(c) || m.Args != nil && c.Unresolved {
+		return false
+	}
+	// Several arguments may share a pair of quotes, but not where a space may be part of a file's name.
+	apart := func() []string { return strings.Fields(strings.Join(m.Args, " ")) }
+	return m.Args == nil || sameArguments(m.Args, c.Args) || len(m.Paths) == 0 && !slices.Contains(m.Args, "") && sameArguments(apart(), c.Args)
 }
 
 func sameArguments(want, args []string) bool {

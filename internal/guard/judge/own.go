@@ -14,6 +14,10 @@ import (
 // applyOwn applies the rules of the settings files. The user's come first, so that they cannot
 // undo the project's, and the administrator's last.
 func (j Judge) applyOwn(c *Case, rules []config.Rule) {
+	var users []bool // for each finding, whether a rule of the user's gave it its verdict
+	if len(rules) > 0 {
+		users = make([]bool, len(c.Findings))
+	}
 	for _, layer := range [...]config.Layer{config.User, config.Project, config.Managed} {
 		var changing []config.Rule
 		for _, r := range rules {
@@ -24,7 +28,8 @@ func (j Judge) applyOwn(c *Case, rules []config.Rule) {
 				changing = append(changing, r)
 			} else if m, applies := j.match(r, c); applies {
 				// Ahead of the others, so that among equal verdicts the rule's own message is shown.
-				c.Findings = append(m.objections(), c.Findings...)
+				found := m.objections()
+				c.Findings, users = append(found, c.Findings...), append(slices.Repeat([]bool{layer == config.User}, len(found)), users...)
 			}
 		}
 		for _, r := range changing {
@@ -32,9 +37,12 @@ func (j Judge) applyOwn(c *Case, rules []config.Rule) {
 			if !slices.ContainsFunc(c.Findings, func(f policy.Finding) bool { return overrides(r, f) }) {
 				continue
 			}
-			if m, applies := j.match(r, c); applies {
-				for i := range c.Findings {
-					m.change(&c.Findings[i])
+			m, applies := j.match(r, c)
+			for i := 0; applies && i < len(c.Findings); i++ {
+				// Even a trusted project relaxes neither the user's own rules nor what guards Belay.
+				mayRelax := layer != config.Project || c.Settings.Project.Trusted && !users[i] && !guardsBelay(c.Findings[i])
+				if m.change(&c.Findings[i], mayRelax) && layer == config.User {
+					users[i] = true
 				}
 			}
 		}
@@ -51,15 +59,15 @@ func (m matcher) objections() []policy.Finding {
 		}})
 	}
 	switch {
-	case len(m.Paths)+len(m.Hosts)+len(m.Effects) > 0:
+	case m.OnEffects():
 		for _, e := range m.Report.Effects {
-			if m.reaches(e) && (len(m.Paths) == 0 || len(m.Effects) > 0 || changesFiles(e)) {
-				object(e, cmp.Or(e.Host, e.Path, "this")+" is protected")
+			if m.reaches(e) && (len(m.Paths) == 0 || len(m.Effects)+len(m.Branches) > 0 || changesFiles(e)) {
+				object(e, m.protected(e)+" is protected")
 			}
 		}
 	case m.Program != "":
 		for i, command := range m.Report.Commands {
-			if m.runsWith(command) {
+			if m.runsWith(command) && m.inContext(i+1, true) {
 				object(effect.Effect{Source: command.Source, Command: i + 1, Machine: command.Machine}, "this use of "+command.Name+" is restricted")
 			}
 		}
@@ -67,6 +75,17 @@ func (m matcher) objections() []policy.Finding {
 		object(effect.Effect{}, "this call is restricted")
 	}
 	return found
+}
+
+// protected names what a rule on effects guards.
+func (m matcher) protected(e effect.Effect) string {
+	switch {
+	case m.onBranch(e):
+		return "the branch " + m.branch(e)
+	case len(m.Branches) > 0:
+		return "a branch that this may reach"
+	}
+	return cmp.Or(e.Host, e.Path, "this")
 }
 
 func changesFiles(e effect.Effect) bool {
@@ -77,24 +96,28 @@ func overrides(r config.Rule, f policy.Finding) bool {
 	return r.Overrides == "" || matchWord(r.Overrides, f.Verdict.Rule)
 }
 
-// change gives a finding the rule's verdict, if the rule is about it.
-func (m matcher) change(f *policy.Finding) {
+// change gives a finding the rule's verdict, if the rule is about it, and reports whether it did.
+func (m matcher) change(f *policy.Finding, mayRelax bool) bool {
 	v := &f.Verdict
 	if !overrides(m.Rule, *f) {
-		return
+		return false
 	}
 	if m.Rule.Verdict < v.Decision {
 		// Only a rule that names a denial lifts it.
-		if m.Origin.Layer == config.Project || v.Decision == event.Deny && m.Overrides == "" || !m.excuses(f.Effect) {
-			return
+		if !mayRelax || v.Decision == event.Deny && m.Overrides == "" || !m.excuses(f.Effect) {
+			return false
 		}
 	} else if !m.reaches(f.Effect) {
-		return
+		return false
+	}
+	if v.Decision.Holds() && !m.Rule.Verdict.Holds() && !f.Undoable {
+		m.Exception = m.ID
 	}
 	v.Decision, v.Instead, f.Undoable = m.Rule.Verdict, cmp.Or(m.Instead, v.Instead), false
 	if m.Message != "" {
 		v.Reason = m.Message + " (" + v.Reason + ")"
 	}
+	return true
 }
 
 // Subject names the whole call.

@@ -55,6 +55,7 @@ type Settings struct {
 	origins     map[string]Origin
 	protections []Rule
 	envFile     map[string]given
+	trustsAll   bool
 	builtIn     func() []Rule
 }
 

@@ -138,8 +138,11 @@ type trustRecord struct {
 // file from another project is not trusted, so only the folder's links are resolved.
 func (f ProjectFile) trust() (name string, r trustRecord) {
 	path := filepath.Join(files.Resolve(filepath.Dir(f.Path)), filepath.Base(f.Path))
-	return "trust-" + digest([]byte(path))[:32] + ".json", trustRecord{consentVersion, path, digest(f.content)}
+	return "trust-" + digest([]byte(path))[:32] + ".json", trustRecord{consentVersion, path, f.Digest()}
 }
+
+// Digest is the SHA-256 of the file's content.
+func (f ProjectFile) Digest() string { return digest(f.content) }
 
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
@@ -158,9 +161,18 @@ func (s *Settings) TrustForbidden() string {
 	return ""
 }
 
+// Trusting gives settings under which every project's file counts as trusted, to try out its examples.
+func (s *Settings) Trusting() *Settings {
+	trusting := *s
+	trusting.trustsAll = true
+	return &trusting
+}
+
 func (s *Settings) lookUpTrust() {
 	var stored trustRecord
-	if name, present := s.Project.trust(); s.readConsent(name, &stored) && s.TrustForbidden() == "" {
+	if s.trustsAll {
+		s.Project.Trusted = true
+	} else if name, present := s.Project.trust(); s.readConsent(name, &stored) && s.TrustForbidden() == "" {
 		s.Project.Trusted, s.Project.lapsed = stored == present, stored != present
 	}
 }

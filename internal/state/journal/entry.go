@@ -9,6 +9,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/state/config"
 )
 
 // Kind is what an entry records.
@@ -50,6 +51,10 @@ type Entry struct {
 	Snapshot string `json:"snapshot,omitempty"`
 	Micros   int64  `json:"latency_us,omitempty"`
 
+	// PassedBy names what let a call pass that would have been held: see [ByGrant] and the others.
+	PassedBy string  `json:"passed_by,omitempty"`
+	Remedy   *Remedy `json:"remedy,omitempty"` // of a hold
+
 	Lost    []string `json:"lost,omitempty"`    // the files whose work a call took away; Snapshot brings it back
 	Masked  []string `json:"masked,omitempty"`  // the names of the secrets that were kept from the model
 	Exposed []string `json:"exposed,omitempty"` // the names of those that could not be
@@ -59,6 +64,22 @@ type Entry struct {
 	Tokens Tokens `json:"tokens,omitzero"`
 	Calls  int    `json:"calls,omitempty"`  // the tool calls of a turn
 	Unseen int    `json:"unseen,omitempty"` // those among them that no hook saw
+}
+
+// How [Entry.PassedBy] starts. The code of a grant follows, or the id of an exception.
+const (
+	ByGrant     = "grant "
+	ByException = "exception "
+	ByOperator  = "operator"
+	ByPause     = "pause"
+)
+
+// Remedy is what would pass a held call for good. It is worked out at the hold, since the disk changes
+// afterwards and the journal keeps only the gist of a call.
+type Remedy struct {
+	Settings string        `json:"settings,omitempty"` // the user's file that the hook reads
+	Rules    []config.Rule `json:"rules,omitempty"`
+	Obstacle string        `json:"obstacle,omitempty"` // why there are no rules
 }
 
 // Tokens counts what a model read and wrote.

@@ -15,6 +15,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,6 +51,7 @@ type Request struct {
 	Holds []event.Verdict `json:"holds"`
 	// Exceptions are the narrowest rules that would pass the call for good; none if no rule can.
 	Exceptions []config.Rule `json:"exceptions,omitempty"`
+	Obstacle   string        `json:"obstacle,omitempty"` // why none can
 }
 
 // Fingerprint identifies what a call does, where, and why it is held. It leaves out what an agent
@@ -106,6 +108,21 @@ func (d Desk) Find(code string) (Request, error) {
 		}
 	}
 	return Request{}, fmt.Errorf("no held call has the code %q: a code works once, within 15 minutes; have the agent repeat the call", code)
+}
+
+// Waiting lists the requests that can still be granted, oldest first.
+func (d Desk) Waiting() []Request {
+	var waiting []Request
+	names, _ := os.ReadDir(d.dir)
+	for _, name := range names {
+		if code, held := strings.CutSuffix(name.Name(), ".held"); held {
+			if r, ok := read(d.path(code, "held")); ok {
+				waiting = append(waiting, r)
+			}
+		}
+	}
+	slices.SortFunc(waiting, func(a, b Request) int { return a.Time.Compare(b.Time) })
+	return waiting
 }
 
 // Withdraw uses up a request's code.

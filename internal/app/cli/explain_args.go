@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+)
+
+// endOfFlags marks where the command after explain begins, so that its flags are not taken for belay's.
+// Belay's own may still follow a command that is given in quotes, or stand at the very end as --json.
+func endOfFlags(args []string) []string {
+	takesValue := []string{"--config", "--env-file", "--event", "--host"}
+	inExplain := false
+	for i, arg := range args {
+		switch {
+		case arg == "--":
+			return args
+		case strings.HasPrefix(arg, "-"), i > 0 && slices.Contains(takesValue, args[i-1]):
+		case !inExplain && arg == "explain":
+			inExplain = true
+		case !inExplain || strings.ContainsAny(arg, " \t\n") || onlyOwnFlags(args[i+1:], takesValue):
+			return args
+		case args[len(args)-1] == "--json":
+			return slices.Concat(args[:i], []string{"--json", "--"}, args[i:len(args)-1])
+		default:
+			return slices.Concat(args[:i], []string{"--"}, args[i:])
+		}
+	}
+	return args
+}
+
+// onlyOwnFlags reports whether every flag among args is belay's, and no word follows them.
+func onlyOwnFlags(args, takesValue []string) bool {
+	begun := false
+	for i, arg := range args {
+		name, _, _ := strings.Cut(arg, "=")
+		switch {
+		case i > 0 && slices.Contains(takesValue, args[i-1]):
+		case arg == "--json" || slices.Contains(takesValue, name):
+			begun = true
+		case begun || strings.HasPrefix(arg, "-"):
+			return false
+		}
+	}
+	return true
+}
+
+// shellLine gives one word as it is. Of several, it quotes again those that the user's shell has kept together.
+func shellLine(words []string) string {
+	line := slices.Clone(words)
+	for i, word := range line[min(1, len(line)):] {
+		if !strings.ContainsAny(line[0], " \t\n") && (word == "" || strings.ContainsAny(word, " \t\n")) {
+			line[i+1] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(line, " ")
+}

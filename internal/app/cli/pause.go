@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/belay-hooks/belay/internal/state/config"
+	"github.com/belay-hooks/belay/internal/state/journal"
+)
+
+type pauseCmd struct {
+	For time.Duration `arg:"" optional:"" default:"30m" help:"How long, such as 30m or 2h; at most 24h."`
+}
+
+type resumeCmd struct{}
+
+// pauseView is the JSON of both commands.
+type pauseView struct {
+	Paused bool      `json:"paused"`
+	Until  time.Time `json:"until,omitzero"`
+}
+
+func (c pauseCmd) Run(a *app) error {
+	if err := needsPerson("pause", "pause Belay"); err != nil {
+		return err
+	}
+	s, err := a.asHooksRead()
+	if err != nil {
+		return fmt.Errorf("%w\nthe hooks refuse every call while the settings have a mistake, paused or not", err)
+	}
+	until, err := s.Pause(c.For)
+	if err != nil {
+		return err
+	}
+	if err := record(s, journal.Entry{Native: "pause", Reason: fmt.Sprintf("for %v, until %s", c.For, until.Format(time.RFC3339))}); err != nil {
+		_, undone := s.Resume()
+		return errors.Join(fmt.Errorf("Belay is not paused, because the journal cannot record it: %w", err), undone) //nolint:staticcheck // a name
+	}
+	if a.JSON {
+		return a.printJSON(pauseView{true, until})
+	}
+	a.say("Paused until %s, in every project. Calls are still recorded. `belay resume` ends it sooner.", clock(until))
+	if s.Guard != "local" {
+		a.say("The %s guard is still asked, and obeyed.", s.Guard)
+	}
+	return nil
+}
+
+func (resumeCmd) Run(a *app) error {
+	s, _ := a.asHooksRead() // no mistake in the settings keeps a pause from ending
+	paused, err := s.Resume()
+	if err != nil {
+		return err
+	}
+	if paused {
+		a.recordOrRemark(s, journal.Entry{Native: "resume", Reason: "the pause was ended"})
+	}
+	switch {
+	case a.JSON:
+		return a.printJSON(pauseView{})
+	case paused:
+		a.say("Resumed.")
+	default:
+		a.say("Belay was not paused.")
+	}
+	return nil
+}
+
+// record puts a person's act in the journal.
+func record(s *config.Settings, e journal.Entry) error {
+	e.Kind = journal.Event
+	return journal.Append(s.StateDir, e)
+}
+
+func (a *app) recordOrRemark(s *config.Settings, e journal.Entry) {
+	if err := record(s, e); err != nil {
+		a.remark("this is not in the journal: %v", err)
+	}
+}
