@@ -56,8 +56,8 @@ func (c allowCmd) Run(a *app) error {
 		return err
 	}
 	if !c.DryRun {
-		_ = journal.Append(s.StateDir, journal.Entry{ // a journal that cannot be written takes no grant back
-			Kind: journal.Event, Native: "allow-" + g.Granted, Host: g.Host, Session: g.session, Project: g.Project,
+		a.recordOrRemark(s, journal.Entry{
+			Native: "allow-" + g.Granted, Host: g.Host, Session: g.session, Project: g.Project,
 			Tool: g.Tool, Input: g.Input, Code: g.Code,
 		})
 	}
@@ -194,7 +194,7 @@ func listWaiting(a *app, s *config.Settings) error {
 	case err != nil:
 		return err
 	case a.JSON:
-		return a.printJSON(viewsOf(waiting, outcomes))
+		return a.printJSON(entryViewsOf(waiting, outcomes))
 	case len(waiting) == 0:
 		a.say("Nothing waits. `belay allow ID --always` makes an exception of any hold in `belay log`.")
 		return nil

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/intel"
+	"github.com/belay-hooks/belay/internal/app/export"
 	"github.com/belay-hooks/belay/internal/app/probe"
 	"github.com/belay-hooks/belay/internal/guard/remote"
 	"github.com/belay-hooks/belay/internal/host/setup"
@@ -28,6 +29,7 @@ type diagnosis struct {
 	Posture     string           `json:"posture"`
 	PausedUntil time.Time        `json:"paused_until,omitzero"`
 	Checkpoints checkpoint.Usage `json:"checkpoints"`
+	Export      *export.Status   `json:"export,omitempty"`
 	Problems    []string         `json:"problems"`
 	Notices     []string         `json:"notices"`
 }
@@ -71,6 +73,9 @@ func diagnose(ctx context.Context, s *config.Settings, project string, broken er
 	}
 	d.PausedUntil, _ = s.PausedUntil()
 	d.Notices = append(listOf(local.Notices), d.strayVersions()...)
+	if d.Export = exportStatus(s); d.Export != nil && d.Export.Problem != "" {
+		d.Notices = append(d.Notices, "the export is failing: see `belay export --status`")
+	}
 	if broken == nil {
 		d.askGuard(ctx, s)
 	} else if s.Guard != "local" {
@@ -143,7 +148,7 @@ func (a *app) printDiagnosis(d diagnosis) {
 		spool = fmt.Sprintf("%s waiting, %d dropped", count(d.Guard.Waiting, "event"), d.Guard.Dropped)
 	}
 	a.details("", "guard", guard, "spool", spool, "mode", d.Mode, "preset", d.Preset, "posture", d.Posture,
-		"settings", d.Settings, "policy", d.Policy, "checkpoints", describeUsage(d.Checkpoints))
+		"settings", d.Settings, "policy", d.Policy, "checkpoints", describeUsage(d.Checkpoints), "export", describeExport(d.Export))
 	a.list("problem:", d.Problems)
 	a.list("notice:", d.Notices)
 }

@@ -104,7 +104,7 @@ func (l *listing) each(reader *journal.Reader, show func(entryView) error) error
 		case l.skip > 0:
 			l.skip--
 		default:
-			failed = show(viewOf(e, l.outcomes))
+			failed = show(entryViewOf(e, l.outcomes))
 		}
 	})
 	if failed != nil {
@@ -157,7 +157,7 @@ func (l *listing) print(a *app, reader *journal.Reader) error {
 }
 
 func (l *listing) follow(a *app, reader *journal.Reader) error {
-	widths := []int{10, len(time.DateTime), 7, 24, 14, 12, 0}
+	widths := []int{10, len(time.DateTime), 7, 24, 14, 32, 0}
 	if !a.JSON {
 		a.row("", widths, logHeading())
 	}
@@ -205,7 +205,7 @@ func (c logCmd) showOne(a *app, stateDir string) error {
 	case len(found) > 1:
 		return fmt.Errorf("several entries start with %q: give more of the id", c.ID)
 	}
-	v := viewOf(found[0], outcomes)
+	v := entryViewOf(found[0], outcomes)
 	if a.JSON {
 		return a.printJSON(v)
 	}

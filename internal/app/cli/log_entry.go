@@ -19,16 +19,16 @@ type entryView struct {
 	Waiting bool         `json:"waiting,omitempty"` // a person can still answer
 }
 
-func viewOf(e journal.Entry, outcomes *journal.Outcomes) entryView {
+func entryViewOf(e journal.Entry, outcomes *journal.Outcomes) entryView {
 	outcome := outcomes.Of(e.ID)
 	e.PassedBy = cmp.Or(outcome.By, e.PassedBy)
 	return entryView{e, outcome.Fate, outcome.Open}
 }
 
-func viewsOf(entries []journal.Entry, outcomes *journal.Outcomes) []entryView {
+func entryViewsOf(entries []journal.Entry, outcomes *journal.Outcomes) []entryView {
 	views := []entryView{}
 	for _, e := range entries {
-		views = append(views, viewOf(e, outcomes))
+		views = append(views, entryViewOf(e, outcomes))
 	}
 	return views
 }
@@ -61,7 +61,7 @@ func happening(e journal.Entry) string {
 	return strings.Join(names, ", ")
 }
 
-func logHeading() row { return heading("ID", "TIME", "VERDICT", "RULE", "PROJECT", "OUTCOME", "CALL") }
+func logHeading() row { return heading("ID", "TIME", "VERDICT", "RULE", "PROJECT", "CALL", "OUTCOME") }
 
 func (v entryView) row() row {
 	what, outcome := verdictOf(v.Entry), v.outcome()
@@ -69,7 +69,7 @@ func (v entryView) row() row {
 		what, outcome = styled{"35", happening(v.Entry)}, few(append(append(listOf(v.Lost), v.Exposed...), v.Masked...))
 	}
 	project := filepath.Base(cmp.Or(v.Project, "-"))
-	return row{dim(v.ID), clock(v.Time), what, cmp.Or(v.Rule, "-"), project, cmp.Or(outcome, "-"), callOf(v.Entry)}
+	return row{dim(v.ID), clock(v.Time), what, cmp.Or(v.Rule, "-"), project, callOf(v.Entry), outcome}
 }
 
 // few names the first of some items.

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"time"
 
+	"github.com/belay-hooks/belay/internal/guard/forward"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
 )
@@ -33,9 +35,9 @@ func (c pauseCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if err := record(s, journal.Entry{Native: "pause", Reason: fmt.Sprintf("for %v, until %s", c.For, until.Format(time.RFC3339))}); err != nil {
+	if err := a.record(s, journal.Entry{Native: "pause", Reason: fmt.Sprintf("for %v, until %s", c.For, until.Format(time.RFC3339))}); err != nil {
 		_, undone := s.Resume()
-		return errors.Join(fmt.Errorf("Belay is not paused, because the journal cannot record it: %w", err), undone) //nolint:staticcheck // a name
+		return errors.Join(fmt.Errorf("there is no pause, because the journal cannot record it: %w", err), undone)
 	}
 	if a.JSON {
 		return a.printJSON(pauseView{true, until})
@@ -67,14 +69,20 @@ func (resumeCmd) Run(a *app) error {
 	return nil
 }
 
-// record puts a person's act in the journal.
-func record(s *config.Settings, e journal.Entry) error {
+// record puts a person's act in the journal, and has it exported at once.
+func (a *app) record(s *config.Settings, e journal.Entry) error {
 	e.Kind = journal.Event
-	return journal.Append(s.StateDir, e)
+	if err := journal.Append(s.StateDir, e); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(a.ctx, 2*time.Second)
+	defer cancel()
+	_ = forward.Deliver(ctx, s) // what is left goes with the next hook
+	return nil
 }
 
 func (a *app) recordOrRemark(s *config.Settings, e journal.Entry) {
-	if err := record(s, e); err != nil {
+	if err := a.record(s, e); err != nil {
 		a.remark("this is not in the journal: %v", err)
 	}
 }

@@ -59,7 +59,7 @@ func (c reportCmd) Run(a *app) error {
 	}
 	if err := journal.NewReader(s.StateDir).Each(func(e journal.Entry) {
 		if inScope(e) {
-			r.add(viewOf(e, outcomes))
+			r.add(entryViewOf(e, outcomes))
 		}
 	}); err != nil {
 		return err
@@ -177,7 +177,7 @@ func (r *report) printMarkdown(a *app) {
 	if len(r.Entries) == 0 {
 		return
 	}
-	a.say("\n| Id | Time | Verdict | Rule | Project | Outcome | Call |\n|---|---|---|---|---|---|---|")
+	a.say("\n| Id | Time | Verdict | Rule | Project | Call | Outcome |\n|---|---|---|---|---|---|---|")
 	for _, line := range r.rows()[1:] {
 		var cells []string
 		for _, cell := range line {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/belay-hooks/belay/internal/app/export"
 	"github.com/belay-hooks/belay/internal/app/probe"
 	"github.com/belay-hooks/belay/internal/base/version"
 	"github.com/belay-hooks/belay/internal/host/setup"
@@ -29,6 +30,7 @@ type status struct {
 	ProjectFile string           `json:"project_file,omitempty"`
 	Trusted     bool             `json:"trusted,omitempty"`
 	Checkpoints checkpoint.Usage `json:"checkpoints"`
+	Export      *export.Status   `json:"export,omitempty"`
 	LastCall    time.Time        `json:"last_call,omitzero"`
 	Calls       int              `json:"calls_24h"`
 	Holds       int              `json:"holds_24h"`
@@ -47,6 +49,7 @@ func (statusCmd) Run(a *app) error {
 		Hosts:   listOf(probe.Wired(probe.Options{Machine: setup.Machine{Home: s.Home, Project: cwd, Getenv: s.Getenv}, Settings: user})),
 		Notices: listOf(s.Notices),
 	}
+	st.Export = exportStatus(user)
 	st.PausedUntil, _ = s.PausedUntil()
 	st.Problems = messages(broken, brokenProject, st.readJournal(s))
 	if a.JSON {
@@ -70,7 +73,7 @@ func (st *status) readJournal(s *config.Settings) error {
 		}
 		return e.Held()
 	}, shown)
-	st.Recent = viewsOf(recent, outcomes)
+	st.Recent = entryViewsOf(recent, outcomes)
 	return err
 }
 
@@ -89,7 +92,7 @@ func (st *status) print(a *app) {
 	a.details("", "version", st.Version,
 		"hosts", cmp.Or(strings.Join(st.Hosts, ", "), "none is wired: run install-hooks --global --governance"),
 		"posture", fmt.Sprintf("%s (mode %s, preset %s)", st.Posture, st.Mode, st.Preset), "paused", paused, "guard", st.Guard,
-		"settings", st.Settings, "project", project, "checkpoints", describeUsage(st.Checkpoints), "activity", activity)
+		"settings", st.Settings, "project", project, "checkpoints", describeUsage(st.Checkpoints), "export", describeExport(st.Export), "activity", activity)
 	a.list("problem:", st.Problems)
 	a.list("notice:", st.Notices)
 	if len(st.Recent) > 0 {
@@ -113,6 +116,27 @@ func describeUsage(u checkpoint.Usage) string {
 		return "off; " + text
 	}
 	return text
+}
+
+// exportStatus is nil where nothing is exported.
+func exportStatus(s *config.Settings) *export.Status {
+	exporter, err := export.New(s)
+	if err != nil {
+		return nil
+	}
+	return new(exporter.Status())
+}
+
+func describeExport(x *export.Status) string {
+	switch {
+	case x == nil:
+		return ""
+	case x.Problem != "":
+		return x.URL + ", failing: " + x.Problem
+	case !x.Done():
+		return x.URL + "; some records wait, which `belay export` sends"
+	}
+	return x.URL + "; nothing waits"
 }
 
 // messages gives the text of each error that is one.
