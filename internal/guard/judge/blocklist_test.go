@@ -17,8 +17,8 @@ func TestMatch(t *testing.T) {
 	}{
 		{pay, []string{"mcp__pay-pal", "mcp__pay_pal__*", "mcp__pay-pal__send", "mcp__*__se*", "*"}, []string{"mcp__pay", "mcp__pay-pal__list", "Bash", "[", ""}},
 		{
-			shell, []string{"Bash", "run_*", "Bash(git push:*)", "Bash(git *)", "Bash(git push a/b)", "Bash(git push a*)"},
-			[]string{"bash", "Write", "Bash(git push)", "Bash(git pull *)", "Bash()"},
+			shell, []string{"Bash", "bash", "run_*", "Bash(git push:*)", "Bash(git *)", "Bash(git push a/b)", "Bash(git push a*)"},
+			[]string{"bas", "Write", "Bash(git push)", "Bash(git pull *)", "Bash()"},
 		},
 	} {
 		for want, rules := range map[bool][]string{true: c.holds, false: c.passes} {

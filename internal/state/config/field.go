@@ -94,11 +94,17 @@ func duration(p *time.Duration, unit time.Duration) field[time.Duration] {
 	}}
 }
 
+// lacksUnit takes a bare number of three digits for a mistake, as it is likely meant as milliseconds.
 func lacksUnit(raw any, d time.Duration) error {
-	if n, bare := number(raw); bare && n != 0 {
-		return fmt.Errorf(`= %v needs a unit, such as "%[1]vms" or "%[1]vs": it is read as %v`, raw, d)
+	n, bare := number(raw)
+	if !bare || n == 0 {
+		return nil
 	}
-	return nil
+	err := fmt.Errorf(`= %v needs a unit, such as "%[1]vms" or "%[1]vs": it is read as %v`, raw, d)
+	if n < 100 || d < time.Minute {
+		return advice{err}
+	}
+	return err
 }
 
 func number(raw any) (float64, bool) {

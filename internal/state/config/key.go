@@ -52,6 +52,9 @@ type binding interface {
 // word is the text of a variable or flag, which unlike a TOML string may stand for any type.
 type word string
 
+// advice is a flaw in what most likely works as it was meant.
+type advice struct{ error }
+
 type outcome int
 
 const (

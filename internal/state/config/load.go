@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/user"
@@ -125,10 +126,16 @@ func (l *loader) fail(err error) {
 
 func (l *loader) notice(err error) { l.Notices = append(l.Notices, err.Error()) }
 
-// flaw notes what cannot work as it was meant, and yet must not stop the hooks.
-func (l *loader) flaw(err error) {
+// flaw notes that a key cannot work as it was meant. That must not stop the hooks.
+func (l *loader) flaw(origin Origin, key string, flaw error) {
+	if flaw == nil {
+		return
+	}
+	err := origin.Errorf("%s %v", key, flaw)
 	l.notice(err)
-	l.Flaws = append(l.Flaws, err.Error())
+	if _, mild := errors.AsType[advice](flaw); !mild {
+		l.Flaws = append(l.Flaws, err.Error())
+	}
 }
 
 // table lists every key. Most hooks have nothing to set, and never build it.
@@ -176,9 +183,7 @@ func (l *loader) accept(v given) {
 	l.protect(v)
 	// The variables of DashClaw and ClawSentry are spelt as those programs want them.
 	if k, _ := l.key(v.name); v.origin.doc != nil || strings.HasPrefix(v.origin.Name, "BELAY_") {
-		if err := k.field.flaw(v.raw); err != nil {
-			l.flaw(v.origin.Errorf("%s %v", v.name, err))
-		}
+		l.flaw(v.origin, v.name, k.field.flaw(v.raw))
 	}
 }
 

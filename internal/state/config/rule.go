@@ -201,9 +201,7 @@ func (l *loader) parseRule(table map[string]any, origin Origin) (Rule, error) {
 		if err := field.set(table[name]); err != nil {
 			return r, origin.at(name).Errorf("%s %v", name, err)
 		}
-		if err := field.flaw(table[name]); err != nil {
-			l.flaw(origin.at(name).Errorf("%s %v", name, err))
-		}
+		l.flaw(origin.at(name), name, field.flaw(table[name]))
 	}
 	switch {
 	case r.Verdict.UnmarshalText([]byte(verdict)) != nil:
@@ -217,8 +215,7 @@ func (l *loader) parseRule(table map[string]any, origin Origin) (Rule, error) {
 	}
 	r.Tool = strings.TrimSpace(r.Tool)
 	r.splitProgram()
-	if key, err := r.flaw(); err != nil {
-		l.flaw(origin.at(key).Errorf("%s %v", key, err))
-	}
+	key, flaw := r.flaw()
+	l.flaw(origin.at(key), key, flaw)
 	return r, nil
 }
