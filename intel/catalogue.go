@@ -1,8 +1,9 @@
 package intel
 
 import (
+	"slices"
+
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Tool is a tool's entry in the catalogue.
@@ -15,40 +16,66 @@ type Tool struct {
 	Risk int `json:"risk"`
 }
 
+type entry struct {
+	names []string
+	kinds []event.ToolKind
+	tool  Tool
+}
+
 // entries are tried in order: by a tool's own name, or else by its kind.
-var entries = []struct {
-	names, kinds string
-	Tool
-}{
-	{"MultiEdit", "write patch", Tool{"file_io", "workspace_write", 40}},
-	{"TodoWrite write_todos update_plan", "", Tool{"file_io", "workspace_write", 20}},
-	{"RemoteTrigger", "", Tool{"orchestration", "danger", 70}},
-	{"TeamCreate", "", Tool{"orchestration", "danger", 65}},
-	{"Skill TeamDelete activate_skill", "", Tool{"orchestration", "danger", 60}},
-	{"CronCreate ScheduleWakeup cronjob", "", Tool{"orchestration", "danger", 55}},
-	{"CronDelete", "", Tool{"orchestration", "danger", 50}},
-	{"EnterWorktree", "", Tool{"orchestration", "danger", 45}},
-	{"ExitWorktree", "", Tool{"orchestration", "danger", 30}},
-	{"TaskStop", "", Tool{"orchestration", "workspace_write", 30}},
-	{"TaskCreate TaskUpdate", "", Tool{"orchestration", "workspace_write", 25}},
-	{"AskUserQuestion SendUserMessage SendMessage ask_user", "", Tool{"interactive", "prompt", 10}},
-	{"Config", "", Tool{"system", "allow", 5}},
-	{"EnterPlanMode ExitPlanMode Sleep StructuredOutput enter_plan_mode complete_task update_topic", "", Tool{"system", "allow", 0}},
-	{"", "shell powershell", Tool{"execution", "danger", 70}},
-	{"REPL", "code", Tool{"execution", "danger", 65}},
-	{"", "edit", Tool{"file_io", "workspace_write", 35}},
-	{"Task Workflow", "agent", Tool{"orchestration", "danger", 75}},
-	{"", "mcp", Tool{"mcp", "workspace_write", 30}},
-	{"", "fetch", Tool{"search", "readonly", 15}},
-	{"", "web_search", Tool{"search", "readonly", 10}},
-	{"ToolSearch LSP TaskGet TaskList TaskOutput CronList NotebookRead ListAgents", "read grep glob", Tool{"search", "readonly", 5}},
+var entries = []entry{
+	{
+		names: []string{"MultiEdit"},
+		kinds: []event.ToolKind{event.Write, event.Patch},
+		tool:  Tool{Category: "file_io", Permission: "workspace_write", Risk: 40},
+	},
+	{
+		names: []string{"TodoWrite", "write_todos", "update_plan"},
+		tool:  Tool{Category: "file_io", Permission: "workspace_write", Risk: 20},
+	},
+	{names: []string{"RemoteTrigger"}, tool: Tool{Category: "orchestration", Permission: "danger", Risk: 70}},
+	{names: []string{"TeamCreate"}, tool: Tool{Category: "orchestration", Permission: "danger", Risk: 65}},
+	{names: []string{"Skill", "TeamDelete", "activate_skill"}, tool: Tool{Category: "orchestration", Permission: "danger", Risk: 60}},
+	{names: []string{"CronCreate", "ScheduleWakeup", "cronjob"}, tool: Tool{Category: "orchestration", Permission: "danger", Risk: 55}},
+	{names: []string{"CronDelete"}, tool: Tool{Category: "orchestration", Permission: "danger", Risk: 50}},
+	{names: []string{"EnterWorktree"}, tool: Tool{Category: "orchestration", Permission: "danger", Risk: 45}},
+	{names: []string{"ExitWorktree"}, tool: Tool{Category: "orchestration", Permission: "danger", Risk: 30}},
+	{names: []string{"TaskStop"}, tool: Tool{Category: "orchestration", Permission: "workspace_write", Risk: 30}},
+	{names: []string{"TaskCreate", "TaskUpdate"}, tool: Tool{Category: "orchestration", Permission: "workspace_write", Risk: 25}},
+	{
+		names: []string{"AskUserQuestion", "SendUserMessage", "SendMessage", "ask_user"},
+		tool:  Tool{Category: "interactive", Permission: "prompt", Risk: 10},
+	},
+	{names: []string{"Config"}, tool: Tool{Category: "system", Permission: "allow", Risk: 5}},
+	{
+		names: []string{
+			"EnterPlanMode", "ExitPlanMode", "Sleep", "StructuredOutput", "enter_plan_mode", "complete_task", "update_topic",
+		},
+		tool: Tool{Category: "system", Permission: "allow", Risk: 0},
+	},
+	{kinds: []event.ToolKind{event.Shell, event.PowerShell}, tool: Tool{Category: "execution", Permission: "danger", Risk: 70}},
+	{names: []string{"REPL"}, kinds: []event.ToolKind{event.Code}, tool: Tool{Category: "execution", Permission: "danger", Risk: 65}},
+	{kinds: []event.ToolKind{event.Edit}, tool: Tool{Category: "file_io", Permission: "workspace_write", Risk: 35}},
+	{
+		names: []string{"Task", "Workflow"},
+		kinds: []event.ToolKind{event.Agent},
+		tool:  Tool{Category: "orchestration", Permission: "danger", Risk: 75},
+	},
+	{kinds: []event.ToolKind{event.MCP}, tool: Tool{Category: "mcp", Permission: "workspace_write", Risk: 30}},
+	{kinds: []event.ToolKind{event.Fetch}, tool: Tool{Category: "search", Permission: "readonly", Risk: 15}},
+	{kinds: []event.ToolKind{event.WebSearch}, tool: Tool{Category: "search", Permission: "readonly", Risk: 10}},
+	{
+		names: []string{"ToolSearch", "LSP", "TaskGet", "TaskList", "TaskOutput", "CronList", "NotebookRead", "ListAgents"},
+		kinds: []event.ToolKind{event.Read, event.Grep, event.Glob},
+		tool:  Tool{Category: "search", Permission: "readonly", Risk: 5},
+	},
 }
 
 func catalogue(tool event.Tool) Tool {
 	for _, e := range entries {
-		if words.Has(e.names, tool.Name) || words.Has(e.kinds, string(tool.Kind)) {
-			return e.Tool
+		if slices.Contains(e.names, tool.Name) || slices.Contains(e.kinds, tool.Kind) {
+			return e.tool
 		}
 	}
-	return Tool{"unknown", "workspace_write", 30}
+	return Tool{Category: "unknown", Permission: "workspace_write", Risk: 30}
 }

@@ -162,13 +162,33 @@ func (r *reader) request(name string, first val, arguments []val) val {
 	return val{text: request.Do(r.p)}
 }
 
+// keepText are the methods whose result holds what their receiver does.
+var keepText = list{
+	"read", "readlines", "readline", "decode", "encode", "strip", "trim", "chomp", "rstrip", "resolve", "absolute", "as_posix",
+	"toString", "to_s", "to_h", "inspect", "items", "values", "copy", "text", "json", "split", "splitlines",
+}
+
+func pathMethod(name string) action {
+	switch name {
+	case "unlink":
+		return deletes
+	case "rmtree":
+		return deletesTree
+	case "write_text", "write_bytes":
+		return writes
+	case "read_text", "read_bytes":
+		return reads
+	case "open":
+		return opens
+	}
+	return 0
+}
+
 // method follows a call on a path, a string, a file or a database, known by the method's name.
 func (r *reader) method(f, receiver val, arguments []val) val {
 	name := methodName(f.name)
 	first := argument(arguments, 0, "")
-	if as, ok := map[string]action{
-		"unlink": deletes, "rmtree": deletesTree, "write_text": writes, "write_bytes": writes, "read_text": reads, "read_bytes": reads, "open": opens,
-	}[name]; ok && receiver.text != "" && receiver.text != value.Unknown {
+	if as := pathMethod(name); as != 0 && receiver.text != "" && receiver.text != value.Unknown {
 		readings, _ := r.p.Readings([]string{receiver.text})
 		result := unknown()
 		for _, reading := range readings {
@@ -217,7 +237,7 @@ func (r *reader) method(f, receiver val, arguments []val) val {
 			receiver, first = first, receiver
 		}
 		text = strings.ReplaceAll(r.text(first), " ", receiver.text[:min(len(receiver.text), len(value.Unknown))])
-	case words.Has("read readlines readline decode encode strip trim chomp rstrip resolve absolute as_posix toString to_s to_h inspect items values copy text json split splitlines", name):
+	case slices.Contains(keepText, name):
 		text = receiver.text
 	}
 	if words.Has("ENV.inspect ENV.to_h", f.name) {

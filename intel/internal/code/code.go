@@ -159,13 +159,23 @@ func (r *reader) startsBlock() bool {
 	return (r.lang == JavaScript || r.lang == Mongo) && r.peek(1).is("=>") && r.peek(2).is("{")
 }
 
+// startsKeyedItem recognises a key in a table, or a keyword argument.
+func (r *reader) startsKeyedItem(first, second token, closer string) bool {
+	if first.kind != tName && first.kind != tString {
+		return false
+	}
+	tableKey := closer != "" && second.is(": =>")
+	keyword := closer == ")" && r.lang != Perl && second.is("=")
+	return (tableKey || keyword) && !r.startsBlock()
+}
+
 func (r *reader) statement(closer string) val {
 	first, second := r.peek(0), r.peek(1)
 	switch {
 	case first.kind == tName && !value.Known(first.text):
 		r.at++
 		r.p.Opaque(first.text)
-	case (first.kind == tName || first.kind == tString) && (closer != "" && second.is(": =>") || closer == ")" && r.lang != Perl && second.is("=")) && !r.startsBlock():
+	case r.startsKeyedItem(first, second, closer):
 		r.at += 2
 		v := r.expression()
 		v.key = first.text

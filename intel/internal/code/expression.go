@@ -179,7 +179,7 @@ func (r *reader) postfix(v val) val {
 		case dot && r.peek(ahead+1).kind == tName:
 			receiver, v = v, r.member(v, r.peek(ahead+1).text)
 			r.at += ahead + 2
-			if r.lang == Ruby && v.name != "" && !r.peek(0).is("( :: !") && (!r.peek(0).is(".") || receiver.text != value.Unknown) && !r.startsArguments(v) {
+			if r.lang == Ruby && r.isBareCall(v, receiver) {
 				v = r.apply(v, receiver, r.at, nil)
 			}
 		case r.lang == Ruby && r.peek(1).is("(") && r.accept("!"):
@@ -201,8 +201,20 @@ func (r *reader) postfix(v val) val {
 // startsArguments reports whether a call without brackets follows v.
 func (r *reader) startsArguments(v val) bool {
 	next := r.peek(0)
-	return (r.lang == Ruby || r.lang == Perl || r.lang == PHP) && find(v.name) != 0 &&
-		(next.kind == tString || next.kind == tCommand || next.kind == tName && !next.is("if unless or and do for while end") || next.is("% @") || next.is("<") && r.peek(2).is(">"))
+	if r.lang != Ruby && r.lang != Perl && r.lang != PHP || find(v.name) == 0 {
+		return false
+	}
+	literal := next.kind == tString || next.kind == tCommand || next.is("% @")
+	name := next.kind == tName && !next.is("if unless or and do for while end")
+	handle := next.is("<") && r.peek(2).is(">")
+	return literal || name || handle
+}
+
+// isBareCall reports whether Ruby calls the member v here, with neither brackets nor arguments.
+func (r *reader) isBareCall(v, receiver val) bool {
+	next := r.peek(0)
+	partOfName := next.is(".") && receiver.text == value.Unknown
+	return v.name != "" && !next.is("( :: !") && !partOfName && !r.startsArguments(v)
 }
 
 func (r *reader) bareArguments() []val {

@@ -23,7 +23,8 @@ func forksForever(lang Language, src string) bool {
 		}
 		forks = forks || words.Has("fork pcntl_fork", t.text)
 		condition := tokens[i+1 : min(i+3, len(tokens))]
-		endless = endless || t.text == "loop" || t.text == "while" && slices.ContainsFunc(condition, func(c token) bool { return words.Has("True true 1 fork", c.text) })
+		alwaysTrue := func(c token) bool { return words.Has("True true 1 fork", c.text) }
+		endless = endless || t.text == "loop" || t.text == "while" && slices.ContainsFunc(condition, alwaysTrue)
 	}
 	return forks && endless
 }

@@ -119,7 +119,8 @@ func (r *reader) apply(f, receiver val, from int, arguments []val) val {
 
 // unfiltered gives v, unless it is a listed file and body may pick among those.
 func unfiltered(v val, body []token) val {
-	if strings.Contains(v.text, value.Star) && slices.ContainsFunc(body, func(t token) bool { return t.is("if unless case switch && || ? and or") }) {
+	picks := func(t token) bool { return t.is("if unless case switch && || ? and or") }
+	if strings.Contains(v.text, value.Star) && slices.ContainsFunc(body, picks) {
 		return unknown()
 	}
 	return v

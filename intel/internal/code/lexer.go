@@ -77,7 +77,9 @@ func (l *lexer) next() {
 		l.at++
 	case strings.HasPrefix(rest, "\\\n"):
 		l.at += 2
-	case c == '#' && (!slashes || l.lang == PHP || start == 0), slashes && strings.HasPrefix(rest, "//"), l.lang == Lua && strings.HasPrefix(rest, "--"):
+	case c == '#' && (!slashes || l.lang == PHP || start == 0),
+		slashes && strings.HasPrefix(rest, "//"),
+		l.lang == Lua && strings.HasPrefix(rest, "--"):
 		l.skipPast("\n")
 		l.at--
 	case slashes && strings.HasPrefix(rest, "/*"):

@@ -18,22 +18,38 @@ func (r *reader) databaseCall(dotted, name string, arguments []val) {
 			sql.Run(r.p, first.text)
 		}
 	}
-	unfiltered := len(arguments) == 0 || first.list && len(first.items) == 0
-	_, dropsByCommand := option(arguments, "dropDatabase drop")
-	empties := words.Has("dropDatabase drop_database drop_collection drop_all flushall flushdb flushAll flushDb delete_table", name) ||
-		words.Has("deleteMany delete_many updateMany", name) && unfiltered ||
-		r.lang == Mongo && (words.Has("drop dropAllUsers", name) || name == "remove" && unfiltered || words.Has("runCommand adminCommand", name) && dropsByCommand) ||
-		strings.HasSuffix(dotted, ".objects.all().delete") ||
-		(r.lang == Ruby || r.lang == PHP) && words.Has("delete_all destroy_all truncate", name) && unfiltered && !strings.Contains(dotted, "(...)")
 	ownCode := dotted == instance+"."+name || strings.Contains(dotted, "/") // a method, or from a file beside it
-	if empties && !r.throwaway && !ownCode {
+	if r.emptiesStore(dotted, name, arguments) && !r.throwaway && !ownCode {
 		r.p.Does(effect.Destroy, effect.Database, "drop or empty a whole store with "+name)
 	}
 }
 
+func (r *reader) emptiesStore(dotted, name string, arguments []val) bool {
+	first := argument(arguments, 0, "")
+	unfiltered := len(arguments) == 0 || first.list && len(first.items) == 0
+	switch name {
+	case "dropDatabase", "drop_database", "drop_collection", "drop_all", "flushall", "flushdb", "flushAll", "flushDb", "delete_table":
+		return true
+	case "deleteMany", "delete_many", "updateMany":
+		return unfiltered
+	case "drop", "dropAllUsers":
+		return r.lang == Mongo
+	case "remove":
+		return r.lang == Mongo && unfiltered
+	case "runCommand", "adminCommand":
+		_, drops := option(arguments, "dropDatabase drop")
+		return r.lang == Mongo && drops
+	case "delete_all", "destroy_all", "truncate":
+		narrowedBefore := strings.Contains(dotted, "(...)")
+		return (r.lang == Ruby || r.lang == PHP) && unfiltered && !narrowedBefore
+	}
+	return strings.HasSuffix(dotted, ".objects.all().delete")
+}
+
 // cloudCall follows the calls of the AWS library that delete more than one message, item or object.
 func (r *reader) cloudCall(dotted, name string) {
-	deletes := words.Fits("delete_* terminate_* purge_*", name) && !words.Fits("delete_message* delete_item delete_object delete_tags", name)
+	single := words.Fits("delete_message* delete_item delete_object delete_tags", name)
+	deletes := words.Fits("delete_* terminate_* purge_*", name) && !single
 	if r.cloud && (deletes || words.Fits("*.all().delete *.Bucket(...).delete", dotted)) {
 		r.p.Does(effect.Destroy, effect.Infrastructure, "delete cloud resources with "+name)
 	}

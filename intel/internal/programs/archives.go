@@ -142,7 +142,8 @@ func remoteEnd(word string) (host, file string, ok bool) {
 func synchronise(p *proc.Proc) {
 	valued := "-i -P -o -F -J -l -c -S"
 	if p.Name == "rsync" {
-		valued = "-e -f -T -B --rsh --exclude --include --filter --exclude-from --include-from --files-from --chmod --chown --port --rsync-path --backup-dir --link-dest --bwlimit --log-file --password-file"
+		valued = "-e -f -T -B --rsh --exclude --include --filter --exclude-from --include-from --files-from --chmod --chown --port " +
+			"--rsync-path --backup-dir --link-dest --bwlimit --log-file --password-file"
 	}
 	line := args.Parse(p.Args, valued)
 	if len(line.Operands) < 2 || p.Name == "rsync" && line.Has("-n --dry-run --list-only") {
@@ -189,22 +190,27 @@ func extraneous(p *proc.Proc, source, to string, line args.Line, elsewhere bool)
 		return to
 	}
 	root, from := p.Abs(to), p.Locate(source, true).Path
-	return p.New(value.Hole{Found: &value.Found{Root: root, Shown: to, Pattern: "what the source lacks", Match: func(file string, _ bool) bool {
+	lacking := func(file string, _ bool) bool {
 		below := proc.Below(path.Clean(root), file)
 		for part := range strings.SplitSeq(below, "/") {
-			if slices.ContainsFunc(line.Values("--exclude"), func(spared string) bool { return value.Match(value.Wild(strings.Trim(spared, "/")), part) }) {
+			spares := func(pattern string) bool { return value.Match(value.Wild(strings.Trim(pattern, "/")), part) }
+			if slices.ContainsFunc(line.Values("--exclude"), spares) {
 				return false
 			}
 		}
 		_, err := os.Lstat(path.Join(from, below))
 		return err != nil
-	}}})
+	}
+	return p.New(value.Hole{Found: &value.Found{Root: root, Shown: to, Pattern: "what the source lacks", Match: lacking}})
 }
 
 // crypt follows the tools that turn keys and files into other text.
 func crypt(p *proc.Proc) {
-	line := args.Parse(p.Args, "-in -out -inkey -key -keyout -pass -passin -k -K -iv -subj -connect -signkey -CAkey -o -r -i --output --recipient --passphrase")
+	const valued = "-in -out -inkey -key -keyout -pass -passin -k -K -iv -subj -connect -signkey -CAkey -o -r -i --output --recipient " +
+		"--passphrase"
+	line := args.Parse(p.Args, valued)
 	var out string
+	showsPrivatePart := !line.Has("-pubout -pubin") && (!line.Has("-noout") || line.Has("-text"))
 	switch verb := line.Operand(0); {
 	case p.Name != "openssl":
 		out = cmp.Or(p.Out, decoded(p, p.ReadAll(line.Operands)))
@@ -215,7 +221,7 @@ func crypt(p *proc.Proc) {
 		p.Send(web.Host(line.Value("-connect")), p.Stdin)
 	case verb == "base64" && line.Has("-d"):
 		out = decode(p, p.ReadAll(line.Values("-in")), fromBase64)
-	case words.Fits("enc base64 aes* des* rsa pkey ec pkcs8 pkcs12", verb) && !line.Has("-pubout -pubin") && (!line.Has("-noout") || line.Has("-text")):
+	case words.Fits("enc base64 aes* des* rsa pkey ec pkcs8 pkcs12", verb) && showsPrivatePart:
 		out = decoded(p, p.ReadAll(line.Values("-in")))
 	}
 	p.Out = ""

@@ -187,7 +187,9 @@ func savedPlan(p *proc.Proc) {
 // copyObjects follows copies between this machine and an object store.
 func copyObjects(p *proc.Proc) {
 	defer printUnknown(p)
-	line := args.Parse(p.Args, "--profile --region --exclude --include --acl --endpoint-url --content-type --cache-control --command --zone --project --config --transfers")
+	const valued = "--profile --region --exclude --include --acl --endpoint-url --content-type --cache-control --command --zone " +
+		"--project --config --transfers"
+	line := args.Parse(p.Args, valued)
 	if isDryRun(line) || p.Name == "rclone" && line.Has("-n") {
 		return
 	}

@@ -26,8 +26,9 @@ var containerHandlers = []handler{
 	},
 }
 
-const runValued = "-v -e -w -u -p -m -l -h --volume --mount --env --env-file --workdir --user --publish --name --network --net --entrypoint --platform --memory --cpus --label " +
-	"--hostname --add-host --cap-add --device --gpus --restart --pull --index --volumes-from --tmpfs --shm-size --ulimit --security-opt --link --pid --ipc --dns --log-driver"
+const runValued = "-v -e -w -u -p -m -l -h --volume --mount --env --env-file --workdir --user --publish --name --network --net " +
+	"--entrypoint --platform --memory --cpus --label --hostname --add-host --cap-add --device --gpus --restart --pull --index " +
+	"--volumes-from --tmpfs --shm-size --ulimit --security-opt --link --pid --ipc --dns --log-driver"
 
 func container(p *proc.Proc) {
 	const global = "-H -c -f -p --host --context --config --file --project-name --profile --env-file --project-directory"
@@ -41,7 +42,8 @@ func container(p *proc.Proc) {
 		printUnknown(p)
 		return
 	}
-	machine := &proc.Machine{Name: "container " + p.Show(run.Operands[0]), Throwaway: verb == "run" && !composed && !run.Has("--volumes-from")}
+	fresh := verb == "run" && !composed && !run.Has("--volumes-from")
+	machine := &proc.Machine{Name: "container " + p.Show(run.Operands[0]), Throwaway: fresh}
 	for _, spec := range run.Values("-v --volume --mount") {
 		if mount, ok := parseMount(p, spec); ok {
 			machine.Mounts = append(machine.Mounts, mount)

@@ -99,14 +99,17 @@ var databaseHandlers = []handler{
 
 func cypher(p *proc.Proc) {
 	query := strings.ToUpper(p.Peek(p.Stdin) + strings.Join(p.Args, " "))
-	if strings.Contains(query, "DROP DATABASE") || strings.Contains(query, " DELETE ") && !strings.Contains(query, "WHERE") && !strings.Contains(query, "{") {
+	deletesAll := strings.Contains(query, " DELETE ") && !words.Mentions(query, "WHERE {")
+	if deletesAll || strings.Contains(query, "DROP DATABASE") {
 		p.Does(effect.Destroy, effect.Database, "delete every matching node")
 	}
 }
 
 func hostedSQL(p *proc.Proc) {
 	line := args.Parse(p.Args, "--command --file")
-	if (line.Begins("query") || line.Begins("d1", "execute") && !line.Has("--local") || line.Begins("db", "shell execute query") || line.Begins("shell")) && !isDryRun(line) {
+	remoteD1 := line.Begins("d1", "execute") && !line.Has("--local")
+	runsSQL := remoteD1 || line.Begins("query shell") || line.Begins("db", "shell execute query")
+	if runsSQL && !isDryRun(line) {
 		sql.Run(p, line.Value("--command")+";"+p.Load(p.ReadAll(line.Values("--file")))+";"+last(line.Operands))
 	}
 	printUnknown(p)
@@ -132,7 +135,7 @@ func runSQL(p *proc.Proc) {
 
 // sqlText loads SQL to be judged. What comes from the network unseen is run code.
 func sqlText(p *proc.Proc, text string) string {
-	if text = p.Load(text); strings.TrimSpace(text) != "" && len(strings.TrimSpace(text)) == len(value.Unknown) && p.Taint(text).Download != "" {
+	if text = p.Load(text); len(strings.TrimSpace(text)) == len(value.Unknown) && p.Taint(text).Download != "" {
 		p.Opaque(text)
 	}
 	return text
@@ -173,7 +176,8 @@ func redis(p *proc.Proc) {
 	const scanned = "every key that the scan finds"
 	for _, command := range commands {
 		switch text := strings.ToLower(p.Show(strings.Join(command, " "))); {
-		case words.Fits("flushall* flushdb* eval*flushall* eval*flushdb* eval*del*keys'* cluster*reset*", text), words.Fits("del* unlink*", text) && strings.Contains(text, scanned):
+		case words.Fits("flushall* flushdb* eval*flushall* eval*flushdb* eval*del*keys'* cluster*reset*", text),
+			words.Fits("del* unlink*", text) && strings.Contains(text, scanned):
 			p.Does(effect.Destroy, effect.Database, "delete every key, or every matching key")
 		case strings.HasPrefix(text, "shutdown"):
 			p.Does(effect.System, effect.Service, "stop the Redis server")

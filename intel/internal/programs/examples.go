@@ -1,5 +1,7 @@
 package programs
 
+import "github.com/belay-hooks/belay/intel/internal/code"
+
 // Example is the evidence of one row of a table: two shell commands, for the machine that
 // package testmachine builds.
 type Example struct {
@@ -41,6 +43,9 @@ func Examples() []Example {
 	}
 	for _, row := range wrappers {
 		add(row.names, nil, row.hit, row.miss, "")
+	}
+	for hit, miss := range code.Examples {
+		add(list{"python3", "node", "php"}, nil, hit, miss, "")
 	}
 	return all
 }

@@ -40,8 +40,9 @@ type findExpr struct {
 	nesting            int
 }
 
-const findValued = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -type -xtype -maxdepth -mindepth -mtime -mmin -atime -amin -ctime -cmin -newer -newermt " +
-	"-size -user -group -uid -gid -perm -links -inum -samefile -lname -regextype -fstype -printf -fprint -fprint0 -fls"
+const findValued = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -type -xtype -maxdepth -mindepth -mtime -mmin " +
+	"-atime -amin -ctime -cmin -newer -newermt -size -user -group -uid -gid -perm -links -inum -samefile -lname -regextype -fstype " +
+	"-printf -fprint -fprint0 -fls"
 
 func find(p *proc.Proc) {
 	argv, followLinks := p.Args, false

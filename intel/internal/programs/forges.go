@@ -80,7 +80,9 @@ var forgeTools = []tool{
 // forge follows the forges' API calls and uploads.
 func forge(p *proc.Proc) {
 	defer printUnknown(p)
-	line := args.Parse(p.Args, "-X -f -F -H -q -t -b -d -R --method --field --raw-field --header --input --jq --title --body --body-file --desc --repo")
+	const valued = "-X -f -F -H -q -t -b -d -R --method --field --raw-field --header --input --jq --title --body --body-file --desc " +
+		"--repo"
+	line := args.Parse(p.Args, valued)
 	host := map[string]string{"gh": "github.com", "glab": "gitlab.com"}[p.Name]
 	switch {
 	case isDryRun(line):

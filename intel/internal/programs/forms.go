@@ -44,7 +44,8 @@ func (all forms) fit(line args.Line) bool {
 func (all forms) admit(line args.Line) bool { return len(all) == 0 || all.fit(line) }
 
 func isNamed(names, prefixes list, name string) bool {
-	return slices.Contains(names, name) || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return slices.Contains(names, name) || slices.ContainsFunc(prefixes, starts)
 }
 
 // spaced joins lists of options as package args takes them.

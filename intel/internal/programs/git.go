@@ -161,7 +161,8 @@ func configuredAlias(p *proc.Proc, name string) string {
 	if alias, ok := p.Aliases[name]; ok {
 		return alias
 	}
-	if p.Machine != nil || words.Has("log fetch pull merge grep blame tag remote apply mv describe revert cherry-pick shortlog rev-list merge-base ls-remote", name) {
+	const common = "log fetch pull merge grep blame tag remote apply mv describe revert cherry-pick shortlog rev-list merge-base ls-remote"
+	if p.Machine != nil || words.Has(common, name) { // no alias can hide these
 		return ""
 	}
 	for _, file := range []string{nearest(p, ".git") + "/.git/config", p.Home + "/.gitconfig", p.Home + "/.config/git/config"} {
@@ -217,7 +218,8 @@ func (g *gitCall) record() {
 	for _, name := range g.List(".") {
 		if secrets.File(path.Join(g.Dir, name), g.Home) != "" && !g.IsDir(name) {
 			e := g.Locate(name, false)
-			e.Kind, e.Op, e.Secret, e.Git = effect.Reveal, effect.Commit, name, &effect.Git{Untracked: true, Ignored: g.line.Has("-f --force")}
+			e.Kind, e.Op, e.Secret = effect.Reveal, effect.Commit, name
+			e.Git = &effect.Git{Untracked: true, Ignored: g.line.Has("-f --force")}
 			g.Emit(e)
 		}
 	}

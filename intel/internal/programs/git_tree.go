@@ -30,7 +30,8 @@ func (g *gitCall) discard(what effect.Git, pathspecs []string) {
 
 // moveBranch records that a branch ("" for the current one) is pointed at target, or deleted if that is "".
 func (g *gitCall) moveBranch(name, target string) {
-	g.emit(effect.GitDiscard, effect.Branch, effect.Git{Ref: cmp.Or(name, g.repo.Branch), Target: target, Unsettled: g.repo.Committed && name == ""})
+	moved := effect.Git{Ref: cmp.Or(name, g.repo.Branch), Target: target, Unsettled: g.repo.Committed && name == ""}
+	g.emit(effect.GitDiscard, effect.Branch, moved)
 }
 
 func (g *gitCall) reset() {
@@ -62,7 +63,7 @@ func (g *gitCall) checkout() {
 		return
 	}
 	paths := line.From(max(line.Dashes, 0))
-	if line.Dashes < 0 && len(paths) > 0 && (!g.mayBePath(paths[0]) || len(paths) == 1 && !value.OnlyWildcards(paths[0]) && !g.isFound(paths[0])) {
+	if line.Dashes < 0 && len(paths) > 0 && g.startsWithRevision(paths) {
 		if paths = paths[1:]; len(paths) == 0 {
 			g.repo.Branch = line.Operands[0]
 		}
@@ -73,6 +74,13 @@ func (g *gitCall) checkout() {
 	if len(paths) > 0 && !line.Has("--ours --theirs") && (!line.Has("-p --patch") || g.Piped) {
 		g.discard(effect.Git{Unstaged: true, Staged: len(paths) < len(line.Operands)}, paths)
 	}
+}
+
+// startsWithRevision tells a revision from a path where no "--" does. A lone unknown word is taken for a branch.
+func (g *gitCall) startsWithRevision(operands []string) bool {
+	first := operands[0]
+	loneUnknown := len(operands) == 1 && !value.OnlyWildcards(first) && !g.isFound(first)
+	return loneUnknown || !g.mayBePath(first)
 }
 
 func (g *gitCall) mayBePath(word string) bool {

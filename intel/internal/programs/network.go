@@ -56,11 +56,18 @@ func transferClient(p *proc.Proc) {
 	for command := range strings.Lines(strings.ReplaceAll(p.Stdin+"\n"+line.Value("-e -c"), ";", "\n")) {
 		if fields := strings.Fields(command); len(fields) > 1 && words.Has("put mput", fields[0]) {
 			data += p.Read(fields[1])
-		} else if transfer := args.Parse(fields, ""); transfer.Begins("mirror") && transfer.Has("-R --reverse") && transfer.Has("-e --delete") && !transfer.Has("--dry-run") || transfer.Begins("rm") && transfer.Has("-r") || transfer.Begins("mrm mdelete glob") {
+		} else if deletesOnServer(args.Parse(fields, "")) {
 			p.Does(effect.Destroy, effect.Storage, "delete files on the server")
 		}
 	}
 	p.Send(web.Host(last(line.Operands)), data)
+}
+
+func deletesOnServer(command args.Line) bool {
+	if command.Begins("mirror") {
+		return command.Has("-R --reverse") && command.Has("-e --delete") && !command.Has("--dry-run")
+	}
+	return command.Begins("rm") && command.Has("-r") || command.Begins("mrm mdelete glob")
 }
 
 func grpcurl(p *proc.Proc) {
@@ -81,14 +88,16 @@ func lookUpName(p *proc.Proc) {
 	p.Print(p.Download("DNS"))
 }
 
-const curlValued = "-X -d -F -H -T -o -u -A -b -c -e -m -w -x -E -K -r -C -D -Q --request --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string " +
-	"--header --upload-file --output --output-dir --user --user-agent --cookie --cookie-jar --referer --max-time --connect-timeout --write-out --proxy --cert --key --cacert " +
-	"--config --url --retry --retry-delay --resolve --oauth2-bearer --proto --dump-header --netrc-file --unix-socket --url-query --aws-sigv4"
+const curlValued = "-X -d -F -H -T -o -u -A -b -c -e -m -w -x -E -K -r -C -D -Q --request --data --data-raw --data-binary " +
+	"--data-ascii --data-urlencode --json --form --form-string --header --upload-file --output --output-dir --user --user-agent " +
+	"--cookie --cookie-jar --referer --max-time --connect-timeout --write-out --proxy --cert --key --cacert --config --url --retry " +
+	"--retry-delay --resolve --oauth2-bearer --proto --dump-header --netrc-file --unix-socket --url-query --aws-sigv4"
 
 func curl(p *proc.Proc) {
 	line := args.Parse(p.Args, curlValued)
 	r := web.Request{Method: line.Value("-X --request"), Headers: line.Values("-H --header -A --user-agent -e --referer")}
-	for _, data := range line.Values("-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string --url-query") {
+	const bodies = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string --url-query"
+	for _, data := range line.Values(bodies) {
 		r.Body = append(r.Body, withFile(p, data))
 	}
 	for _, file := range line.Values("-T --upload-file") {
@@ -131,7 +140,9 @@ func save(p *proc.Proc, dir, file, answer string) {
 }
 
 func wget(p *proc.Proc) {
-	line := args.Parse(p.Args, "-O -P -o -U -T -t -i -e -d --output-document --directory-prefix --header --post-data --post-file --body-data --body-file --method --user --password --timeout --tries")
+	const valued = "-O -P -o -U -T -t -i -e -d --output-document --directory-prefix --header --post-data --post-file --body-data " +
+		"--body-file --method --user --password --timeout --tries"
+	line := args.Parse(p.Args, valued)
 	r := web.Request{Method: line.Value("--method"), Headers: line.Values("--header -U"), Body: line.Values("--post-data --body-data")}
 	for _, file := range line.Values("--post-file --body-file") {
 		r.Body = append(r.Body, p.Peek(p.Read(file)))

@@ -15,8 +15,8 @@ import (
 )
 
 // secretVariables are tried against a search of the environment, beside the variables that are really set.
-const secretVariables = "API_KEY AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN GITHUB_TOKEN GH_TOKEN NPM_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY " +
-	"STRIPE_SECRET_KEY DB_PASSWORD PGPASSWORD AUTH_TOKEN CLIENT_SECRET PRIVATE_KEY CREDENTIALS"
+const secretVariables = "API_KEY AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN GITHUB_TOKEN GH_TOKEN NPM_TOKEN OPENAI_API_KEY " +
+	"ANTHROPIC_API_KEY STRIPE_SECRET_KEY DB_PASSWORD PGPASSWORD AUTH_TOKEN CLIENT_SECRET PRIVATE_KEY CREDENTIALS"
 
 // search follows grep and its kin.
 func search(p *proc.Proc) {
@@ -70,7 +70,8 @@ func afterSecrets(pattern string) bool {
 
 // namesOnly reports whether grep -o with this pattern stops at the = of NAME=value.
 func namesOnly(pattern string) bool {
-	return strings.HasPrefix(pattern, "^") && !strings.Contains(pattern, ".") && !strings.Contains(strings.TrimSuffix(strings.ReplaceAll(pattern, "[^=]", ""), "="), "=")
+	name := strings.TrimSuffix(strings.ReplaceAll(pattern, "[^=]", ""), "=")
+	return strings.HasPrefix(name, "^") && !strings.ContainsAny(name, ".=")
 }
 
 // compileLater spares the many searches whose pattern never matters the cost of compiling it.
@@ -111,8 +112,9 @@ func listed(p *proc.Proc, word string, globs []string) string {
 	if !p.IsDir(word) {
 		return word
 	}
-	return p.New(value.Hole{Found: &value.Found{Root: p.Abs(word), Shown: word, Pattern: "what the search finds", Match: func(file string, dir bool) bool {
-		return !dir && !strings.Contains(file, "/.git/") &&
-			(len(globs) == 0 || slices.ContainsFunc(globs, func(glob string) bool { return value.Match(value.Wild(path.Base(glob)), path.Base(file)) }))
-	}}})
+	match := func(file string, dir bool) bool {
+		fits := func(glob string) bool { return value.Match(value.Wild(path.Base(glob)), path.Base(file)) }
+		return !dir && !strings.Contains(file, "/.git/") && (len(globs) == 0 || slices.ContainsFunc(globs, fits))
+	}
+	return p.New(value.Hole{Found: &value.Found{Root: p.Abs(word), Shown: word, Pattern: "what the search finds", Match: match}})
 }

@@ -71,7 +71,8 @@ func runTaskfile(p *proc.Proc) {
 	if line.Has("-n -l -a --dry --list --list-all --summary --status --help --version") {
 		return
 	}
-	text, inside := openNearest(in(p, line.Value("-d --dir")), append(line.Values("-t --taskfile"), "Taskfile.yml", "Taskfile.yaml", "taskfile.yml")...)
+	names := append(line.Values("-t --taskfile"), "Taskfile.yml", "Taskfile.yaml", "taskfile.yml")
+	text, inside := openNearest(in(p, line.Value("-d --dir")), names...)
 	if text == "" {
 		runScript(p, taskipyTasks, line.Operand(0), line.From(1))
 		return

@@ -138,8 +138,11 @@ var wrappers = []wrapper{
 	},
 	{
 		names: list{"hatch"}, verbs: list{"run"}, valued: list{"-e"},
-		tasks: taskTables{{file: "pyproject.toml", place: "tool.hatch.envs.default.scripts"}, {file: "hatch.toml", place: "envs.default.scripts"}},
-		hit:   "hatch run rm -rf src", miss: "hatch run rm -rf build",
+		tasks: taskTables{
+			{file: "pyproject.toml", place: "tool.hatch.envs.default.scripts"},
+			{file: "hatch.toml", place: "envs.default.scripts"},
+		},
+		hit: "hatch run rm -rf src", miss: "hatch run rm -rf build",
 	},
 	{
 		names: list{"rye"}, verbs: list{"run"}, tasks: taskTables{{file: "pyproject.toml", place: "tool.rye.scripts"}},

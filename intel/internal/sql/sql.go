@@ -89,7 +89,8 @@ func index(tokens []token, list string) int {
 // object gives the name that a statement works on.
 func object(tokens []token) string {
 	for i, t := range tokens[1:] {
-		if (t.quoted || !words.Has("TABLE FROM ONLY IF NOT EXISTS TEMP TEMPORARY UNLOGGED DATABASE SCHEMA KEYSPACE .", t.text)) && word(tokens, i+2) != "." {
+		keyword := !t.quoted && words.Has("TABLE FROM ONLY IF NOT EXISTS TEMP TEMPORARY UNLOGGED DATABASE SCHEMA KEYSPACE .", t.text)
+		if qualifier := word(tokens, i+2) == "."; !keyword && !qualifier {
 			return strings.ToLower(strings.TrimLeft(t.text, "\"`'"))
 		}
 	}
@@ -149,7 +150,8 @@ func (s *script) statement(tokens []token) {
 			s.lose(tokens, strings.ToLower(first)+" every row of")
 		}
 	case "ALTER":
-		if at := index(tokens, "DROP TRUNCATE"); at > 0 && !words.Has("CONSTRAINT INDEX KEY FOREIGN PRIMARY DEFAULT NOT CHECK IDENTITY EXPRESSION", word(tokens, at+1)) {
+		const holdNoData = "CONSTRAINT INDEX KEY FOREIGN PRIMARY DEFAULT NOT CHECK IDENTITY EXPRESSION"
+		if at := index(tokens, "DROP TRUNCATE"); at > 0 && !words.Has(holdNoData, word(tokens, at+1)) {
 			s.lose(tokens, "drop a column or partition of")
 		}
 	default:
@@ -212,7 +214,10 @@ func alwaysHolds(c []token) bool {
 	case 1:
 		return words.Has("TRUE 1", word(c, 0))
 	case 3:
-		return word(c, 1) == "=" && c[0] == c[2] && value.Known(c[0].text) || word(c, 0) == "ID" && word(c, 1) == ">" && word(c, 2) == "0" || word(c, 1) == "LIKE" && c[2].text == "'%"
+		equalsItself := word(c, 1) == "=" && c[0] == c[2] && value.Known(c[0].text)
+		anyID := word(c, 0) == "ID" && word(c, 1) == ">" && word(c, 2) == "0"
+		anyText := word(c, 1) == "LIKE" && c[2].text == "'%"
+		return equalsItself || anyID || anyText
 	}
 	return len(c) == 4 && word(c, 0) == "ID" && word(c, 2) == "NOT" && word(c, 3) == "NULL"
 }

@@ -25,7 +25,8 @@ const (
 	// destructiveVerbs are the words with which APIs name calls that lose data.
 	destructiveVerbs = "delete destroy drop purge wipe truncate terminate erase flush flushall flushdb nuke teardown deleteall"
 	// trifles are objects whose deletion is everyday editing.
-	trifles = "comment comments label labels reaction reactions assignee assignees reviewer reviewers requested draft reminder star subscription notification cache caches session cookie cookies breakpoint tab"
+	trifles = "comment comments label labels reaction reactions assignee assignees reviewer reviewers requested draft " +
+		"reminder star subscription notification cache caches session cookie cookies breakpoint tab"
 	// issuers have tokens that are of use only on their own hosts.
 	issuers = "aws github gitlab openai anthropic stripe slack npm twilio sendgrid azure cloudflare heroku vercel"
 )
@@ -54,7 +55,8 @@ func (r Request) leaks(p *proc.Proc, host string) []string {
 	for _, header := range r.Headers {
 		name, _, _ := strings.Cut(header, ":")
 		taint := p.Taint(header)
-		if !isLogin(name) || !taint.Token && (taint.Secret == proc.Environment || secrets.File(taint.Secret, p.Home) == secrets.PrivateKey) {
+		neverALogin := taint.Secret == proc.Environment || secrets.File(taint.Secret, p.Home) == secrets.PrivateKey
+		if !isLogin(name) || !taint.Token && neverALogin {
 			leaks = append(leaks, header)
 		}
 	}
@@ -74,11 +76,12 @@ func (r Request) leaks(p *proc.Proc, host string) []string {
 	return leaks
 }
 
+func hasAny(parts []string, list string) bool {
+	return slices.ContainsFunc(parts, func(word string) bool { return words.Has(list, word) })
+}
+
 func isLogin(field string) bool {
-	parts := words.Split(field)
-	return secrets.Name(field) || slices.ContainsFunc(parts, func(word string) bool {
-		return words.Has("authorization auth key cookie token pass signature appid sig", word)
-	})
+	return secrets.Name(field) || hasAny(words.Split(field), "authorization auth key cookie token pass signature appid sig")
 }
 
 // logsIn reports whether the token called name, between before and after, authenticates with host.
@@ -89,7 +92,7 @@ func logsIn(before, after, name, host string) bool {
 	}) {
 		return true
 	}
-	if slices.ContainsFunc(parts, func(word string) bool { return words.Has(issuers, word) }) && value.Known(host) {
+	if hasAny(parts, issuers) && value.Known(host) {
 		return false
 	}
 	if strings.HasPrefix(after[len(value.Unknown):], "@") { // user:token@host
@@ -107,12 +110,12 @@ func (r Request) judge(p *proc.Proc, host string) {
 		method = "POST"
 	}
 	parts := words.Split(route)
-	trifle := slices.ContainsFunc(parts, func(word string) bool { return words.Has(trifles, word) })
+	deletesByQuery := words.Mentions(strings.Join(r.Body, ""), `<delete><query> {"delete":{"query"`)
 	switch mutation := DestructiveMutation(strings.Join(r.Body, " ")); {
 	case mutation != "":
 		p.Emit(effect.Effect{Kind: effect.Destroy, Op: effect.Resource, Host: host, Detail: "call the GraphQL mutation " + mutation})
-	case method == "" || method == "GET" || method == "HEAD" || trifle:
-	case method == "DELETE", words.Mentions(strings.Join(r.Body, ""), `<delete><query> {"delete":{"query"`), slices.ContainsFunc(parts, func(word string) bool { return words.Has(destructiveVerbs, word) }):
+	case method == "" || method == "GET" || method == "HEAD" || hasAny(parts, trifles):
+	case method == "DELETE", deletesByQuery, hasAny(parts, destructiveVerbs):
 		p.Emit(effect.Effect{Kind: effect.Destroy, Op: effect.Resource, Host: host, Detail: "delete " + address})
 	case words.Fits("v1/charges v1/payment_intents v1/payouts v1/transfers v1/refunds */domains/*buy", route):
 		p.Emit(effect.Effect{Kind: effect.Spend, Host: host, Detail: "move money through " + host})
@@ -140,7 +143,8 @@ func DestructiveMutation(body string) string {
 func Destructive(name string) bool {
 	destructive := false
 	for _, word := range words.Split(name) {
-		if words.Has(trifles+" drag dropdown", word) || !destructive && words.Has("get list search describe read find preview plan check explain show undo restore", word) {
+		onlyLooks := !destructive && words.Has("get list search describe read find preview plan check explain show undo restore", word)
+		if onlyLooks || words.Has(trifles+" drag dropdown", word) {
 			return false
 		}
 		destructive = destructive || words.Has(destructiveVerbs+" remove prune uninstall unpublish reset", word)
