@@ -83,3 +83,21 @@ func TestReleasedUsageIsCountedOnce(t *testing.T) {
 		t.Errorf("%d tokens", a.journalled())
 	}
 }
+
+func TestReleasedLateTurnIsSettled(t *testing.T) {
+	t.Parallel()
+	server := guardtest.NewDashClaw(t, guardtest.Script{})
+	a, dir := afterUpgrade(t, server)
+	const name = "10ab43425687f238" // of the session on Claude Code
+	const late = `{"version":1,"late":{"last":{"host":"claude-code","session":"s-1"},"expected":7,"recorded":7}}`
+	err := errors.Join(
+		files.Write(filepath.Join(dir, "sessions", name+".json"), []byte(late), 0o600),
+		files.Write(filepath.Join(dir, "late", name), nil, 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a.deliverAll()
+	if seen := server.Requests("POST /api/coverage"); len(seen) != 1 || seen[0].Body["expected"] != 7.0 {
+		t.Errorf("coverage: %v", seen)
+	}
+}

@@ -85,7 +85,7 @@ func (*notifyCmd) Run(a *app) error {
 			outcome, err = "failed: "+trial.Error, errReported
 		}
 		if !a.JSON {
-			a.say("the %s %s (%d waiting, %d dropped)", trial.Listener, outcome, trial.Waiting, trial.Dropped)
+			a.say("the %s %s (%s waiting, %s dropped)", trial.Listener, outcome, trial.Waiting, trial.Dropped)
 		}
 	}
 	if a.JSON {

@@ -1,6 +1,7 @@
 package forward
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -76,6 +77,17 @@ func TestWhoHearsOfWhat(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%+v: %q", c, got)
 		}
+	}
+}
+
+func TestLeavingDropsNoNotification(t *testing.T) {
+	s := &config.Settings{StateDir: t.TempDir()}
+	s.Remote.Notify = config.Notify{Command: []string{"/bin/true"}, On: []string{config.OnHold}}
+	Queue(s, held)
+	ctx, leave := context.WithCancel(t.Context())
+	leave()
+	if err := Deliver(ctx, s); err == nil || listeners(s)[0].spool.Waiting() != 1 {
+		t.Errorf("%v, and it no longer waits", err)
 	}
 }
 

@@ -63,9 +63,13 @@ func (l listener) deliver(ctx context.Context) error {
 }
 
 func (l listener) send(ctx context.Context, n notice) error {
-	ctx, cancel := context.WithTimeout(ctx, notifyTimeout)
+	limited, cancel := context.WithTimeout(ctx, notifyTimeout)
 	defer cancel()
-	return l.tell(ctx, l.settings, n)
+	err := l.tell(limited, l.settings, n)
+	if err != nil && ctx.Err() != nil { // the caller is leaving, which is no failure of the listener's
+		return ctx.Err()
+	}
+	return err
 }
 
 // Trial is how a listener took a sample notification.

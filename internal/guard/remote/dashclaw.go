@@ -182,7 +182,9 @@ func (d *dashClaw) health(ctx context.Context) (notice string, _ error) {
 		return notice, err
 	}
 	_, err = c.BlockedTools(ctx, d.settings.Host) // the first route takes no key
-	if status := wire.Status(err); err != nil && status != wire.Unauthorized && status != wire.TooManyRequests {
+	status := wire.Status(err)
+	takesNothing := status == wire.Unauthorized || status == wire.TooManyRequests || status >= wire.ServerError
+	if err != nil && !takesNothing {
 		err = fmt.Errorf("%w: %w", errNoRole, err)
 	}
 	return notice, err
