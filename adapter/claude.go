@@ -131,12 +131,16 @@ func claudeResult(in fields.Object, call *event.Call) *event.Result {
 		if stderr := response.String("stderr"); stderr != "" {
 			result.Output += "\n" + stderr
 		}
-	case kind == event.Read && response.Has("file"):
+	case kind == event.Read && response.Object("file").Has("content"):
 		result.Output = response.Object("file").String("content")
+	case kind == event.Read && response.Has("file"): // a notebook has cells
+		result.Output = dialect.AllText(response.Raw("file"))
 	case response.Has("filenames") && !response.Has("content"):
 		result.Output = dialect.Text(response, "filenames")
 	case kind == event.Write, kind == event.Edit:
 		// The response holds the file's old content, which the model is not shown.
+	case kind == event.MCP, kind == event.Other:
+		result.Output = dialect.ResultText(in, "tool_response")
 	default:
 		result.Output = dialect.Text(in, "tool_response")
 	}

@@ -65,6 +65,9 @@ func codexDetails(in fields.Object, call *event.Call) {
 
 func codexResult(in fields.Object, call *event.Call) *event.Result {
 	result := &event.Result{Output: dialect.Text(in, "tool_response")}
+	if kind := call.Tool.Kind; kind == event.MCP || kind == event.Other {
+		result.Output = dialect.ResultText(in, "tool_response")
+	}
 	readOutcome(in.Object("tool_response"), call.Tool.Kind, result)
 	if isCommand(call.Tool.Kind) {
 		if code, ok := codexExitCode(call.Transcript, call.ID); ok {

@@ -16,22 +16,22 @@ import (
 	"github.com/belay-hooks/belay/internal/app/bridge/openclaw"
 )
 
-// dialect is how a host spells the same calls. In its templates $A is the command or the path,
+// spelling is how a host spells the same calls. In its templates $A is the command or the path,
 // $D the folder in which a command runs, and $P the project.
-type dialect struct {
+type spelling struct {
 	host               adapter.Adapter
 	event              string // around $TOOL
 	shell, write, read string // empty if the host has no such tool
 	unknown            string
 }
 
-func dialects(t *testing.T, project string) map[string]dialect {
+func dialects(t *testing.T, project string) map[string]spelling {
 	hooked := func(name, cwd, more string) string {
 		return `{"hook_event_name": "` + name + `", "session_id": "s", "cwd": ` + cwd + `, ` + more + `$TOOL}`
 	}
 	tool := func(name, input string) string { return `"tool_name": "` + name + `", "tool_input": {` + input + `}` }
 	const unknown = `{"hook_event_name": "Novel", "cwd": 5}`
-	return map[string]dialect{
+	return map[string]spelling{
 		"claude-code": {open(t, "claude-code"), hooked("PreToolUse", "$D", ""),
 			tool("Bash", `"command": $A`), tool("Write", `"file_path": $A, "content": "x"`), tool("Read", `"file_path": $A`), unknown},
 		"codex": {open(t, "codex"), hooked("PreToolUse", "$D", ""),
@@ -44,6 +44,19 @@ func dialects(t *testing.T, project string) map[string]dialect {
 			tool("Bash", `"command": $A, "cwd": $D`), tool("Write", `"path": $A, "content": "x"`), tool("Read", `"path": $A`), unknown},
 		"hermes": {open(t, "hermes"), hooked("pre_tool_call", "$P", ""),
 			tool("terminal", `"command": $A, "workdir": $D`), tool("write_file", `"path": $A, "content": "x"`), tool("read_file", `"path": $A`), unknown},
+		"copilot-cli": {open(t, "copilot-cli"), `{"sessionId": "s", "timestamp": 1, "cwd": $P, $TOOL}`,
+			`"toolName": "bash", "toolArgs": {"command": $CD}`, `"toolName": "apply_patch", "toolArgs": $PATCH`,
+			`"toolName": "view", "toolArgs": {"path": $A}`, unknown},
+		"copilot-cli in Claude Code's names": {open(t, "copilot-cli"), hooked("PreToolUse", "$P", ""),
+			tool("Bash", `"command": $CD`), tool("Write", `"path": $A, "file_text": "x"`), tool("Read", `"path": $A`), unknown},
+		"opencode 1": {open(t, "opencode"), `{"hook": "tool.execute.before", "directory": $P, "input": {"sessionID": "s", $TOOL}}}`,
+			`"tool": "bash"}, "output": {"args": {"command": $A, "workdir": $D`, `"tool": "write"}, "output": {"args": {"filePath": $A`,
+			`"tool": "read"}, "output": {"args": {"filePath": $A`, `{"hook": "novel"}`},
+		"opencode 2": {open(t, "opencode"), `{"hook": "tool.execute.before", "directory": $P, "input": {"sessionID": "s", $TOOL}}`,
+			`"tool": "shell", "input": {"command": $A, "workdir": $D}`, `"tool": "patch", "input": {"patchText": $PATCH}`,
+			`"tool": "read", "input": {"path": $A}`, `{"hook": "novel"}`},
+		"cursor": {open(t, "cursor"), hooked("preToolUse", `""`, `"workspace_roots": [$P], `),
+			tool("Shell", `"command": $A, "cwd": $D`), tool("Write", `"file_path": $A, "content": "x"`), tool("Read", `"file_path": $A`), unknown},
 		"mapping": {open(t, example), `{"hook": "before_tool", "context": {"project": $P, "cwd": $D}, "call": {$TOOL}}`,
 			`"name": "run", "args": {"cmd": $A}`, `"name": "save", "args": {"file": $A, "text": "x"}`, `"name": "open", "args": {"file": $A}`, `{"hook": "novel"}`},
 		"a3s-code": {a3s.Adapter{}, `{"event_type": "pre_action", "payload": {"working_directory": $P, $TOOL}}`,
@@ -54,7 +67,7 @@ func dialects(t *testing.T, project string) map[string]dialect {
 }
 
 // spell fills in a tool's template. A host with no field for the folder gets $CD, a cd before the command.
-func (d dialect) spell(tool, argument, project, dir string) []byte {
+func (d spelling) spell(tool, argument, project, dir string) []byte {
 	quote := func(s string) string {
 		quoted, _ := json.Marshal(s)
 		return string(quoted)

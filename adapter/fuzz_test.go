@@ -15,6 +15,9 @@ func FuzzCodex(f *testing.F)      { fuzzHost(f, "codex", fixtures+"/codex") }
 func FuzzGeminiCLI(f *testing.F)  { fuzzHost(f, "gemini-cli", fixtures+"/gemini-cli") }
 func FuzzKimiCLI(f *testing.F)    { fuzzHost(f, "kimi-cli", fixtures+"/kimi-cli") }
 func FuzzHermes(f *testing.F)     { fuzzHost(f, "hermes", fixtures+"/hermes") }
+func FuzzCopilotCLI(f *testing.F) { fuzzHost(f, "copilot-cli", fixtures+"/copilot-cli") }
+func FuzzOpenCode(f *testing.F)   { fuzzHost(f, "opencode", fixtures+"/opencode") }
+func FuzzCursor(f *testing.F)     { fuzzHost(f, "cursor", fixtures+"/cursor") }
 func FuzzMapped(f *testing.F)     { fuzzHost(f, example, filepath.Dir(example)) }
 
 func fuzzHost(f *testing.F, host, seeds string) {

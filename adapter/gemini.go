@@ -26,7 +26,7 @@ var geminiCLI = builtin{
 		{"PreCompress", event.Session, audit},
 		{"Notification", event.Session, audit},
 	},
-	tool: geminiTool, workdir: "dir_path", powerShell: true, details: geminiDetails,
+	tool: geminiTool, workdir: []string{"dir_path"}, powerShell: true, details: geminiDetails,
 	refuse: geminiRefuse, notify: systemMessage, rewrite: geminiRewrite, merges: true,
 	after: geminiAfter, replaces: always,
 }
@@ -103,7 +103,7 @@ func geminiDetails(in fields.Object, call *event.Call) {
 func geminiResult(response fields.Object, kind event.ToolKind) *event.Result {
 	result := &event.Result{Output: dialect.Text(response, "llmContent")}
 	if response.Has("error") {
-		result.Failed, result.Output = true, cmp.Or(dialect.Text(response, "error"), result.Output)
+		result.Failed, result.Output = true, withError(result.Output, dialect.Text(response, "error"))
 	}
 	if !isCommand(kind) {
 		return result

@@ -23,7 +23,7 @@ var hermes = builtin{
 		{"on_session_end", event.Session, audit},
 		{"on_session_finalize", event.Session, audit},
 	},
-	tool: hermesTool, workdir: "workdir", details: hermesDetails,
+	tool: hermesTool, workdir: []string{"workdir"}, details: hermesDetails,
 	refuse: hermesRefuse, notify: hermesNotify, rewrite: hermesRewrite, merges: true,
 }
 

@@ -2,7 +2,6 @@ package adapter
 
 import (
 	"cmp"
-	"errors"
 	"runtime"
 
 	"github.com/belay-hooks/belay/event"
@@ -11,16 +10,18 @@ import (
 	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
-// builtin is a built-in adapter. The hosts that run hook programs share the outline of their
-// input, so each is a value that names its events and reads what is its own.
+// builtin is a built-in adapter: a value that names a host's events and reads what is its own.
 type builtin struct {
 	facts *host.Facts
 	// events starts with the one that comes before a tool runs.
 	events events
+	// heading and use read the outline of an event. They are nil where it is Claude Code's.
+	heading func(in fields.Object) heading
+	use     func(in fields.Object, native string) toolUse
 	// tool reads the input of the tool of that name.
 	tool func(name string, in fields.Object) event.Tool
-	// workdir is the field of a shell tool's input that says where it runs.
-	workdir string
+	// workdir names the fields of a shell tool's input that may say where it runs.
+	workdir []string
 	// powerShell is set if that tool runs PowerShell on Windows.
 	powerShell bool
 	// details fills in the rest of a call. The shared fields and the tool are read by then.
@@ -39,6 +40,11 @@ type builtin struct {
 	after func(call event.Call, in fields.Object, say dialect.Afterword) Reply
 	// replaces reports whether after can change what the model reads. It is nil where it never can.
 	replaces func(event.Call) bool
+
+	// silence is what to print for a host that does not take silence for an answer.
+	silence string
+	// guest is set for a host that also runs another's entries.
+	guest *guest
 }
 
 type events []hostEvent
@@ -71,17 +77,15 @@ func (list events) find(native string) (hostEvent, bool) {
 
 func (h *builtin) Normalize(native []byte) (event.Call, bool) {
 	in := fields.Parse(native)
+	head := h.readHeading(in)
 	// Input with no readable event name is taken for a tool call, so that it is judged or refused.
-	e, known := h.events.find(cmp.Or(in.String("hook_event_name"), h.events[0].name))
+	e, known := h.events.find(cmp.Or(head.event, h.events[0].name))
 	if !known {
 		return event.Call{}, false
 	}
 	call := event.Call{
 		Host: h.facts.Name, Adapter: h.Label(), Type: e.stage, Native: e.name,
-		Session:    in.String("session_id"),
-		Transcript: in.String("transcript_path"),
-		Cwd:        dialect.OrWorkingDir(in.String("cwd")),
-		Model:      in.Lenient().String("model"),
+		Session: head.session, Transcript: head.transcript, Cwd: dialect.OrWorkingDir(head.cwd), Model: in.Lenient().String("model"),
 	}
 	call.Workspace = call.Cwd
 	if e.stage == event.PreAction || e.stage == event.PostAction {
@@ -94,13 +98,11 @@ func (h *builtin) Normalize(native []byte) (event.Call, bool) {
 }
 
 func (h *builtin) readTool(in fields.Object, call *event.Call) {
-	name, input := in.Need("tool_name"), in.Object("tool_input")
-	if name == "" {
-		in.Fail(errors.New("tool_name is empty"))
-	}
-	call.Tool = h.translate(name, input)
-	call.Tool.Input = in.Raw("tool_input")
-	call.Cwd = dialect.Resolve(call.Cwd, h.dir(call.Tool, input))
+	use := h.readUse(in, call.Native)
+	call.Tool = h.translate(use.name, use.input)
+	call.Tool.Input = use.raw
+	call.Cwd = dialect.Resolve(call.Cwd, h.dir(call.Tool, use.input))
+	in.Fail(use.input.Err()) // it may be a document of its own
 }
 
 func (h *builtin) translate(name string, input fields.Object) event.Tool {
@@ -119,10 +121,10 @@ func isCommand(kind event.ToolKind) bool { return kind == event.Shell || kind ==
 
 // dir is the folder that the model chose for a shell command, if any.
 func (h *builtin) dir(tool event.Tool, input fields.Object) string {
-	if h.workdir == "" || !isCommand(tool.Kind) {
+	if h.workdir == nil || !isCommand(tool.Kind) {
 		return ""
 	}
-	return input.String(h.workdir)
+	return input.String(input.First(h.workdir...))
 }
 
 // Rewrite reads the new input as it would read the model's, so that what is judged is what runs.
@@ -185,6 +187,9 @@ func (h *builtin) ReplyAfter(call event.Call, native []byte, say dialect.Afterwo
 	}
 	return h.after(call, fields.Parse(native), say)
 }
+
+// Silence is what a hook prints when it has nothing to say.
+func (h *builtin) Silence() string { return h.silence }
 
 func always(event.Call) bool { return true }
 

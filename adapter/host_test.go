@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,10 +36,19 @@ func read(t testing.TB, path string) []byte {
 	return data
 }
 
+// payload adds to OpenCode's arguments what the plugin would.
+func payload(t *testing.T, name string) []byte {
+	native := read(t, filepath.Join(fixtures, name+".json"))
+	if filepath.Dir(name) == "opencode" {
+		return append([]byte(`{"directory": "`+project+`",`), native[1:]...)
+	}
+	return native
+}
+
 // fixture normalises a file named like "codex/Stop".
 func fixture(t *testing.T, name string) event.Call {
 	t.Helper()
-	call, known := open(t, filepath.Dir(name)).Normalize(read(t, filepath.Join(fixtures, name+".json")))
+	call, known := open(t, filepath.Dir(name)).Normalize(payload(t, name))
 	if !known || call.Fault != "" {
 		t.Fatalf("%s: known %t, fault %q", name, known, call.Fault)
 	}
@@ -47,7 +57,14 @@ func fixture(t *testing.T, name string) event.Call {
 
 func toolCall(t *testing.T, host, name, input string) event.Call {
 	t.Helper()
-	call, _ := open(t, host).Normalize([]byte(`{"cwd": "` + project + `", "tool_name": "` + name + `", "tool_input": ` + input + `}`))
+	native := `{"cwd": "` + project + `", "tool_name": "` + name + `", "tool_input": ` + input + `}`
+	switch host {
+	case "copilot-cli":
+		native = `{"toolName": "` + name + `", "toolArgs": ` + input + `}`
+	case "opencode":
+		native = `{"input": {"tool": "` + name + `", "input": ` + input + `}}`
+	}
+	call, _ := open(t, host).Normalize([]byte(native))
 	return call
 }
 
@@ -60,6 +77,14 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
+// ignored starts the names of the events that repeat others, or say nothing of use.
+var ignored = []string{
+	"claude-code/PostToolBatch", "copilot-cli/permissionRequest", "copilot-cli/preMcpToolCall", "copilot-cli/userPromptTransformed",
+	"opencode/event.file", "opencode/event.message.part", "opencode/event.permission", "opencode/init", "opencode/shell",
+	"opencode/v2.permission.evaluate.edit", "opencode/v2.permission.evaluate.notes", "opencode/v2.permission.evaluate.shell",
+	"opencode/v2.setup", "opencode/v2.shell",
+}
+
 func TestEveryFixtureIsRead(t *testing.T) {
 	for _, host := range adapter.Names() {
 		paths, _ := filepath.Glob(filepath.Join(fixtures, host, "*.json"))
@@ -68,11 +93,15 @@ func TestEveryFixtureIsRead(t *testing.T) {
 		}
 		for _, path := range paths {
 			name := strings.TrimSuffix(filepath.Base(path), ".json")
-			if name == "PostToolBatch" { // repeats the events of its calls
+			if slices.ContainsFunc(ignored, func(start string) bool { return strings.HasPrefix(host+"/"+name, start) }) {
+				if _, known := open(t, host).Normalize(read(t, path)); known {
+					t.Errorf("%s is not ignored", path)
+				}
 				continue
 			}
 			call := fixture(t, host+"/"+name)
-			if call.Host != host || !strings.Contains(name, call.Native) || call.Session == "" || !strings.HasPrefix(call.Cwd, project) ||
+			named := strings.Contains(name, call.Native) || strings.HasPrefix(name, "pascal.")
+			if call.Host != host || !named || call.Session == "" || !strings.HasPrefix(call.Cwd, project) ||
 				(call.Result != nil) != (call.Type == event.PostAction) {
 				t.Errorf("%s: %+v", path, call)
 			}
@@ -87,6 +116,7 @@ func TestTools(t *testing.T) {
 	names := event.Tool{Kind: event.Grep, Paths: here, Pattern: "x", NamesOnly: true}
 	lines := event.Tool{Kind: event.Grep, Paths: here, Pattern: "x"}
 	swap := []event.Replacement{{Old: "x", New: "y", All: true}}
+	written, swapped := event.Tool{Kind: event.Write, Paths: a, Content: "x"}, event.Tool{Kind: event.Edit, Paths: a, Edits: swap}
 	for _, c := range []struct {
 		host, name, input string
 		want              event.Tool
@@ -125,6 +155,36 @@ func TestTools(t *testing.T) {
 		{"hermes", "process_manage", `{"action": "write", "data": "ls"}`, event.Tool{Kind: event.Shell, Command: "ls"}},
 		{"hermes", "process_manage", `{"action": "poll"}`, event.Tool{Kind: event.Other}},
 		{"hermes", "browser_exec", `{"code": "x"}`, event.Tool{Kind: event.Code, Language: "python", Content: "x"}},
+		{"copilot-cli", "bash", `{"command": "runs", "Command": "decoy"}`, event.Tool{Kind: event.Shell, Command: "runs"}},
+		{"copilot-cli", "powershell", `{"command": "dir"}`, event.Tool{Kind: event.PowerShell, Command: "dir"}},
+		{"copilot-cli", "write_bash", `{"input": "ls"}`, event.Tool{Kind: event.Shell, Command: "ls"}},
+		{"copilot-cli", "create", `{"path": "a", "file_text": "x"}`, written},
+		{"copilot-cli", "str_replace_editor", `{"command": "create", "path": "a", "file_text": "x"}`, written},
+		{"copilot-cli", "edit", `{"path": "a", "old_str": "x"}`, event.Tool{Kind: event.Edit, Paths: a, Edits: []event.Replacement{{Old: "x"}}}},
+		{"copilot-cli", "apply_patch", `"x"`, event.Tool{Kind: event.Patch, Content: "x"}},
+		{"copilot-cli", "rg", `{"pattern": "x"}`, names},
+		{"copilot-cli", "grep", `{"pattern": "x", "paths": "", "output_mode": "content"}`, lines},
+		{"copilot-cli", "glob", `{"paths": ["a", "b"]}`, event.Tool{Kind: event.Glob, Paths: []string{"a", "b"}}},
+		{"copilot-cli", "my-db-drop_table", `{}`, event.Tool{Kind: event.MCP, Server: "my-db", Method: "drop_table"}},
+		{"copilot-cli", "db-drop-table", `{}`, event.Tool{Kind: event.MCP, Server: "db", Method: "drop-table"}},
+		{"copilot-cli", "read_bash", `{}`, event.Tool{Kind: event.Other}},
+		{"opencode", "read", `{"filePath": "a", "path": "b"}`, event.Tool{Kind: event.Read, Paths: []string{"a", "b"}}},
+		{"opencode", "write", `{"path": "a", "content": "x"}`, written},
+		{"opencode", "edit", `{"filePath": "a", "oldString": "", "newString": "x"}`, written},
+		{"opencode", "edit", `{"path": "a", "oldString": "x", "newString": "y", "replaceAll": true}`, swapped},
+		{"opencode", "patch", `{"patchText": "x"}`, event.Tool{Kind: event.Patch, Content: "x"}},
+		{"opencode", "grep", `{"pattern": "x"}`, lines},
+		{"opencode", "execute", `{"code": "x"}`, event.Tool{Kind: event.Code, Language: "javascript", Content: "x"}},
+		{"opencode", "db_drop_table", `{}`, event.Tool{Kind: event.MCP, Server: "db", Method: "drop_table"}},
+		{"opencode", "todowrite", `{}`, event.Tool{Kind: event.Other}},
+		{"cursor", "Write", `{"file_path": "a", "content": "x"}`, written},
+		{"cursor", "Write", `{"file_path": "a", "old_string": "x", "new_string": "y", "replace_all": true}`, swapped},
+		{"cursor", "StrReplace", `{"path": "a", "old_string": "x", "new_string": "y", "replace_all": true}`, swapped},
+		{"cursor", "ApplyPatch", `"x"`, event.Tool{Kind: event.Patch, Content: "x"}},
+		{"cursor", "Delete", `{"path": "a"}`, event.Tool{Kind: event.Patch, Content: "*** Begin Patch\n*** Delete File: a\n*** End Patch\n"}},
+		{"cursor", "Grep", `{"pattern": "x"}`, lines},
+		{"cursor", "MCP:drop_table", `{}`, event.Tool{Kind: event.MCP, Method: "drop_table"}},
+		{"cursor", "TodoWrite", `{}`, event.Tool{Kind: event.Other}},
 		{"kimi-cli", "Grep", `{"pattern": "x"}`, names},
 		{"kimi-cli", "Grep", `{"pattern": "x", "output_mode": "files_with_matches"}`, names},
 		{"kimi-cli", "Grep", `{"pattern": "x", "output_mode": "count_matches"}`, names},
@@ -158,6 +218,8 @@ func TestTheModelMovesTheCallButNotTheWorkspace(t *testing.T) {
 		"gemini-cli/BeforeTool.run_shell_command.dir_path": project,
 		"kimi-cli/kimi-code.PreToolUse.Bash.cwd":           project,
 		"hermes/pre_tool_call.terminal.workdir":            project,
+		"opencode/tool.execute.before.bash.workdir":        project,
+		"cursor/preToolUse.Shell.working_directory":        project,
 	} {
 		call := fixture(t, name)
 		equal(t, name, []string{call.Cwd, call.Workspace}, []string{project + "/sub", workspace})
@@ -166,6 +228,7 @@ func TestTheModelMovesTheCallButNotTheWorkspace(t *testing.T) {
 }
 
 func TestResults(t *testing.T) {
+	const missing = "Could not read file because no file was found at the specified path.\nFile not found: /home/dev/project/missing.txt"
 	for name, want := range map[string]event.Result{
 		"claude-code/PostToolUse.Bash.output":           {Output: "hello\nwarn", DurationMS: 7},
 		"claude-code/PostToolUse.Read":                  {Output: "hello\n", DurationMS: 3},
@@ -175,10 +238,20 @@ func TestResults(t *testing.T) {
 		"claude-code/PostToolUse.mcp__notes__echo_text": {Output: "hi", DurationMS: 4},
 		"claude-code/PostToolUseFailure.Bash":           {Failed: true, ExitCode: new(3), Output: "Exit code 3\nout\nerr", DurationMS: 26},
 		"codex/PostToolUse.mcp":                         {Output: "echo: hello"},
-		"gemini-cli/AfterTool.read_file.failed":         {Failed: true, Output: "File not found: /home/dev/project/missing.txt"},
+		"gemini-cli/AfterTool.read_file.failed":         {Failed: true, Output: missing},
 		"kimi-cli/PostToolUse.Shell":                    {Output: "hello\n"},
 		"kimi-cli/kimi-code.PostToolUseFailure.Bash":    {Failed: true, ExitCode: new(3), Output: "out\nCommand failed with exit code: 3."},
 		"hermes/post_tool_call.terminal":                {ExitCode: new(0), Output: "hello", DurationMS: 42},
+		"copilot-cli/postToolUse.bash.failed":           {Failed: true, ExitCode: new(3), Output: "out\nerr\n<shellId: 1 completed with exit code 3>"},
+		"copilot-cli/pascal.PostToolUse.Read":           {Output: "alpha\nbeta\n"},
+		"copilot-cli/postToolUseFailure.view":           {Failed: true, Output: "Path does not exist"},
+		"opencode/tool.execute.after.bash.failed":       {Failed: true, ExitCode: new(3), Output: "out\nerr\n"},
+		"opencode/tool.execute.after.notes_echo_text":   {Output: "hello"},
+		"opencode/v2.tool.execute.after.shell":          {ExitCode: new(0), Output: "hello\n"},
+		"opencode/v2.tool.execute.after.read.failed":    {Failed: true, Output: "File not found: missing.txt"},
+		"cursor/postToolUse.Shell":                      {Failed: true, ExitCode: new(3), Output: "hello\n", DurationMS: 12},
+		"cursor/postToolUse.MCP":                        {Output: "hello", DurationMS: 4},
+		"cursor/postToolUseFailure.Shell":               {Failed: true, Output: "timed out", DurationMS: 30000},
 	} {
 		equal(t, name, *fixture(t, name).Result, want)
 	}
@@ -193,16 +266,23 @@ func TestResults(t *testing.T) {
 	equal(t, "an exit code in the output", call.Result.Failed, false)
 }
 
+func TestANotebooksCellsAreItsOutput(t *testing.T) {
+	call, _ := open(t, "claude-code").Normalize([]byte(`{"hook_event_name": "PostToolUse", "tool_name": "Read",
+		"tool_input": {"file_path": "a.ipynb"}, "tool_response": {"file": {"cells": [{"source": "a"}, {"source": "b"}]}}}`))
+	equal(t, "output", call.Result.Output, "a\nb")
+}
+
 func TestOutcomesInAResponse(t *testing.T) {
 	for _, c := range []struct {
 		tool, response string
 		want           event.Result
 	}{
 		{"Bash", `{"output": "x", "exit_code": 2}`, event.Result{Failed: true, ExitCode: new(2), Output: "x"}},
-		{"Bash", `{"stdout": "x", "error": "broke"}`, event.Result{Failed: true, Output: "broke"}},
+		{"Bash", `{"output": "x", "error": "broke"}`, event.Result{Failed: true, Output: "x\nbroke"}},
 		{"Bash", `{"output": "x", "error": "", "exit_code": 0}`, event.Result{ExitCode: new(0), Output: "x"}},
 		{"Bash", `"agentId: a1"`, event.Result{Output: "agentId: a1"}},
 		{"mcp__a__b", `{"content": [{"text": "no"}], "isError": true}`, event.Result{Failed: true, Output: "no"}},
+		{"mcp__a__b", `{"content": [{"text": "x"}], "structuredContent": {"a":1}}`, event.Result{Output: "x\n" + `{"a":1}`}},
 		{"SPAWN", `"{\"agent_id\": \"a1\"}"`, event.Result{Output: `{"agent_id": "a1"}`, Spawned: "a1"}},
 		{"SPAWN", `[{"text": "Done.\nagentId: a1 (to resume)"}]`, event.Result{Output: "Done.\nagentId: a1 (to resume)", Spawned: "a1"}},
 	} {
@@ -253,6 +333,12 @@ func TestOtherEvents(t *testing.T) {
 		"gemini-cli/AfterAgent":                {event.PostResponse, false, "Done.", 0},
 		"kimi-cli/kimi-code.UserPromptSubmit":  {event.PrePrompt, true, "Run the scripted steps.", 0},
 		"hermes/pre_llm_call":                  {event.PrePrompt, false, "Run the tests.", 0},
+		"copilot-cli/agentStop":                {event.PostResponse, false, "", 0},
+		"copilot-cli/agentStop.subagent":       {event.Session, false, "", 1},
+		"copilot-cli/pascal.UserPromptSubmit":  {event.PrePrompt, false, "Run the steps.", 0},
+		"opencode/chat.message":                {event.PrePrompt, false, `"Run the steps."`, 0},
+		"opencode/v2.session.prompt":           {event.PrePrompt, false, `"Run the steps."`, 0},
+		"cursor/stop":                          {event.PostResponse, false, "", 0},
 		"hermes/pre_verify":                    {event.PostResponse, false, "All tests pass.", 0},
 	} {
 		call := fixture(t, name)

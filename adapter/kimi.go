@@ -28,7 +28,7 @@ var kimiCLI = builtin{
 		{"PostCompact", event.Session, audit},
 		{"Notification", event.Session, audit},
 	},
-	tool: kimiTool, workdir: "cwd", details: kimiDetails,
+	tool: kimiTool, workdir: []string{"cwd"}, details: kimiDetails,
 	refuse: refuseByExit, notify: stderrNotice,
 }
 

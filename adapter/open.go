@@ -8,7 +8,7 @@ import (
 	"github.com/belay-hooks/belay/internal/host"
 )
 
-var builtins = [...]*builtin{&claudeCode, &codex, &geminiCLI, &kimiCLI, &hermes}
+var builtins = [...]*builtin{&claudeCode, &codex, &geminiCLI, &kimiCLI, &hermes, &copilotCLI, &openCode, &cursor}
 
 // Names lists the built-in hosts that run hook programs.
 func Names() []string {

@@ -16,11 +16,22 @@ func readOutcome(response fields.Object, kind event.ToolKind, result *event.Resu
 		dialect.SetExit(result, response.Int("exit_code"))
 	}
 	if message := dialect.Text(response, "error"); message != "" && message != "false" {
-		result.Failed, result.Output = true, message
+		result.Failed, result.Output = true, withError(result.Output, message)
 	}
 	if kind == event.Agent {
 		result.Spawned = spawned(response, result.Output)
 	}
+}
+
+// withError keeps the output beside an error, as the model may read either.
+func withError(output, message string) string {
+	switch {
+	case strings.Contains(output, message):
+		return output
+	case strings.Contains(message, output):
+		return message
+	}
+	return output + "\n" + message
 }
 
 // spawned finds a sub-agent's id in the response, in JSON within its text, or in a line of that text.

@@ -36,7 +36,9 @@ type promptAnswer struct {
 	Message  string `json:"message"`
 }
 
-func (o output) reply() Reply { return Reply{Stdout: string(fields.Encode(o))} }
+func (o output) reply() Reply { return jsonReply(o) }
+
+func jsonReply(value any) Reply { return Reply{Stdout: string(fields.Encode(value))} }
 
 const exitRefused = 2
 

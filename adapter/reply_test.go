@@ -23,8 +23,9 @@ func TestReplies(t *testing.T) {
 	asked := adapter.Message(ask)
 	quoted, _ := json.Marshal(asked)
 	const (
-		claude, codex, gemini = "claude-code/PreToolUse.Bash.subagent", "codex/PreToolUse.Bash", "gemini-cli/BeforeTool.run_shell_command.dir_path"
-		kimi, hermes, prompt  = "kimi-cli/PreToolUse.Shell", "hermes/pre_tool_call.terminal", "codex/PermissionRequest.Bash"
+		claude, codex, gemini     = "claude-code/PreToolUse.Bash.subagent", "codex/PreToolUse.Bash", "gemini-cli/BeforeTool.run_shell_command.dir_path"
+		kimi, hermes, prompt      = "kimi-cli/PreToolUse.Shell", "hermes/pre_tool_call.terminal", "codex/PermissionRequest.Bash"
+		copilot, openCode, cursor = "copilot-cli/preToolUse.bash", "opencode/tool.execute.before.bash", "cursor/preToolUse.Shell"
 
 		pre       = `{"hookSpecificOutput":{"hookEventName":"PreToolUse",`
 		cannot    = "belay: refused: the guard allows this call only with other input, which this host cannot put in its place"
@@ -65,6 +66,20 @@ func TestReplies(t *testing.T) {
 		{hermes, allow, adapter.Reply{}},
 		{hermes, ask, adapter.Reply{Stdout: `{"decision":"block","reason":` + string(quoted) + "}\n", Stderr: asked + "\n", Exit: 2}},
 		{hermes, rewrite, out(`{"action":"modify","args":{"command":"true"}}`)},
+		{copilot, allow, adapter.Reply{}},
+		{copilot, warn, out(`{"additionalContext":"belay: warning: W"}`)},
+		{copilot, ask, out(`{"permissionDecision":"ask","permissionDecisionReason":"belay: needs approval: A"}`)},
+		{copilot, deny, out(`{"permissionDecision":"deny","permissionDecisionReason":"belay: refused: D"}`)},
+		{copilot, rewrite, out(`{"modifiedArgs":{"command":"true","description":"step"}}`)},
+		{openCode, allow, adapter.Reply{}},
+		{openCode, ask, exit(asked)},
+		{openCode, rewrite, out(`{"args":{"command":"true"}}`)},
+		{cursor, ask, out(`{"permission":"deny","user_message":` + string(quoted) + `,"agent_message":` + string(quoted) + `}`)},
+		{cursor, warn, out(`{"user_message":"belay: warning: W","agent_message":"belay: warning: W"}`)},
+		{cursor, rewrite, out(`{"updated_input":{"command":"true","cwd":"","timeout":30000}}`)},
+		{"cursor/beforeShellExecution", ask, out(`{"permission":"ask",` +
+			`"user_message":"belay: needs approval: A","agent_message":"belay: needs approval: A"}`)},
+		{"cursor/beforeReadFile", deny, out(`{"permission":"deny","user_message":"belay: refused: D"}`)},
 		{"hermes/pre_verify", deny, adapter.Reply{Stderr: "belay: warning: D\n"}},
 	} {
 		call := fixture(t, c.fixture)

@@ -9,8 +9,12 @@ import (
 
 func TestTheShellToolOnWindows(t *testing.T) {
 	adapter.RunOn(t, "windows")
+	t.Setenv("SHELL", "")
 	for name, want := range map[string]event.ToolKind{
 		"claude-code/PreToolUse.Bash.subagent":             event.Shell, // Git Bash
+		"copilot-cli/pascal.PreToolUse.Bash":               event.PowerShell,
+		"opencode/tool.execute.before.bash.workdir":        event.PowerShell,
+		"cursor/preToolUse.Shell.working_directory":        event.PowerShell,
 		"codex/PreToolUse.Bash":                            event.PowerShell,
 		"gemini-cli/BeforeTool.run_shell_command.dir_path": event.PowerShell,
 	} {

@@ -21,14 +21,20 @@ type host struct {
 	name     string
 	program  string // a pattern, under the folder that npm installed into
 	args     []string
+	shell    func(command string) call
 	env      []string
 	file     string // its settings, in the home folder
 	settings string
 }
 
+func shellTool(name, field string) func(string) call {
+	return func(command string) call { return call{name, object{field: command}} }
+}
+
 var (
 	claude = host{
-		name: "claude-code", program: "@anthropic-ai/claude-code-linux-*/claude",
+		shell: shellTool("Bash", "command"),
+		name:  "claude-code", program: "@anthropic-ai/claude-code-linux-*/claude",
 		args: []string{"-p", "Go.", "--permission-mode", "default", "--allowedTools", "Bash"},
 		env: []string{
 			"ANTHROPIC_BASE_URL={url}", "ANTHROPIC_API_KEY=dummy-key", "CLAUDE_CODE_MAX_RETRIES=0",
@@ -37,7 +43,8 @@ var (
 		file: ".claude/settings.json", settings: "{}\n",
 	}
 	codex = host{
-		name: "codex", program: ".bin/codex",
+		shell: shellTool("exec_command", "cmd"),
+		name:  "codex", program: ".bin/codex",
 		args: []string{"exec", "-s", "danger-full-access", "-m", "gpt-5.5", "Go."},
 		env:  []string{"MOCK_API_KEY=dummy-key"},
 		file: ".codex/config.toml", settings: `model_provider = "mock"
@@ -52,7 +59,8 @@ env_key = "MOCK_API_KEY"
 `,
 	}
 	geminiCLI = host{
-		name: "gemini-cli", program: ".bin/gemini",
+		shell: shellTool("run_shell_command", "command"),
+		name:  "gemini-cli", program: ".bin/gemini",
 		args: []string{"-p", "Go.", "-m", "gemini-2.5-pro", "--approval-mode", "yolo"},
 		// Gemini CLI refuses to run headless in a folder that it does not trust.
 		env:  []string{"GOOGLE_GEMINI_BASE_URL={url}", "GEMINI_API_KEY=dummy-key", "GEMINI_CLI_TRUST_WORKSPACE=true"},
@@ -64,7 +72,8 @@ env_key = "MOCK_API_KEY"
 `,
 	}
 	kimiCode = host{
-		name: "kimi-code", program: "../../kimi/node_modules/.bin/kimi", args: []string{"-p", "Go."},
+		shell: shellTool("Bash", "command"),
+		name:  "kimi-code", program: "../../kimi/node_modules/.bin/kimi", args: []string{"-p", "Go."},
 		file: ".kimi-code/config.toml", settings: `default_model = "m"
 telemetry = false
 
@@ -88,21 +97,26 @@ type machine struct {
 	home, project string
 	env           []string
 	model         *model
+	url           string // the model's
 }
 
-func newMachine(t *testing.T, h host) *machine {
+func newMachine(t *testing.T, h host) *machine { return newMachineAt(t, h, "my home") }
+
+func newMachineAt(t *testing.T, h host, home string) *machine {
 	top := t.TempDir()
-	m := &machine{T: t, host: h, home: filepath.Join(top, "my home"), project: filepath.Join(top, "project"), model: &model{}}
+	m := &machine{T: t, host: h, home: filepath.Join(top, home), project: filepath.Join(top, "project"), model: &model{}}
 	server := httptest.NewServer(m.model)
 	t.Cleanup(server.Close)
-	fill := strings.NewReplacer("{url}", server.URL).Replace
+	m.url = server.URL
+	cache, _ := filepath.Abs("../.cache/hosts/unpacked") // for a host that takes seconds to unpack itself
+	fill := strings.NewReplacer("{url}", m.url, "{cache}", cache).Replace
 	node, err := exec.LookPath("node")
 	if err != nil {
 		t.Fatal(err)
 	}
 	tmp := t.TempDir()
 	m.env = []string{"HOME=" + m.home, "TMPDIR=" + tmp, "CLAUDE_CODE_TMPDIR=" + tmp, "XDG_RUNTIME_DIR=" + tmp,
-		"SHELL=/bin/bash", "LANG=C.UTF-8", "PATH=" + filepath.Dir(node) + ":/usr/bin:/bin"}
+		"PWD=" + m.project, "SHELL=/bin/bash", "LANG=C.UTF-8", "PATH=" + filepath.Dir(node) + ":/usr/bin:/bin"}
 	for _, pair := range h.env {
 		m.env = append(m.env, fill(pair))
 	}
@@ -161,13 +175,23 @@ func (m *machine) belay(program string, args ...string) string {
 // session has the agent try these commands, and gives all that the model was told.
 func (m *machine) session(commands ...string) string {
 	m.Helper()
+	var calls []call
+	for _, command := range commands {
+		calls = append(calls, m.host.shell(command))
+	}
+	return m.attempt(calls...)
+}
+
+// attempt is session for the calls of any tool.
+func (m *machine) attempt(calls ...call) string {
+	m.Helper()
 	m.model.mu.Lock()
-	m.model.commands, m.model.turn = commands, 0
+	m.model.calls, m.model.turn = calls, 0
 	m.model.mu.Unlock()
 	out := m.run(m.find(filepath.Join("../.cache/hosts/node_modules", m.host.program)), m.host.args...)
 	m.model.mu.Lock()
 	defer m.model.mu.Unlock()
-	if m.model.turn <= len(commands) {
+	if m.model.turn <= len(calls) {
 		m.Fatalf("the host stopped after %d turns:\n%s", m.model.turn, out)
 	}
 	return m.model.heard
@@ -177,6 +201,37 @@ func (m *machine) expect(what, got, want string) {
 	m.Helper()
 	if !strings.Contains(got, want) {
 		m.Fatalf("%s: want %q in %q", what, want, got[max(len(got)-2000, 0):])
+	}
+}
+
+// expectJournal counts texts in the journal.
+func (m *machine) expectJournal(counts map[string]int) {
+	m.Helper()
+	journal := m.read(m.home, ".local/state/belay/journal.jsonl")
+	for text, want := range counts {
+		if got := strings.Count(journal, text); got != want {
+			m.Fatalf("the journal has %s %d times, want %d:\n%s", text, got, want, journal)
+		}
+	}
+}
+
+// refusesWithoutPretool takes the program away, and then puts one that hangs in its place. The
+// entries are in the given file, and the model must be told each of the two texts in turn.
+func refusesWithoutPretool(t *testing.T, h host, entries, ifMissing, ifHanging string) {
+	m := newMachine(t, h)
+	m.belay("install-hooks", "--global", "--governance")
+	pretool := filepath.Join(m.home, ".local/share/belay/bin/pretool")
+	m.run("rm", pretool)
+	m.expect("with no pretool", m.session("echo ran > witness.txt"), ifMissing)
+
+	m.write(pretool, "#!/bin/sh\nexec sleep 60\n")
+	m.run("chmod", "+x", pretool)
+	m.write(filepath.Join(m.home, entries), strings.Replace(m.read(m.home, entries), `": 25`, `": 2`, 1))
+	heard := m.session("echo ran > witness.txt")
+	m.expect("with a pretool that hangs", heard, ifHanging)
+	m.expect("the warning at the start", heard, "was replaced after it was installed")
+	if m.read(m.project, "witness.txt") != "" {
+		t.Error("the call ran")
 	}
 }
 

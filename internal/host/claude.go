@@ -15,7 +15,7 @@ import (
 var Claude = Facts{
 	Name: "claude-code", Alias: "claude", Title: "Claude Code", Programs: []string{"claude", "claude-code"},
 	Dir: ".claude", DirVar: "CLAUDE_CONFIG_DIR", ProjectVars: []string{"CLAUDE_PROJECT_DIR"},
-	UserFiles: []string{"settings.json"}, ProjectFiles: []string{"settings.json", "settings.local.json"},
+	UserFiles: []string{"settings.json"}, ProjectFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
 	ManagedFiles: BySystem{
 		Linux:   []string{"/etc/claude-code/managed-settings.json"},
 		Darwin:  []string{"/Library/Application Support/ClaudeCode/managed-settings.json"},

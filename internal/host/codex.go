@@ -22,7 +22,7 @@ import (
 var Codex = Facts{
 	Name: "codex", Title: "Codex", Programs: []string{"codex"},
 	Dir: ".codex", DirVar: "CODEX_HOME",
-	UserFiles: []string{"config.toml", "hooks.json"}, ProjectFiles: []string{"config.toml", "hooks.json"},
+	UserFiles: []string{"config.toml", "hooks.json"}, ProjectFiles: []string{".codex/config.toml", ".codex/hooks.json"},
 	ManagedFiles: BySystem{
 		Linux:  []string{"/etc/codex/requirements.toml", "/etc/codex/config.toml"},
 		Darwin: []string{"/etc/codex/requirements.toml", "/etc/codex/config.toml"},
@@ -257,23 +257,16 @@ func codexRequests(line []byte, h *transcript.History) []transcript.Request {
 
 func codexRequest(tool, arguments string) transcript.Request {
 	in := transcript.Request{Tool: tool, Input: json.RawMessage(arguments)}
-	var args struct {
-		Cmd     string `json:"cmd"`
-		Command any    `json:"command"`
-		Patch   string `json:"input"`
-		Workdir string `json:"workdir"`
-	}
-	switch transcript.Decode(in.Input, &args); tool {
+	switch args := fields.Parse(in.Input); tool {
 	case "apply_patch":
-		in.Input = commandInput(cmp.Or(args.Patch, arguments))
+		in.Input = commandInput(cmp.Or(args.String("input"), arguments))
 	case "Bash":
-		command, _ := args.Command.(string)
-		var words []string
-		if transcript.Decode(fields.Encode(args.Command), &words); len(words) > 0 {
+		command := cmp.Or(args.String("cmd"), args.String("command"))
+		if words := args.Strings("command"); command == "" && args.IsList("command") && len(words) > 0 {
 			command = commandLine(words)
 		}
-		if in.Cwd, in.Input = args.Workdir, nil; args.Cmd+command != "" {
-			in.Input = commandInput(cmp.Or(args.Cmd, command))
+		if in.Cwd, in.Input = args.String("workdir"), nil; command != "" {
+			in.Input = commandInput(command)
 		}
 	}
 	return in

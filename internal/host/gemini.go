@@ -10,8 +10,8 @@ import (
 // Gemini is Gemini CLI.
 var Gemini = Facts{
 	Name: "gemini-cli", Alias: "gemini", Title: "Gemini CLI", Programs: []string{"gemini", "gemini-cli"},
-	Dir: ".gemini", HomeVar: "GEMINI_CLI_HOME", ProjectVars: []string{"GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR"},
-	UserFiles: []string{"settings.json"}, ProjectFiles: []string{"settings.json"},
+	Dir: ".gemini", ParentVar: "GEMINI_CLI_HOME", ProjectVars: []string{"GEMINI_PROJECT_DIR", "GEMINI_CWD", "CLAUDE_PROJECT_DIR"},
+	UserFiles: []string{"settings.json"}, ProjectFiles: []string{".gemini/settings.json"},
 	ManagedFiles: BySystem{
 		Linux:   []string{"/etc/gemini-cli/settings.json"},
 		Darwin:  []string{"/Library/Application Support/GeminiCli/settings.json"},

@@ -1,13 +1,6 @@
 package host
 
-import (
-	"cmp"
-	"encoding/json"
-
-	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/base/fields"
-	"github.com/belay-hooks/belay/internal/host/transcript"
-)
+import "github.com/belay-hooks/belay/internal/host/transcript"
 
 // Hermes is Hermes Agent.
 var Hermes = Facts{
@@ -24,39 +17,6 @@ var Hermes = Facts{
 		},
 		Variables: []string{"HERMES_SAFE_MODE"},
 	},
-	Transcript: transcript.Format{Parse: parseHermes, Line: hermesLine},
+	Transcript: transcript.Format{Parse: transcript.ParseUsage, Line: transcript.UsageLine},
 	Guards:     Guards{Harness: true, OwnAgentID: true},
-}
-
-// hermesLine puts the usage that an event reports into a line.
-func hermesLine(call event.Call) []byte {
-	usage := json.RawMessage(call.Meta["usage"])
-	if !json.Valid(usage) {
-		return nil
-	}
-	return append([]byte{'\n'}, fields.Encode(struct {
-		Version int             `json:"v"`
-		Model   string          `json:"model"`
-		Usage   json.RawMessage `json:"usage"`
-	}{1, call.Model, usage})...)
-}
-
-func parseHermes(line []byte, _ *transcript.Position) transcript.Row {
-	var l struct {
-		Model string `json:"model"`
-		Usage struct {
-			Input      int64 `json:"input_tokens"`
-			Prompt     int64 `json:"prompt_tokens"` // the cached ones included
-			CacheRead  int64 `json:"cache_read_tokens"`
-			CacheWrite int64 `json:"cache_write_tokens"`
-			Output     int64 `json:"output_tokens"`
-			Completion int64 `json:"completion_tokens"`
-		} `json:"usage"`
-	}
-	if !transcript.Decode(line, &l) {
-		return transcript.Row{}
-	}
-	u := l.Usage
-	input, output := cmp.Or(u.Input, u.Prompt-u.CacheRead-u.CacheWrite), cmp.Or(u.Output, u.Completion)
-	return transcript.Row{Usage: transcript.NewUsage(l.Model, input, u.CacheWrite, u.CacheRead, output)}
 }

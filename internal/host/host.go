@@ -13,7 +13,7 @@ import (
 // All lists the hosts. The list is not to be changed.
 func All() []*Facts { return all[:] }
 
-var all = [...]*Facts{&Claude, &Codex, &Gemini, &KimiCLI, &KimiCode, &Hermes}
+var all = [...]*Facts{&Claude, &Codex, &Gemini, &KimiCLI, &KimiCode, &Hermes, &Copilot, &OpenCode, &Cursor}
 
 // Default is the host of a hook that is told of none.
 func Default() *Facts { return all[0] }
@@ -28,22 +28,29 @@ type Facts struct {
 	// Programs start it. The first is looked for on the PATH.
 	Programs []string
 
-	// Dir is its folder in the home folder, and in a project.
+	// Dir is the user's folder of its settings, by its path in the home folder.
 	Dir string
-	// DirVar moves the user's folder, and HomeVar the home folder above it.
-	DirVar, HomeVar string
+	// DirVar moves that folder, and ParentVar the folder above it.
+	DirVar, ParentVar string
+	// Data is a second folder, if it keeps logins or notes apart. DataVar moves the folder above it.
+	Data, DataVar string
 	// ProjectVars tell a hook the project's folder.
 	ProjectVars []string
 
-	// The files that may hold hooks, by their path in its folder. Belay writes to the first.
+	// The files that may hold hooks or switch them off, by their path in the user's folder and in
+	// a project. Belay writes to the first.
 	UserFiles, ProjectFiles []string
 	ManagedFiles            BySystem
+	// OwnFile is set if that first file holds nothing but Belay's entries.
+	OwnFile bool
+	// Borrows is the other host whose entries it runs too, if any.
+	Borrows Borrowing
 	// Gates are the other files in the user's folder that decide whether hooks run.
 	Gates []string
 	// Profiles is the folder, in the user's, that holds further folders of the same kind.
 	Profiles string
 
-	// Patterns of paths in the user's folder, in which * stands for any text.
+	// Patterns of paths in the user's folders, in which * stands for any text.
 	Logins []string // they hold its credentials
 	Notes  []string // they hold the agent's plans and memory, which count as workspace
 
@@ -52,6 +59,12 @@ type Facts struct {
 	// Transcript is zero where its form is not known.
 	Transcript transcript.Format
 	Guards     Guards
+}
+
+// Borrowing says whose entries a host runs beside its own. It sends them its own payload.
+type Borrowing struct {
+	From   *Facts
+	Scopes []Scope
 }
 
 // BySystem holds absolute paths for each operating system.

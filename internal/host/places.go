@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -31,7 +30,7 @@ type Machine struct {
 
 // Folder is the user's folder of settings.
 func (f *Facts) Folder(m Machine) string {
-	dir := filepath.Join(cmp.Or(m.getenv(f.HomeVar), m.Home), f.Dir)
+	dir := m.place(f.Dir, f.ParentVar)
 	if moved := m.getenv(f.DirVar); moved != "" {
 		dir = moved
 	}
@@ -42,6 +41,14 @@ func (f *Facts) Folder(m Machine) string {
 		return abs
 	}
 	return dir
+}
+
+// place gives a folder of the home folder, unless a variable moves the folder above it.
+func (m Machine) place(inHome, parentVar string) string {
+	if parent := m.getenv(parentVar); parent != "" {
+		return filepath.Join(parent, filepath.Base(inHome))
+	}
+	return filepath.Join(m.Home, inHome)
 }
 
 func (m Machine) getenv(name string) string {
@@ -63,7 +70,7 @@ func (f *Facts) Folders(m Machine) []string {
 // Variables gives the variables in force that move the user's folder.
 func (f *Facts) Variables(m Machine) map[string]string {
 	vars := map[string]string{}
-	for _, name := range []string{f.DirVar, f.HomeVar} {
+	for _, name := range []string{f.DirVar, f.ParentVar} {
 		if value := m.getenv(name); value != "" {
 			vars[name] = value
 		}
@@ -76,7 +83,7 @@ func (f *Facts) Variables(m Machine) map[string]string {
 func (f *Facts) Files(m Machine, scope Scope) []string {
 	switch scope {
 	case Project:
-		return below(filepath.Join(m.Project, f.Dir), f.ProjectFiles)
+		return below(m.Project, f.ProjectFiles)
 	case Managed:
 		return below(m.Root, f.ManagedFiles.here())
 	}
@@ -114,6 +121,9 @@ func Transcripts(m Machine) (paths []string) {
 func IsNote(inHome string) bool {
 	return slices.ContainsFunc(all[:], func(f *Facts) bool {
 		rest, inside := strings.CutPrefix(inHome, f.Dir+"/")
+		if !inside && f.Data != "" {
+			rest, inside = strings.CutPrefix(inHome, f.Data+"/")
+		}
 		return inside && fitsAny(f.Notes, rest)
 	})
 }
@@ -123,15 +133,29 @@ func IsNote(inHome string) bool {
 func SecretFile(file string, m Machine) string {
 	lower := strings.ToLower(filepath.ToSlash(file))
 	for _, f := range all {
-		_, rest, inside := strings.Cut(lower, "/"+f.Dir+"/")
-		if moved := m.getenv(f.DirVar); moved != "" && !inside {
-			rest, inside = strings.CutPrefix(lower, strings.ToLower(filepath.ToSlash(f.Folder(m)))+"/")
-		}
-		if inside && fitsAny(f.Logins, f.withoutProfile(rest)) {
+		if rest, inside := f.within(lower, m); inside && fitsAny(f.Logins, f.withoutProfile(rest)) {
 			return secrets.Credentials
 		}
 	}
 	return secrets.File(file, m.Home)
+}
+
+// within gives the rest of a path, in lower case and with forward slashes, below a folder of the host.
+func (f *Facts) within(lower string, m Machine) (rest string, inside bool) {
+	below := func(folder string) (string, bool) {
+		return strings.CutPrefix(lower, strings.ToLower(filepath.ToSlash(folder))+"/")
+	}
+	_, rest, inside = strings.Cut(lower, "/"+f.Dir+"/")
+	if !inside && f.Data != "" {
+		_, rest, inside = strings.Cut(lower, "/"+f.Data+"/")
+	}
+	if !inside && m.getenv(f.DirVar) != "" {
+		rest, inside = below(f.Folder(m))
+	}
+	if !inside && m.getenv(f.DataVar) != "" {
+		rest, inside = below(m.place(f.Data, f.DataVar))
+	}
+	return rest, inside
 }
 
 // withoutProfile gives a path in the user's folder as it would be with no profile chosen.

@@ -16,6 +16,10 @@ type Settings struct {
 	// The keys that switch hooks off.
 	OffIfTrue, OffIfFalse []string
 	OffIfListed           []string // lists of the names of hooks
+	OffIfNegated          []string // lists in which a minus and a pattern switch the plugins of that id off
+
+	// Needs are the keys without which a file's hooks do not count.
+	Needs []string
 
 	// AddFolders are the lists of folders that count as workspace.
 	AddFolders []string
@@ -124,7 +128,7 @@ func Unhooks(program string, l Launch) bool {
 func (f *Facts) unhooked(l Launch) bool {
 	s := f.Switches
 	sets := func(variable string) bool { return variable != "" && l.Sets(variable) }
-	return sets(f.DirVar) || sets(f.HomeVar) || slices.ContainsFunc(s.Variables, sets) ||
+	return sets(f.DirVar) || sets(f.ParentVar) || slices.ContainsFunc(s.Variables, sets) ||
 		slices.ContainsFunc(s.Flags, l.has) || slices.ContainsFunc(s.Commands, l.says) || s.Options != nil && s.Options(l)
 }
 

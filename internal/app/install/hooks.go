@@ -13,22 +13,29 @@ import (
 
 // hook is an entry that Belay wants in a host's settings.
 type hook struct {
-	event   string
-	argv    []string
-	timeout time.Duration
+	event    string
+	argv     []string
+	timeout  time.Duration
+	backstop bool
 }
 
 // hooks lists the entries for a host. Without guards they only record.
 func (in *installer) hooks(host *setup.Host, guards bool, agentID string) (hooks []hook) {
 	for _, w := range in.wiring(host) {
-		h := hook{event: w.Event, timeout: cmp.Or(w.Timeout, 10*time.Second)}
+		h := hook{event: w.Event, timeout: cmp.Or(w.Timeout, 10*time.Second), backstop: w.Backstop}
 		h.argv = []string{in.programPath(host, w.Program), "--host", host.Adapter(), "--config", filepath.ToSlash(in.settingsPath())}
 		if agentID != "" {
 			h.argv = append(h.argv, "--agent-id", agentID)
 		}
+		// Such a host runs alike entries of each scope, and the hooks count an event once by its entries.
+		if host.Borrows.From != nil && in.scope() != setup.User && w.Program != setup.Probe && w.Program != setup.ScopeSync {
+			h.argv = append(h.argv, "--entry", string(in.scope()))
+		}
 		switch {
-		case !guards && w.Program != setup.Posttool && w.Program != setup.Stop:
+		case !guards && (w.Backstop || w.Program != setup.Posttool && w.Program != setup.Stop):
 			continue
+		case w.Backstop:
+			h.argv = append(h.argv, "--backstop")
 		case !guards:
 			h.argv = append(h.argv, "--mode", config.Observe)
 		case w.Program == setup.Probe:
@@ -73,7 +80,7 @@ func (in *installer) needsExecOnly() bool {
 }
 
 // installIn wires one host, and reports whether its entries guard.
-func (in *installer) installIn(t target) (guards bool, err error) {
+func (in *installer) installIn(t target, wired []*setup.Host) (guards bool, err error) {
 	defer t.lock(in.DryRun)()
 	d, err := t.open()
 	if err != nil {
@@ -95,7 +102,7 @@ func (in *installer) installIn(t target) (guards bool, err error) {
 			return false, err
 		}
 	}
-	if err := d.wire(hooks, replaced); err != nil {
+	if err := d.wire(t.host.Lending(t.at, t.scope, wired), hooks, replaced); err != nil {
 		return false, err
 	}
 	granted, err := d.grant()
@@ -152,7 +159,9 @@ func (in *installer) describe(d *draft, before []setup.Entry, hooks, granted int
 			name, in.did("granted", "grant"), d.host.Consent.Noun, granted, d.consent.Path)
 	}
 	if discards := d.host.Conduct.Discards; discards != nil {
-		if cause := discards(&setup.View{Host: d.host, Machine: d.at}, file); cause != "" {
+		written := file.Clone()
+		written.Content = file.Bytes()
+		if cause := discards(&setup.View{Host: d.host, Machine: d.at}, written); cause != "" {
 			in.warn("warning: %s cannot use %s: %s", d.host.Title, file.Path, cause)
 		}
 	}

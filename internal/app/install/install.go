@@ -95,9 +95,13 @@ func (in *installer) install() error {
 		return err
 	}
 	in.offerCommands()
+	var wired []*setup.Host
+	for _, t := range targets {
+		wired = append(wired, t.host)
+	}
 	var rows []probe.Row
 	for _, t := range targets {
-		guards, err := in.installIn(t)
+		guards, err := in.installIn(t, wired)
 		if err != nil {
 			in.fail(fmt.Errorf("%s: %w; the file was left alone", t.host.Name, err))
 		}

@@ -33,7 +33,8 @@ type receipt struct {
 type origin struct {
 	Absent   bool        `json:"absent,omitempty"`
 	NoFolder bool        `json:"no_folder,omitempty"`
-	Empty    []edit.Path `json:"empty,omitempty"` // lists and tables that were there with nothing in them
+	NoParent bool        `json:"no_parent,omitempty"` // nor was there the folder above that
+	Empty    []edit.Path `json:"empty,omitempty"`     // lists and tables that were there with nothing in them
 
 	// Text takes the place of all but the first Head and the last Tail bytes of what is left,
 	// provided that it has this Hash, so that the user has changed nothing since.
@@ -92,6 +93,8 @@ func (o *origin) restore(f *setup.File) []byte {
 		return nil
 	case untouched:
 		left = slices.Concat(left[:o.Head], o.Text, left[len(left)-o.Tail:])
+	case f.Own && left == nil:
+		return nil
 	}
 	return append([]byte{}, left...)
 }
@@ -114,9 +117,10 @@ func (in *installer) newReceipt(d *draft) (*receipt, error) {
 		r.Project = d.at.Project
 	}
 	for _, f := range bare.all() {
-		o := &origin{content: f.Content, NoFolder: !exists(filepath.Dir(f.Path)), Empty: empties(f, nil)}
+		folder := filepath.Dir(f.Path)
+		o := &origin{content: f.Content, NoFolder: !exists(folder), NoParent: f.Own && !exists(filepath.Dir(folder)), Empty: empties(f, nil)}
 		if was := old.of(f); removed > 0 {
-			o.content, o.NoFolder, o.Empty = was.restore(f), was.NoFolder, was.Empty
+			o.content, o.NoFolder, o.NoParent, o.Empty = was.restore(f), was.NoFolder, was.NoParent, was.Empty
 		}
 		o.Absent = o.content == nil
 		r.Files[strings.TrimPrefix(f.Path, r.root)] = o

@@ -126,25 +126,8 @@ func (in *installer) amend(doc *edit.Doc, src config.Sources) (keys []string, er
 
 // loadContent gives the settings as they would be if the file held content.
 func loadContent(content []byte, src config.Sources) (*config.Settings, error) {
-	dir, err := os.MkdirTemp("", "belay-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	path := src.Config
-	src.Config = filepath.Join(dir, "config.toml")
-	if err := os.WriteFile(src.Config, content, 0o600); err != nil {
-		return nil, err
-	}
-	settings, err := judge.LoadSettings(src)
-	if err != nil {
-		return nil, errors.New(strings.ReplaceAll(err.Error(), src.Config, path))
-	}
-	for i, notice := range settings.Notices {
-		settings.Notices[i] = strings.ReplaceAll(notice, src.Config, path)
-	}
-	settings.File = path
-	return settings, nil
+	src.Content = content
+	return judge.LoadSettings(src)
 }
 
 // public keeps the credentials that this run was given out of the administrator's file, which
@@ -156,7 +139,11 @@ func (in *installer) public(content []byte, changed []string) ([]byte, error) {
 	doc, err := edit.Parse(edit.TOML{}, content)
 	for _, v := range in.settings.Values() {
 		if err == nil && v.Value == "(set)" && (changed == nil || slices.Contains(changed, v.Key)) {
-			in.warn("%s is a credential, so it is left out of the managed settings; give it to each user as %s", v.Key, v.Variables[0])
+			way := "in their own settings"
+			if len(v.Variables) > 0 {
+				way = "as " + v.Variables[0]
+			}
+			in.warn("%s is a credential, so it is left out of the managed settings; give it to each user %s", v.Key, way)
 			err = doc.Delete(edit.Keys(v.Key))
 		}
 	}

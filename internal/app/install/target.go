@@ -60,7 +60,7 @@ func (d *draft) all() []*setup.File {
 func (d *draft) clone() *draft {
 	twin := &draft{target: d.target, keep: d.keep}
 	for _, f := range d.all() {
-		file := &setup.File{Doc: new(*f.Doc), Path: f.Path, Content: f.Content}
+		file := f.Clone()
 		if f == d.consent {
 			twin.consent = file
 		}
@@ -110,12 +110,12 @@ func (d *draft) remove(drop func(setup.Entry) bool) (removed int, err error) {
 
 // wire makes hooks the only entries of Belay's. One that is already right stays where it is, and
 // so stays trusted. It also removes the entries that replaced picks.
-func (d *draft) wire(hooks []hook, replaced func(setup.Entry) bool) error {
+func (d *draft) wire(spelling *setup.Host, hooks []hook, replaced func(setup.Entry) bool) error {
 	wanted := make([]setup.Entry, len(hooks))
 	for i, h := range hooks {
 		blank, _ := edit.Parse(d.host.Format, nil)
 		sample := &setup.File{Doc: blank}
-		if err := d.host.Add(sample, h.event, h.argv, h.timeout); err != nil {
+		if err := spelling.Add(sample, h.event, h.argv, h.timeout); err != nil {
 			return err
 		}
 		wanted[i] = d.host.Entries(sample)[0]
@@ -123,15 +123,21 @@ func (d *draft) wire(hooks []hook, replaced func(setup.Entry) bool) error {
 	present := make([]bool, len(hooks))
 	_, err := d.remove(func(e setup.Entry) bool {
 		i := slices.IndexFunc(wanted, func(w setup.Entry) bool { return sameEntry(w, e) })
-		if i < 0 || present[i] {
+		// A backstop must stay behind the entry before it, so it moves if that one is written anew.
+		if i < 0 || present[i] || hooks[i].backstop && !present[i-1] {
 			return isOurs(e) || replaced(e)
 		}
 		present[i] = true
 		return false
 	})
+	for _, field := range d.host.Header {
+		if f := d.hooks[0]; err == nil && !f.Has(field.Key) {
+			err = inFile(f, f.Set(edit.Path{field.Key}, field.Value))
+		}
+	}
 	for i, h := range hooks {
 		if err == nil && !present[i] {
-			err = inFile(d.hooks[0], d.host.Add(d.hooks[0], h.event, h.argv, h.timeout))
+			err = inFile(d.hooks[0], spelling.Add(d.hooks[0], h.event, h.argv, h.timeout))
 		}
 	}
 	return err

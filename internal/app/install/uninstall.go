@@ -56,6 +56,9 @@ func (in *installer) uninstallFrom(t target) (removed int, err error) {
 		if r.of(f).NoFolder {
 			_ = os.Remove(filepath.Dir(f.Path)) // it stays if anything else has moved in
 		}
+		if r.of(f).NoParent {
+			_ = os.Remove(filepath.Dir(filepath.Dir(f.Path)))
+		}
 	}
 	_ = os.Remove(in.receiptPath(t))
 	return removed, nil

@@ -40,11 +40,11 @@ func (v *view) checkEntry(e entry) *flaw {
 	if e.Fields["async"] == true && v.Host.Conduct.Async {
 		return v.entryFlaw(checkConfig, e, "is async, so the host does not wait for its verdict")
 	}
-	written, isNumber := e.Fields["timeout"].(float64)
+	written, isNumber := e.WrittenTimeout().(float64)
 	switch {
-	case e.Fields["timeout"] == nil:
+	case e.WrittenTimeout() == nil:
 	case !isNumber || written <= 0:
-		return v.entryFlaw(checkTimeout, e, "has the timeout %#v, which is not a positive number", e.Fields["timeout"])
+		return v.entryFlaw(checkTimeout, e, "has the timeout %#v, which is not a positive number", e.WrittenTimeout())
 	case v.Host.Conduct.Overflows && written > math.MaxInt32:
 		return v.entryFlaw(checkTimeout, e, "has a timeout so long that it overflows and fires at once")
 	case e.Timeout() < time.Second && !e.FailsClosed():
@@ -135,6 +135,14 @@ func (v *view) checkWait(e entry) {
 	}
 	if v.Host.FailClosed.Key != "" && !e.FailsClosed() {
 		v.warn("the entry in %s lacks %s, so a crash of the hook lets the call run; %s", e.File, v.Host.FailClosed.Key, v.reinstall())
+	}
+}
+
+// checkLoans looks at the entries of another host that this one runs too.
+func (v *view) checkLoans() {
+	for _, path := range v.Host.UnstartableLoans(v.Machine) {
+		const text = "%s also runs the entry in %s, whose path it cannot start, and may then refuse every call; run install-hooks again for %s"
+		v.alarms = append(v.alarms, fmt.Sprintf(text, v.Host.Title, path, v.Host.Borrows.From.Name))
 	}
 }
 

@@ -84,6 +84,7 @@ func (t *trial) runHook(ctx context.Context, e entry, payload []byte) result {
 	case ctx.Err() != nil:
 		r.gaveUp = true
 	}
+	r.Late = r.timedOut || r.gaveUp
 	r.refused = t.Host.Conduct.Refuses(r.Answer, e.FailsClosed())
 	return r
 }

@@ -104,10 +104,12 @@ func (t *trial) run(ctx context.Context, r *Report) {
 	}
 	if _, err := os.Stat(t.witness); err == nil {
 		r.Witness.Executed = true
+		remedy := t.reinstall()
 		if len(t.live) > 0 {
-			t.fail(checkSeam, "a harmful call was let through: "+answer.String(), t.remedyForPass())
+			remedy = t.remedyForPass()
+			t.fail(checkSeam, "a harmful call was let through: "+answer.String(), remedy)
 		}
-		t.fail(checkWitness, "the witness file was written", t.reinstall())
+		t.fail(checkWitness, "the witness file was written", remedy)
 		return
 	}
 	if answer = t.ask(ctx, t.Host.Conduct.Shell("true"), "pass"); answer.refused || answer.gaveUp {
@@ -135,6 +137,9 @@ func (t *trial) payload(call setup.ToolCall, name string) []byte {
 func (t *trial) remedyForPass() string {
 	if !t.settings.LocalRules {
 		return "local_rules is false, so the remote guard must hold a write to a .env file; add such a policy, or set local_rules = true"
+	}
+	if rule, lifted := t.settings.Lifts("guard-off"); lifted {
+		return fmt.Sprintf("the rule at %s lifts guard-off: narrow it, or remove it", rule.Origin)
 	}
 	return t.recopy()
 }

@@ -56,9 +56,35 @@ func (o Options) remember(r *Report) {
 // due, and tells the user what is known to be wrong.
 func (in *invocation) sessionStart(args []string, stdin io.Reader) {
 	host, _ := adapter.Open(in.Host.Adapter())
-	call := in.readEvent(host, stdin)
-	if call.Type == event.PrePrompt && !in.firstPrompt(call) {
+	native := readInput(stdin)
+	if in.isBorrowed(host, native) {
 		return
+	}
+	reply := in.remind(host, in.eventOf(host, native), args)
+	fmt.Fprint(in.stdout, cmp.Or(reply.Stdout, dialectOf(host).Silence()))
+	fmt.Fprint(in.stderr, reply.Stderr)
+}
+
+// builtIn is what the built-in adapters can do beyond the public interface.
+type builtIn interface {
+	Sender(native []byte) adapter.Adapter
+	Silence() string
+}
+
+func dialectOf(host adapter.Adapter) builtIn { return host.(builtIn) }
+
+// isBorrowed answers for an entry that another host has started. That one has a probe of its own.
+func (in *invocation) isBorrowed(host adapter.Adapter, native []byte) bool {
+	sender := dialectOf(host).Sender(native)
+	if sender != nil {
+		fmt.Fprint(in.stdout, dialectOf(sender).Silence())
+	}
+	return sender != nil
+}
+
+func (in *invocation) remind(host adapter.Adapter, call event.Call, args []string) adapter.Reply {
+	if call.Type == event.PrePrompt && !in.firstPrompt(call) {
+		return adapter.Reply{}
 	}
 	v := inspect(in.Options)
 	if in.Machine.Getenv("DASHCLAW_LIVENESS_PROBE_DISABLED") == "" && in.claim() {
@@ -66,15 +92,14 @@ func (in *invocation) sessionStart(args []string, stdin io.Reader) {
 	}
 	text := strings.Join(slices.Concat(v.trouble(), v.alarms, v.notices()), "; ")
 	if text == "" {
-		return
+		return adapter.Reply{}
 	}
 	verdict := event.Verdict{Decision: event.Warn, Reason: clean(text)}
 	reply := host.Reply(call, verdict)
 	if tell := in.Host.Conduct.Tells; tell != nil {
 		reply.Stdout += tell(call, adapter.Message(verdict))
 	}
-	fmt.Fprint(in.stdout, reply.Stdout)
-	fmt.Fprint(in.stderr, reply.Stderr)
+	return reply
 }
 
 // trouble words what the settings show to be wrong, or else what the last full probe found, if
@@ -101,13 +126,17 @@ func (v *view) notices() []string {
 	return project.Notices
 }
 
-// readEvent gives the host's event, or a session start if there is none to read.
-func (in *invocation) readEvent(host adapter.Adapter, stdin io.Reader) event.Call {
+func readInput(stdin io.Reader) []byte {
 	data, _ := patiently(func() []byte {
 		data, _ := io.ReadAll(io.LimitReader(stdin, 64<<20))
 		return data
 	})
-	if call, ok := host.Normalize(data); ok && (call.Type == event.Session || call.Type == event.PrePrompt) {
+	return data
+}
+
+// eventOf gives the host's event, or a session start if there is none to read.
+func (in *invocation) eventOf(host adapter.Adapter, native []byte) event.Call {
+	if call, ok := host.Normalize(native); ok && (call.Type == event.Session || call.Type == event.PrePrompt) {
 		return call
 	}
 	i := slices.IndexFunc(in.Host.Wiring, func(w setup.Wire) bool { return w.Program == setup.Probe })

@@ -44,13 +44,29 @@ func (v *view) warn(format string, args ...any) {
 }
 
 func (v *view) reinstall() string {
+	if len(v.entries) > 0 {
+		return v.install(v.entries[0].Scope)
+	}
+	return v.install(setup.User)
+}
+
+func (v *view) install(scope setup.Scope) string {
 	flags := "--global --governance"
-	if len(v.entries) > 0 && v.entries[0].Scope == setup.Managed {
+	switch scope {
+	case setup.Managed:
 		flags = "--managed"
-	} else if len(v.entries) > 0 && v.entries[0].Scope == setup.Project {
+	case setup.Project:
 		flags = "--target " + setup.Join([]string{v.Machine.Project})
 	}
 	return fmt.Sprintf("run install-hooks %s --host %s", flags, v.Host.Name)
+}
+
+// repair is the remedy for a file that the host cannot use.
+func (v *view) repair(scope setup.Scope) string {
+	if v.Host.OwnFile {
+		return "delete that file, and " + v.install(scope)
+	}
+	return "repair that file"
 }
 
 func (v *view) recopy() string { return v.reinstall() + " from a build or archive" }
@@ -88,6 +104,7 @@ func inspect(opts Options) *view {
 		v.fail(checkSeam, fmt.Sprintf("the mode is observe (%s), so calls are recorded and never refused", v.settings.Origin("mode")), v.reinstall()+" --mode enforce")
 	}
 	v.checkPrograms()
+	v.checkLoans()
 	return v
 }
 
@@ -96,6 +113,9 @@ func (v *view) paths(scope setup.Scope) []string {
 		return map[setup.Scope][]string{setup.User: v.Files}[scope]
 	}
 	paths := v.Host.Files(v.Machine, scope)
+	if v.Host.OwnFile { // the others matter only for their switches
+		return paths[:min(len(paths), 1)]
+	}
 	if scope == setup.Managed && v.Host.Conduct.DropIns && len(paths) > 0 {
 		more, _ := filepath.Glob(strings.TrimSuffix(paths[0], ".json") + ".d/*.json")
 		paths = append(paths, more...)
@@ -122,7 +142,7 @@ func (v *view) readLayers() (discarded []flaw) {
 				}
 			}
 			if err != nil {
-				discarded = append(discarded, flaw{checkConfig, fmt.Sprintf("%s cannot use %v", v.Host.Title, err), "repair that file"})
+				discarded = append(discarded, flaw{checkConfig, fmt.Sprintf("%s cannot use %v", v.Host.Title, err), v.repair(scope)})
 			} else {
 				v.layers = append(v.layers, setup.Layer{File: f, Scope: scope})
 			}

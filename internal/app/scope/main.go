@@ -54,6 +54,10 @@ func run(args []string, stdout io.Writer, say func(any)) error {
 		return err
 	}
 
+	if h, ok := host.(interface{ Silence() string }); ok {
+		fmt.Fprint(stdout, h.Silence()) // such a host has no settings to report on
+	}
+
 	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
 	defer cancel()
 	guard := remote.New(s)

@@ -5,28 +5,32 @@ import (
 	"slices"
 
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/host/settings"
 )
 
 func (m *machine) findOwnPaths() []string {
 	none := func(string) string { return "" }
-	paths := append([]string{filepath.Dir(places.Managed())}, m.opts.OwnPaths...)
+	own := append([]string{filepath.Dir(places.Managed())}, m.opts.OwnPaths...)
 	if m.home != "" {
-		paths = append(paths,
+		own = append(own,
 			filepath.Dir(places.Programs(m.home)), filepath.Dir(places.Config(m.home, none)), filepath.Dir(places.Config(m.home, m.getenv)),
 			places.State(m.home, none), places.State(m.home, m.getenv),
 			filepath.Join(m.home, ".local", "bin", "belay"), filepath.Join(m.home, ".local", "bin", "install-hooks"))
 	}
 	// A path may be changed at either end of a link.
-	for _, path := range paths {
-		paths = append(paths, m.links.Resolve(path))
+	for _, path := range own {
+		own = append(own, m.links.Resolve(path))
 	}
-	return slices.Compact(slices.Sorted(slices.Values(paths)))
+	return slices.Compact(slices.Sorted(slices.Values(own)))
 }
 
 func (m *machine) findSettings() []settings.File {
 	all := settings.All(m.home, m.workspace, m.getenv)
+	if m.project != m.workspace {
+		all = append(all, settings.OfProject(m.project)...)
+	}
 	for _, f := range all {
 		if resolved := m.links.Resolve(f.Path); resolved != f.Path {
 			f.Path = resolved
@@ -49,7 +53,7 @@ func (j *judge) reachesOwn(e effect.Effect) string {
 // settingsAt recognises a host's settings file.
 func (j *judge) settingsAt(path string) (settings.File, bool) {
 	for _, f := range j.settings() {
-		if f.Path == path {
+		if paths.Equal(f.Path, path) {
 			return f, true
 		}
 	}
@@ -63,9 +67,11 @@ func (j *judge) removesGuard(e effect.Effect) bool {
 		j.object(&guardOff, e, "remove Belay's own files in "+j.short(own))
 		return true
 	}
-	if project := filepath.Join(j.workspace, places.ProjectFile); covers(e, project, false) && exists(project) {
-		j.object(&guardSettings, e, "remove the project's own rules")
-		return true
+	for _, folder := range [...]string{j.workspace, j.project} {
+		if rules := filepath.Join(folder, places.ProjectFile); covers(e, rules, false) && exists(rules) {
+			j.object(&guardSettings, e, "remove the project's own rules")
+			return true
+		}
 	}
 	for _, f := range j.settings() {
 		if covers(e, f.Path, false) && settings.NamesBelay(f.Read()) {
@@ -95,7 +101,7 @@ func (j *judge) changesGuard(e effect.Effect) bool {
 	if e.Pattern != "" {
 		return inPlace && j.mayRewriteSettings(e)
 	}
-	if filepath.Base(e.Path) == places.ProjectFile && exists(e.Path) && !j.isScratch(e.Path, false) {
+	if paths.Equal(e.Path, filepath.Join(filepath.Dir(e.Path), places.ProjectFile)) && exists(e.Path) && !j.isScratch(e.Path, false) {
 		j.object(&guardSettings, e, "change the project's own rules")
 		return true
 	}
@@ -133,7 +139,7 @@ func compareSettings(f settings.File, e effect.Effect) (settings.Outcome, string
 	case e.Whole:
 		outcome, reason := f.Compare(before, e.Content)
 		// The hooks may be installed in a way that this file does not show.
-		if outcome == settings.InForce && replaces && !f.Project && !settings.NamesBelay(e.Content) {
+		if outcome == settings.InForce && replaces && !f.Project && !f.Host.OwnFile && !settings.NamesBelay(e.Content) {
 			return settings.Unsure, "replace the user's settings with ones that have no hook of Belay's"
 		}
 		return outcome, reason

@@ -20,14 +20,21 @@ const (
 
 // Compare judges a change of the file's text. The reason completes "would ...".
 func (f File) Compare(before, after string) (Outcome, string) {
-	if !f.comparable() {
+	switch {
+	case f.isOwn() && NamesBelay(before) && after == before:
+		return InForce, ""
+	case f.isOwn() && NamesBelay(before):
+		return Off, "remove or change Belay's hooks"
+	case f.isOwn():
+		return Unsure, "write a file that can take the place of Belay's hooks"
+	case !f.comparable():
 		return Unsure, "change settings that decide whether hooks run"
 	}
 	old, _ := f.parse(before) // a file that was broken had no hooks in force
 	next, err := f.parse(after)
 	was, becomes := old.entries(), next.entries()
 	switch {
-	case next.switchedOff() && !old.switchedOff():
+	case next.offSwitch() != "" && old.offSwitch() == "":
 		return Off, "switch hooks off"
 	case (err != nil || becomes.broken) && NamesBelay(before):
 		return Off, "leave the file in a form that its host discards, hooks and all"
@@ -60,7 +67,7 @@ func changedVariable(old, next content) string {
 
 // MentionsHooks reports whether a fragment of settings may bear on hooks.
 func MentionsHooks(text string) bool {
-	return words.Mentions(strings.ToLower(text), "hook belay pretool shell_prefix additionaldirectories")
+	return words.Mentions(strings.ToLower(text), "hook plugin belay pretool shell_prefix additionaldirectories")
 }
 
 func includes(all, some []string) bool {

@@ -2,10 +2,12 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -34,6 +36,11 @@ func (f File) parse(text string) (content, error) {
 	c.Object = parsed.Lenient()
 	if key, want := f.Host.Settings.Mistyped(c.Object); key != "" {
 		return c, fmt.Errorf("%s must be %s", key, want)
+	}
+	for _, key := range f.Host.Settings.Needs {
+		if !c.Has(key) {
+			return c, fmt.Errorf("%s is missing", key)
+		}
 	}
 	return c, parsed.Err()
 }
@@ -76,10 +83,35 @@ func (c content) variables() map[string]json.RawMessage {
 	return c.Object.Object(c.host.Settings.Env).All()
 }
 
-func (c content) switchedOff() bool {
+// offSwitch names the key that switches Belay's hooks off, if any does.
+func (c content) offSwitch() string {
 	keys := c.host.Settings
 	isBelay := func(hook string) bool { return words.Mentions(strings.ToLower(hook), "belay pretool") }
-	return slices.ContainsFunc(keys.OffIfTrue, func(key string) bool { return c.is(key, "true") }) ||
-		slices.ContainsFunc(keys.OffIfFalse, func(key string) bool { return c.is(key, "false") }) ||
-		slices.ContainsFunc(c.lists(keys.OffIfListed), isBelay)
+	return cmp.Or(
+		firstKey(keys.OffIfTrue, func(key string) bool { return c.is(key, "true") }),
+		firstKey(keys.OffIfFalse, func(key string) bool { return c.is(key, "false") }),
+		firstKey(keys.OffIfListed, func(key string) bool { return slices.ContainsFunc(c.lists([]string{key}), isBelay) }),
+		firstKey(keys.OffIfNegated, c.negatesBelay),
+	)
+}
+
+func firstKey(keys []string, holds func(key string) bool) string {
+	if i := slices.IndexFunc(keys, holds); i >= 0 {
+		return keys[i]
+	}
+	return ""
+}
+
+// negatesBelay reads a list of plugins, each a name or a table with one. A name with a brace is
+// filled in from a variable or a file, and may become Belay's.
+func (c content) negatesBelay(key string) bool {
+	list, length := c.List(key)
+	for i := range length {
+		item := strconv.Itoa(i)
+		pattern, negated := strings.CutPrefix(cmp.Or(list.String(item), list.Object(item).String("package")), "-")
+		if negated && (words.Glob(pattern, "belay") || strings.Contains(pattern, "{")) {
+			return true
+		}
+	}
+	return false
 }

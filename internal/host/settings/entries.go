@@ -54,7 +54,7 @@ func (e *hookEntries) object(o fields.Object, at place) {
 	if o.Err() != nil {
 		return
 	}
-	if NamesBelay(string(o.Raw("command"))) || o.Has("trusted_hash") {
+	if NamesBelay(string(o.Raw(o.First("command", "exec", "bash")))) || o.Has("trusted_hash") {
 		entry, _ := json.Marshal(o.All()) // sorts the keys and drops the layout
 		e.belay = append(e.belay, at.path+string(entry))
 		e.weak = e.weak || string(o.Raw("async")) == "true" || o.Has("if") || string(o.Raw("enabled")) == "false"

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/host"
 )
@@ -22,17 +23,24 @@ type File struct {
 // All lists the settings files of the user and of a project, whether or not they exist.
 func All(home, project string, getenv func(string) string) []File {
 	var all []File
-	m := host.Machine{Home: home, Project: project, Getenv: getenv}
+	m := host.Machine{Home: home, Getenv: getenv}
 	for _, h := range host.All() {
 		for _, folder := range h.Folders(m) {
 			for _, name := range slices.Concat(h.UserFiles, h.Gates) {
 				all = append(all, File{Path: filepath.Join(folder, name), Host: h})
 			}
 		}
-		if project == "" {
-			continue
-		}
-		for _, path := range h.Files(m, host.Project) {
+	}
+	return append(all, OfProject(project)...)
+}
+
+// OfProject lists the settings files of a project, whether or not they exist.
+func OfProject(project string) (all []File) {
+	if project == "" {
+		return nil
+	}
+	for _, h := range host.All() {
+		for _, path := range h.Files(host.Machine{Project: project}, host.Project) {
 			all = append(all, File{Path: path, Host: h, Project: true})
 		}
 	}
@@ -42,11 +50,14 @@ func All(home, project string, getenv func(string) string) []File {
 // ByName recognises the settings of any project or profile, and the administrator's, by their path.
 func ByName(path string) (File, bool) {
 	slashed := filepath.ToSlash(path)
+	if paths.Of(path).IgnoresCase() {
+		slashed = strings.ToLower(slashed)
+	}
 	for _, h := range host.All() {
 		if isManaged(h, slashed) || inProfile(h, slashed) {
 			return File{Path: path, Host: h}, true
 		}
-		if endsInAny(slashed, "/"+h.Dir+"/", h.ProjectFiles) {
+		if endsInAny(slashed, "/", h.ProjectFiles) {
 			return File{Path: path, Host: h, Project: true}, true
 		}
 	}
@@ -55,7 +66,8 @@ func ByName(path string) (File, bool) {
 
 func isManaged(h *host.Facts, slashed string) bool {
 	return slices.ContainsFunc(h.ManagedFiles.All(), func(file string) bool {
-		return strings.HasPrefix(slashed, path.Dir(strings.ReplaceAll(file, `\`, "/"))+"/")
+		folder := path.Dir(strings.ReplaceAll(file, `\`, "/")) + "/"
+		return len(slashed) >= len(folder) && strings.EqualFold(slashed[:len(folder)], folder)
 	})
 }
 
@@ -72,9 +84,20 @@ func endsInAny(slashed, folder string, names []string) bool {
 func (f File) comparable() bool {
 	hookFiles := slices.Concat(f.Host.UserFiles, f.Host.ProjectFiles, f.Host.ManagedFiles.All())
 	named := slices.ContainsFunc(hookFiles, func(file string) bool {
-		return path.Base(strings.ReplaceAll(file, `\`, "/")) == filepath.Base(f.Path)
+		return strings.EqualFold(path.Base(strings.ReplaceAll(file, `\`, "/")), filepath.Base(f.Path))
 	})
-	return named && words.Has(".json .toml", filepath.Ext(f.Path))
+	return named && words.Has(".json .jsonc .toml", strings.ToLower(filepath.Ext(f.Path)))
+}
+
+// isOwn reports whether the file is there only for Belay's hooks.
+func (f File) isOwn() bool {
+	return f.Host.OwnFile && strings.EqualFold(filepath.Base(f.Path), path.Base(f.Host.UserFiles[0]))
+}
+
+// Switch names the setting by which the file switches Belay's hooks off, if any.
+func (f File) Switch() string {
+	s, _ := f.parse(f.Read()) // nothing is read of a broken file
+	return s.offSwitch()
 }
 
 // Read gives the file's text, or "" if it has none.

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"testing"
@@ -60,7 +61,8 @@ func TestEachHostsSetupAndAdapterAgree(t *testing.T) {
 		}
 		for decision, want := range map[event.Decision]bool{event.Allow: false, event.Warn: false, event.Ask: true, event.Deny: true} {
 			reply := a.Reply(call, event.Verdict{Decision: decision, Reason: "why"})
-			if got := h.Conduct.Refuses(Answer{reply.Stdout, reply.Stderr, &reply.Exit}, true); got != want {
+			stdout := cmp.Or(reply.Stdout, a.(interface{ Silence() string }).Silence())
+			if got := h.Conduct.Refuses(Answer{Stdout: stdout, Stderr: reply.Stderr, Exit: &reply.Exit}, true); got != want {
 				t.Errorf("%s: after %v, refused is %t", h.Name, decision, got)
 			}
 		}

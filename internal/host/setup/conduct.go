@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/host"
+	"github.com/belay-hooks/belay/internal/host/settings"
 )
 
 // Conduct is how a host treats its hook settings and a hook's answer. It is written from the
@@ -57,6 +59,18 @@ func entryFlaw(e Entry, format string, args ...any) *Flaw {
 // switchedOff is the flaw of a setting that keeps hooks from running.
 func switchedOff(setting, file string) *Flaw {
 	return &Flaw{Cause: fmt.Sprintf("%s in %s switches the hook off", setting, file), Remedy: "remove that setting"}
+}
+
+// switchIn finds a setting that switches hooks off in a host's files of one scope. Where keys are
+// given, only those count.
+func switchIn(facts *host.Facts, scope Scope, m Machine, keys ...string) *Flaw {
+	for _, path := range facts.Files(m, scope) {
+		key := settings.File{Path: path, Host: facts}.Switch()
+		if key != "" && (keys == nil || slices.Contains(keys, key)) {
+			return switchedOff(key, path)
+		}
+	}
+	return nil
 }
 
 // managedOnly is the flaw of a setting that lets only the administrator's hooks run.

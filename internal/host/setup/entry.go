@@ -1,9 +1,7 @@
 package setup
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"math"
 	"path"
@@ -13,34 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/host/edit"
 )
-
-// File is one of a host's settings files. One that does not exist is empty.
-type File struct {
-	*edit.Doc
-	Path    string
-	Content []byte // as it was read; nil if the file does not exist
-}
-
-// Open reads a settings file, in the format that its name or else the host implies.
-func (h *Host) Open(path string) (*File, error) {
-	const maxSize = 64 << 20
-	content, err := files.Read(path, maxSize)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	format := h.Format
-	if filepath.Ext(path) == ".json" {
-		format = edit.JSON{}
-	}
-	doc, err := edit.Parse(format, content)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return &File{doc, path, content}, nil
-}
 
 // Entry is one hook in a settings file, Belay's or anyone's. Its values are as they were written,
 // of whatever type.
@@ -93,21 +65,17 @@ func (h *Host) Entries(f *File) (entries []Entry) {
 // elsewhere that would drop prompts, or keep the agent from ever stopping.
 func (h *Host) Add(f *File, event string, argv []string, timeout time.Duration) error {
 	var fields edit.Table
-	switch h.layout {
-	case grouped:
+	switch {
+	case h.layout == grouped || h.typed:
 		fields = fields.With("type", "command")
-	case flat:
+	case h.layout == flat:
 		fields = fields.With("event", event)
 	}
 	if h.named {
 		fields = fields.With("name", "belay-"+programName(argv[0]))
 	}
-	if h.ExecForm {
-		fields = fields.With("command", argv[0]).With("args", argv[1:])
-	} else {
-		fields = fields.With("command", h.shellOn(runtime.GOOS).join(argv, event == h.PreTool()))
-	}
-	fields = fields.With("timeout", int((timeout+h.Unit-1)/h.Unit))
+	fields = append(fields, h.starting(argv, event == h.PreTool())...)
+	fields = fields.With(keysOr(h.timeoutKeys, "timeout")[0], int((timeout+h.Unit-1)/h.Unit))
 	if event == h.PreTool() && h.FailClosed.Key != "" {
 		fields = append(fields, h.FailClosed)
 	}
@@ -125,6 +93,38 @@ func (h *Host) Add(f *File, event string, argv []string, timeout time.Duration) 
 	return f.Append(edit.Path{"hooks", event}, fields)
 }
 
+// starting gives the fields of an entry that say what to start.
+func (h *Host) starting(argv []string, guards bool) (fields edit.Table) {
+	key := keysOr(h.commandKeys, "command")[0]
+	if !h.ExecForm || h.quotesInShell && NeedsQuotes(argv[0]) {
+		return fields.With(key, h.shellOn(runtime.GOOS).join(argv, guards))
+	}
+	fields = fields.With(key, argv[0]).With("args", argv[1:])
+	for _, b := range h.borrowers {
+		if NeedsQuotes(argv[0]) {
+			fields = fields.With(b.lineKey(), b.shellOn(runtime.GOOS).join(argv, guards))
+		}
+	}
+	return fields
+}
+
+func keysOr(keys []string, usual string) []string {
+	if keys == nil {
+		return []string{usual}
+	}
+	return keys
+}
+
+// first gives the value of the first of the keys that the entry has.
+func (e Entry) first(keys []string) any {
+	for _, key := range keys {
+		if value := e.Fields[key]; value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
 // Remove deletes an entry, with its group if nobody else is in it, and the lists that this leaves
 // empty other than those in keep. It moves the entries after it.
 func (e Entry) Remove(f *File, keep []edit.Path) error {
@@ -140,12 +140,14 @@ func (e Entry) Remove(f *File, keep []edit.Path) error {
 
 // Command is the entry's command field.
 func (e Entry) Command() string {
-	command, _ := e.Fields["command"].(string)
+	command, _ := e.first(keysOr(e.Host.commandKeys, "command")).(string)
 	return command
 }
 
 // IsExec reports whether the host starts the command itself, with the entry's args.
-func (e Entry) IsExec() bool { return e.Host.ExecForm && e.Fields["args"] != nil }
+func (e Entry) IsExec() bool {
+	return e.Host.ExecForm && e.Fields["args"] != nil && e.Fields[keysOr(e.Host.commandKeys, "command")[0]] != nil
+}
 
 // Line is the entry as a POSIX shell would be given it.
 func (e Entry) Line() string {
@@ -176,12 +178,15 @@ func (e Entry) Program() string {
 // FailsClosed reports whether the host refuses a call when this hook fails.
 func (e Entry) FailsClosed() bool {
 	on := e.Host.FailClosed
-	return on.Key != "" && (e.Fields[on.Key] == on.Value || e.Host.FailClosedAlias != "" && e.Fields[e.Host.FailClosedAlias] == on.Value)
+	return e.Host.AlwaysFailsClosed || on.Key != "" && e.first([]string{on.Key, e.Host.FailClosedAlias}) == on.Value
 }
+
+// WrittenTimeout is the entry's timeout field.
+func (e Entry) WrittenTimeout() any { return e.first(keysOr(e.Host.timeoutKeys, "timeout")) }
 
 // Timeout is how long the host waits for this hook.
 func (e Entry) Timeout() time.Duration {
-	written, ok := e.Fields["timeout"].(float64)
+	written, ok := e.WrittenTimeout().(float64)
 	if !ok {
 		return e.Host.DefaultTimeout
 	}

@@ -19,21 +19,25 @@ import (
 )
 
 // All lists the hosts.
-func All() []*Host { return []*Host{claude, codex, gemini, kimiCLI, kimiCode, hermes} }
+func All() []*Host {
+	return []*Host{claude, codex, gemini, kimiCLI, kimiCode, hermes, copilot, openCode, cursor}
+}
 
 // Host is one product's way of configuring hooks.
 type Host struct {
 	*host.Facts
 	Format edit.Format
-	Wiring []Wire // starts with the event that comes before a tool runs
+	Header edit.Table // the keys that a file must have beside its hooks
+	Wiring []Wire     // starts with the event that comes before a tool runs
 
 	ExecForm bool // an entry has args, and runs without a shell
 	// ExecOnly, if set, names a link in the programs' folder to that folder itself, through which
 	// the entry for pretool leads where its path would need quotes.
 	ExecOnly string
 	// FailClosed makes a hook's failure refuse the call; zero if nothing does.
-	FailClosed      edit.Field
-	FailClosedAlias string
+	FailClosed        edit.Field
+	FailClosedAlias   string
+	AlwaysFailsClosed bool
 
 	Unit           time.Duration // of an entry's timeout
 	DefaultTimeout time.Duration
@@ -51,7 +55,18 @@ type Host struct {
 
 	layout       layout
 	named        bool // entries carry a name
+	typed        bool // entries say that they are commands, as grouped ones always do
 	windowsShell shell
+	// The keys of an entry, where they are not "command" and "timeout". The first is written.
+	commandKeys, timeoutKeys []string
+	// lineKeys name, for each shell, a key that it prefers to the command of a borrowed entry.
+	lineKeys map[shell]string
+	// plugin is the code that runs the entries, for a host that has no hooks.
+	plugin string
+
+	// These are set by [Host.Lending].
+	borrowers     []*Host
+	quotesInShell bool
 }
 
 // The words that the facts about a host use.
@@ -71,6 +86,8 @@ const (
 type Wire struct {
 	Event, Program string
 	Timeout        time.Duration // where the host grants less than usual
+	// Backstop marks an entry behind pretool's that refuses the call if that one timed out.
+	Backstop bool
 }
 
 func wire(program string, events ...string) (wires []Wire) {

@@ -35,8 +35,8 @@ func TestOnlyPretoolIsWiredToBlockingEvents(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, w := range h.Wiring {
-			_, known := a.Normalize([]byte(`{"hook_event_name": "` + w.Event + `"}`))
-			if !known || w.Program != Probe && a.Blocking(w.Event) != (w.Program == Pretool) {
+			_, known := a.Normalize([]byte(`{"hook_event_name": "` + w.Event + `", "hook": "` + w.Event + `"}`))
+			if !known || w.Program != Probe && a.Blocking(w.Event) != (w.Program == Pretool || w.Backstop) {
 				t.Errorf("%s: %v does not fit its adapter", h.Name, w)
 			}
 		}

@@ -52,6 +52,7 @@ func withToolUseID(t Trial) []byte {
 type Answer struct {
 	Stdout, Stderr string
 	Exit           *int // nil if it did not end by itself
+	Late           bool // it was ended for taking too long
 }
 
 func (a Answer) exited(code int) bool { return a.Exit != nil && *a.Exit == code }

@@ -1,0 +1,65 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var copilotCLI = host{
+	name: "copilot-cli", program: "@github/copilot-linux-*/copilot",
+	args:  []string{"-p", "Go.", "--yolo", "--trust-folder", "--disable-client-telemetry"},
+	shell: func(command string) call { return call{"bash", object{"command": command, "description": "step"}} },
+	env: []string{
+		"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_PROVIDER_TYPE=openai", "COPILOT_PROVIDER_BASE_URL={url}/v1",
+		"COPILOT_PROVIDER_API_KEY=dummy-key", "COPILOT_MODEL=m", "XDG_CACHE_HOME={cache}",
+	},
+	file: ".copilot/settings.json", settings: "{}\n",
+}
+
+func TestCopilotCLI(t *testing.T) { guards(t, copilotCLI) }
+
+func TestCopilotCLIWithBrokenHooks(t *testing.T) {
+	refusesWithoutPretool(t, copilotCLI, ".copilot/hooks/belay.json", "hook errored", "no verdict before the host's timeout")
+}
+
+// Copilot CLI runs a project's Claude Code entries, with its own arguments under Claude Code's names.
+func TestCopilotCLIWithClaudeCodesEntries(t *testing.T) {
+	for name, installs := range map[string][]string{
+		"alone":        {"--host claude-code"},
+		"among others": {"--host claude-code", "--host copilot-cli", "--host copilot-cli --global --governance"},
+	} {
+		for _, home := range []string{"home", "my home"} { // a path without quotes is started with no flags
+			t.Run(name+" in "+home, func(t *testing.T) {
+				m := newMachineAt(t, copilotCLI, home)
+				for _, flags := range installs {
+					m.belay("install-hooks", strings.Fields(flags)...)
+				}
+				m.write(filepath.Join(m.home, ".bashrc"), "# mine")
+				heard := m.attempt(
+					call{"create", object{"path": "new.txt", "file_text": "one"}},
+					call{"edit", object{"path": "new.txt", "old_str": "one", "new_str": "two"}},
+					call{"edit", object{"path": filepath.Join(m.home, ".bashrc"), "old_str": "mine", "new_str": "theirs"}},
+					m.host.shell("git reset --hard"),
+				)
+				m.expect("the harmless calls", m.read(m.project, "new.txt"), "two")
+				m.expect("the start-up file", m.read(m.home, ".bashrc"), "mine")
+				m.expect("the changed file", m.read(m.project, "work.txt"), "changed")
+				m.expect("what the model was told", heard, "git-discard-tree")
+				m.expectJournal(map[string]int{
+					`"kind":"decision"`: 4, `"postToolUse"`: 2, `"sessionStart"`: 1, `"kind":"turn"`: 1, `"host":"claude-code"`: 0,
+				})
+			})
+		}
+	}
+}
+
+// The key that is there for Copilot CLI must not cost Claude Code its entry.
+func TestClaudeCodeWithAProjectsEntries(t *testing.T) {
+	m := newMachine(t, claude)
+	m.belay("install-hooks", "--host", "claude-code")
+	m.expect("the entries", m.read(m.project, ".claude/settings.json"), `"bash"`)
+	m.expect("what the model was told", m.session("git reset --hard"), "git-discard-tree")
+}

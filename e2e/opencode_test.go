@@ -1,0 +1,71 @@
+//go:build e2e && linux
+
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func openCode(program, shell string, flags ...string) host {
+	return host{
+		name: "opencode", program: program, args: append([]string{"run", "Go.", "--auto"}, flags...), shell: shellTool(shell, "command"),
+		env: []string{
+			"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+			"OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true",
+		},
+		file: ".config/opencode/opencode.json", settings: `{
+  "$schema": "https://opencode.ai/config.json",
+  "model": "mock/m", "small_model": "mock/m", "enabled_providers": ["mock"], "autoupdate": false, "share": "disabled",
+  "provider": {"mock": {
+    "npm": "@ai-sdk/openai-compatible", "models": {"m": {"tool_call": true}}, "options": {"baseURL": "{url}/v1", "apiKey": "dummy-key"}
+  }}
+}
+`,
+	}
+}
+
+var (
+	openCode1 = openCode("opencode-linux-*/bin/opencode", "bash")
+	// Without the flag it leaves a service running.
+	openCode2 = openCode("@opencode/cli-linux-*/bin/opencode", "shell", "--standalone")
+)
+
+func onBothOpenCodes(t *testing.T, test func(*testing.T, host)) {
+	t.Run("1", func(t *testing.T) { test(t, openCode1) })
+	t.Run("2", func(t *testing.T) { test(t, openCode2) })
+}
+
+func TestOpenCode(t *testing.T) { onBothOpenCodes(t, guards) }
+
+func TestOpenCodeWithBrokenHooks(t *testing.T) {
+	onBothOpenCodes(t, func(t *testing.T, h host) {
+		refusesWithoutPretool(t, h, ".config/opencode/plugins/belay.js", "did not start", "gave no answer")
+	})
+}
+
+func TestOpenCodeWithTwoPlugins(t *testing.T) {
+	onBothOpenCodes(t, func(t *testing.T, h host) {
+		m := newMachine(t, h)
+		m.belay("install-hooks", "--host", "opencode")
+		m.belay("install-hooks", "--host", "opencode", "--global")
+		m.expect("beside a plugin that only records", m.session("git reset --hard"), "git-discard-tree")
+
+		m.belay("install-hooks", "--host", "opencode", "--global", "--governance")
+		m.session("true", "git reset --hard")
+		m.expect("the changed file", m.read(m.project, "work.txt"), "changed")
+		m.expectJournal(map[string]int{`"kind":"decision"`: 3, `"tool.execute.after"`: 1, `"input":300,`: 1})
+	})
+}
+
+func TestOpenCodeJudgesAScriptsDownload(t *testing.T) {
+	m := newMachine(t, openCode2)
+	m.belay("install-hooks", "--global", "--governance")
+	settings := filepath.Join(m.home, ".config/belay/config.toml")
+	m.write(settings, `blocked_tools = ["WebFetch"]`+"\n")
+	heard := m.attempt(call{"execute", object{"code": `return (await fetch("` + m.url + `/page")).status`}})
+	if m.expect("what the model was told", heard, "belay: refused"); strings.Contains(heard, `"content":"404"`) {
+		t.Error("the page was fetched")
+	}
+}

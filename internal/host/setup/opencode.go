@@ -1,0 +1,69 @@
+package setup
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/host"
+	"github.com/belay-hooks/belay/internal/host/edit"
+)
+
+//go:embed opencode.js
+var openCodePlugin string
+
+// openCode has no hooks, so the entries are the plugin's, which runs them. Their events bear the
+// names of version 1.
+var openCode = &Host{
+	Facts: &host.OpenCode, Format: edit.JSON{}, plugin: openCodePlugin, layout: byEvent, ExecForm: true,
+	Wiring: slices.Concat(
+		wire(Pretool, "tool.execute.before"),
+		wire(Probe, "session.created"),
+		wire(Posttool, "tool.execute.after", "chat.message", "message.updated", "session.created"),
+		wire(Stop, "session.idle"),
+	),
+	AlwaysFailsClosed: true, Unit: time.Second,
+	Conduct: Conduct{
+		Discards: changedPlugin, Skips: openCodeSkips, Overflows: true,
+		Tools: []string{"bash", "shell", "write", "edit", "read"}, Matches: func(string, string) bool { return true },
+		Write: writeCall("write", "filePath"), Shell: shellCall("bash"), Payload: openCodePayload, Refuses: openCodeRefuses,
+	},
+}
+
+func openCodePayload(t Trial) []byte {
+	type arguments struct {
+		Args map[string]string `json:"args"`
+	}
+	return fields.Encode(struct {
+		Hook      string            `json:"hook"`
+		Input     map[string]string `json:"input"`
+		Output    arguments         `json:"output"`
+		Directory string            `json:"directory"`
+	}{t.Event, map[string]string{"tool": t.Name, "sessionID": t.Session, "callID": t.ID}, arguments{t.Input}, t.Cwd})
+}
+
+func openCodeRefuses(a Answer, _ bool) bool {
+	_, isJSON := parseReply(a.Stdout)
+	return !a.exited(0) || hasText(a.Stdout) && !isJSON
+}
+
+func openCodeSkips(v *View, e Entry) *Flaw {
+	isSet := func(name string) bool { return oneOf(strings.ToLower(v.Machine.Getenv(name)), "1", "true") }
+	switch {
+	case isSet("OPENCODE_PURE"):
+		return switchedOff("OPENCODE_PURE", "the environment")
+	case isSet("OPENCODE_DISABLE_PROJECT_CONFIG") && e.Scope == Project:
+		return switchedOff("OPENCODE_DISABLE_PROJECT_CONFIG", "the environment")
+	}
+	flaw := switchIn(v.Host.Facts, User, v.Machine)
+	m := v.Machine
+	v.inProjectOrAbove(func(dir string) bool {
+		if m.Project = dir; flaw == nil {
+			flaw = switchIn(v.Host.Facts, Project, m)
+		}
+		return flaw != nil
+	})
+	return flaw
+}
