@@ -57,6 +57,12 @@ func Analyze(ctx context.Context, call event.Call, opts Options) *Report {
 	p := proc.Start(ctx, w, proc.Runner{Program: programs.Run, Shell: shell.Run}, dir)
 	report := &Report{Tool: catalogue(call.Tool), world: w}
 
+	if size(call.Tool) > proc.MaxText {
+		p.Source = call.Tool.Name
+		p.Stop("it is larger than 16 MiB")
+		report.Effects = w.Effects
+		return report
+	}
 	followTool(p, call.Tool)
 	switch call.Tool.Kind {
 	case event.Read, event.Write, event.Edit:
@@ -67,6 +73,15 @@ func Analyze(ctx context.Context, call event.Call, opts Options) *Report {
 	report.Effects, report.Commands = append([]effect.Effect{}, w.Effects...), w.Commands
 	report.Scripts = slices.Compact(w.Scripts)
 	return report
+}
+
+// size gives the bytes of code and content in a tool's input.
+func size(tool event.Tool) int {
+	n := len(tool.Command) + len(tool.Content)
+	for _, r := range tool.Edits {
+		n += len(r.Old) + len(r.New)
+	}
+	return n
 }
 
 // asValue spells a folder that the host names as the analyser does.

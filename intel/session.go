@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
@@ -39,15 +40,33 @@ func (s *Session) recall(path string) proc.Note {
 
 // recaller is recall for one analysis, which asks about the same few paths again and again.
 func (s *Session) recaller() func(string) proc.Note {
+	const singly = 256 // past so many, one listing of the record is cheaper than a look for each path
 	known := map[string]proc.Note{}
+	var stored map[string]bool
 	return func(path string) proc.Note {
 		note, ok := known[path]
-		if !ok {
-			note = s.recall(path)
-			known[path] = note
+		if ok || path == "" {
+			return note
 		}
+		file := s.folder.File("path", path)
+		if len(known) == singly {
+			stored = filesIn(filepath.Dir(file))
+		}
+		if stored == nil || stored[filepath.Base(file)] {
+			note, _ = session.Load[proc.Note](file)
+		}
+		known[path] = note
 		return note
 	}
+}
+
+func filesIn(dir string) map[string]bool {
+	entries, _ := os.ReadDir(dir) // no folder, no record
+	names := make(map[string]bool, len(entries))
+	for _, entry := range entries {
+		names[entry.Name()] = true
+	}
+	return names
 }
 
 // pending names the notes of a call that has not ended. A host that gives no id gives the same input twice.

@@ -9,7 +9,6 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
-	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -24,7 +23,7 @@ func IsDisk(word string) bool { return words.Fits(disks, value.Literal(path.Clea
 // Write records that content is written to word in the given way.
 func (p *Proc) Write(word string, op effect.Op, content string) {
 	switch word = p.device(word); {
-	case word == "":
+	case word == "" || p.stopped:
 		return
 	case IsDisk(p.Abs(word)):
 		p.Emit(effect.Effect{Kind: effect.System, Op: effect.Disk, Detail: word})
@@ -59,7 +58,7 @@ func (p *Proc) Write(word string, op effect.Op, content string) {
 	if op != effect.MakeDir && value.Known(content) {
 		e.Content, e.Whole = content, op != effect.Append
 	}
-	if found := secrets.Find(content); len(found) > 0 && op != effect.Edit {
+	if found := p.findSecrets(content); len(found) > 0 && op != effect.Edit {
 		e.Secret = found[0]
 	}
 	if onDisk(e) && (op == effect.Overwrite || op == effect.Empty) && !p.IsDir(e.Path) {
@@ -78,19 +77,24 @@ func (p *Proc) store(e effect.Effect, content string) {
 	if exists && (e.Op == effect.Create || e.Op == effect.MakeDir) {
 		return
 	}
+	old := p.changed[e.Path]
+	written := &file{content: content, taint: p.Taint(content), dir: e.Op == effect.MakeDir}
 	if exists && e.Op == effect.Append {
-		content = p.content(e.Path, e) + content
+		before := p.content(e.Path, e)
+		if old == nil || old.content != before {
+			old = &file{taint: p.Taint(before)}
+		}
+		written.content, written.taint = p.Append(before, content), old.taint.Or(written.taint)
 	}
-	if !p.Step(len(content)) {
+	if old != nil && (e.Op == effect.Append || e.Op == effect.Edit) {
+		written.from = old.from
+	}
+	if !p.Steps(2) { // for asking the disk
 		return
 	}
 	p.noteCreated(e.Path)
-	written := &file{content: content, dir: e.Op == effect.MakeDir}
-	if old := p.changed[e.Path]; old != nil && (e.Op == effect.Append || e.Op == effect.Edit) {
-		written.from = old.from
-	}
-	p.changed[e.Path] = written
-	taint := p.Taint(content)
+	p.change(e.Path, written)
+	taint := written.taint
 	if n, ok := p.Notes[e.Path]; ok || taint != p.Recall(e.Path).Taint {
 		n.Taint, n.Written = taint, true
 		p.Notes[e.Path] = n
@@ -116,7 +120,7 @@ func (p *Proc) Link(target, word string, force bool) {
 		beside.Dir = filepath.ToSlash(filepath.Dir(e.Path))
 		target = beside.Abs(target)
 		p.noteCreated(e.Path)
-		p.changed[e.Path] = &file{link: target}
+		p.change(e.Path, &file{link: target})
 	}
 }
 
@@ -130,7 +134,7 @@ func (p *Proc) Delete(word string, recursive bool) {
 		}
 		p.Emit(e)
 		if onDisk(e) {
-			p.changed[e.Path] = &file{gone: true}
+			p.change(e.Path, &file{gone: true})
 		}
 	}
 }
@@ -138,7 +142,7 @@ func (p *Proc) Delete(word string, recursive bool) {
 // deleteMoved judges files that the call has moved into harm's way where they still lie.
 func (p *Proc) deleteMoved(e effect.Effect) {
 	p.deleteOrigin(e)
-	if !e.Recursive && e.Match == nil || !p.Charge(64*len(p.moves)) {
+	if !e.Recursive && e.Match == nil || !p.Steps(len(p.moves)/32) {
 		return
 	}
 	for _, to := range p.moves {
@@ -181,7 +185,8 @@ func (p *Proc) Move(from, to string, op effect.Op) {
 		origin = ""
 	}
 	p.changed[dest.Path].dir, p.changed[dest.Path].from = dir, origin
-	p.changed[e.Path], p.moves = &file{gone: true}, append(p.moves, dest.Path)
+	p.change(e.Path, &file{gone: true})
+	p.moves = append(p.moves, dest.Path)
 	for at := dest.Path; origin != "" && !places.Within(origin, at) && at != filepath.Dir(at); at = filepath.Dir(at) {
 		n := p.Notes[at]
 		n.MovedFrom = origin
@@ -200,7 +205,7 @@ func (p *Proc) ChangeMode(word string, op effect.Op, recursive bool) {
 // targets gives every place that word may name: as written, with its unset variables empty, and
 // wherever its wildcards lead through a link.
 func (p *Proc) targets(word string, follow bool) []effect.Effect {
-	if word == "" {
+	if word == "" || p.stopped {
 		return nil
 	}
 	at := p.Locate(word, follow)
@@ -232,6 +237,7 @@ func (p *Proc) targets(word string, follow bool) []effect.Effect {
 func (p *Proc) Copy(from, to string, op effect.Op) {
 	content := p.ReadTree(from)
 	switch {
+	case p.stopped:
 	case !p.IsDir(from):
 		p.Write(to, op, content)
 	case !p.IsDir(to):

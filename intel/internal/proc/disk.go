@@ -16,6 +16,7 @@ import (
 // file is what the call has done to a path so far.
 type file struct {
 	content   string
+	taint     value.Taint // of content
 	dir, gone bool
 	link      string
 	from      string // it was moved here from that path
@@ -26,6 +27,15 @@ func (f *file) linkTarget() string {
 		return ""
 	}
 	return f.link
+}
+
+// change records what path has become.
+func (w *World) change(path string, f *file) {
+	if w.changed[path] == nil {
+		dir := filepath.Dir(path)
+		w.inside[dir] = append(w.inside[dir], filepath.Base(path))
+	}
+	w.changed[path], w.linked = f, w.linked || f.link != ""
 }
 
 // stat tells whether word would exist at this point of the call, and be a folder.
@@ -64,7 +74,8 @@ func (p *Proc) Temp(dir string, isDir bool) string {
 	p.temps++
 	word := fmt.Sprintf("%s/tmp.XXXXXX%d", strings.TrimSuffix(dir, "/"), p.temps)
 	if at := p.Locate(word, true); onDisk(at) {
-		p.changed[at.Path], p.made[at.Path] = &file{dir: isDir}, true
+		p.change(at.Path, &file{dir: isDir})
+		p.made[at.Path] = true
 	}
 	return word
 }
@@ -94,12 +105,14 @@ func (w *World) Own(path string) bool {
 func (w *World) noteCreated(path string) {
 	top := ""
 	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-			break
+		if _, missing := w.made[dir]; !missing {
+			if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+				break
+			}
 		}
 		w.made[dir] = w.made[dir] || dir == path
 		if top = dir; dir != path && w.changed[dir] == nil {
-			w.changed[dir] = &file{dir: true}
+			w.change(dir, &file{dir: true})
 		}
 	}
 	if top != "" {
@@ -117,7 +130,7 @@ func (p *Proc) LoadTasks(text string) string { return p.loadUpTo(maxTasks, text)
 
 func (p *Proc) loadUpTo(limit int64, text string) string {
 	return p.Replace(text, func(mark string, h value.Hole) string {
-		if h.File == "" {
+		if h.File == "" || p.stopped {
 			return mark
 		}
 		content, err := load(h.File, limit)
@@ -126,7 +139,7 @@ func (p *Proc) loadUpTo(limit int64, text string) string {
 			p.Limit("it runs " + h.File + ", which is too large to read")
 		case errors.Is(err, files.ErrNotRegular) && !p.IsDir(h.File):
 			p.Limit("it runs " + h.File + ", which is not a regular file")
-		case err == nil:
+		case err == nil && p.Step(len(content)):
 			return content
 		}
 		return value.Unknown
@@ -137,8 +150,8 @@ func (p *Proc) loadUpTo(limit int64, text string) string {
 func (p *Proc) Peek(text string) string {
 	const small = 256 << 10
 	return p.Replace(text, func(mark string, h value.Hole) string {
-		if h.File != "" && !h.Part {
-			if content, err := load(h.File, small); err == nil {
+		if h.File != "" && !h.Part && !p.stopped {
+			if content, err := load(h.File, small); err == nil && p.Steps(4) && p.Scan(8*len(content)) {
 				return content
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/base/secrets"
 )
 
 // Edit records that parts of the file at word are replaced. Where they all apply, the effect
@@ -22,15 +21,11 @@ func (p *Proc) Edit(word string, replacements []event.Replacement) {
 	var parts strings.Builder
 	for _, r := range replacements {
 		parts.WriteString(r.Old + "\n" + r.New + "\n")
-		if found := secrets.Find(r.New); len(found) > 0 && len(secrets.Find(r.Old)) == 0 {
+		if found := p.findSecrets(r.New); len(found) > 0 && len(p.findSecrets(r.Old)) == 0 {
 			e.Secret = found[0]
 		}
-		count := strings.Count(text, r.Old)
-		if !r.All {
-			count = min(count, 1)
-		}
-		if whole = whole && count > 0 && (r.Old != "" || text == "") && p.Charge(len(text)+count*len(r.New)); whole {
-			text = strings.Replace(text, r.Old, r.New, count)
+		if whole {
+			text, whole = p.replace(text, r)
 		}
 	}
 	if e.Content, e.Whole = parts.String(), whole; whole {
@@ -42,4 +37,23 @@ func (p *Proc) Edit(word string, replacements []event.Replacement) {
 	if whole {
 		p.store(e, text)
 	}
+}
+
+// replace applies one replacement, and reports whether it fits.
+func (p *Proc) replace(text string, r event.Replacement) (string, bool) {
+	if r.Old == "" && text != "" || !p.Scan(4*len(text)) {
+		return text, false
+	}
+	if r.All {
+		count := strings.Count(text, r.Old)
+		if count == 0 || !p.Charge(count*len(r.New)) {
+			return text, false
+		}
+		return strings.ReplaceAll(text, r.Old, r.New), true
+	}
+	before, after, found := strings.Cut(text, r.Old)
+	if !found || !p.Charge(len(r.New)) {
+		return text, false
+	}
+	return before + r.New + after, true
 }

@@ -50,8 +50,11 @@ func (p *Proc) startsUnknown(word string) bool {
 // follow is set or word goes through it.
 func (p *Proc) Locate(word string, follow bool) effect.Effect {
 	abs := p.Abs(word)
-	if strings.Count(abs, "/") > maxFolders {
-		p.Stop("it names a path that is too deep")
+	names := strings.Count(abs, "/") // each of which may be looked up
+	if len(abs) > maxPath || names > maxFolders {
+		p.Stop("it names a path that is too long")
+	}
+	if !p.Steps(1+names/8+names*len(abs)/scannedPerStep) || !p.Search(len(abs)) {
 		return effect.Effect{Unresolved: true}
 	}
 	for at, r := range value.Marks(abs) {
@@ -71,6 +74,10 @@ func (p *Proc) Locate(word string, follow bool) effect.Effect {
 	pattern := path.Clean(abs[cut:])
 	if value.Known(pattern) || strings.HasPrefix(pattern, "../") {
 		return p.Locate(abs[:cut]+pattern, follow)
+	}
+	if len(pattern) > maxPattern {
+		p.Stop("it has a wildcard pattern of more than 1,024 bytes")
+		return effect.Effect{Unresolved: true}
 	}
 	e := p.place(abs[:cut], true)
 	root, onlyDirs, globbing := e.Path, strings.HasSuffix(abs, "/"), p.globbing(e.Path)
@@ -159,7 +166,7 @@ func (p *Proc) resolve(abs string) string {
 		return clean
 	}
 	abs = p.links.Resolve(abs)
-	for range 8 {
+	for hops := 0; p.linked && hops < 8; hops++ {
 		dir := abs
 		for p.changed[dir].linkTarget() == "" && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
@@ -187,12 +194,15 @@ func (p *Proc) Glob(word string) []string {
 	for part := range strings.SplitSeq(abs[cut:], "/") {
 		var next []string
 		for _, dir := range matches {
+			if !p.Step(len(dir)) {
+				return nil
+			}
 			if value.Known(part) {
 				next = append(next, dir+"/"+part)
 				continue
 			}
 			for _, name := range p.List(dir + "/") {
-				if p.globbing(dir).MatchPath(part, name) {
+				if p.Search(len(part)) && p.globbing(dir).MatchPath(part, name) {
 					next = append(next, dir+"/"+name)
 				}
 			}
@@ -214,13 +224,10 @@ func (p *Proc) List(word string) []string {
 		names, _ = dir.Readdirnames(maxGlob + 1)
 		_ = dir.Close()
 	}
-	for file := range p.changed {
-		if filepath.Dir(file) == at.Path {
-			names = append(names, filepath.Base(file))
-		}
-	}
+	names = append(names, p.inside[at.Path]...)
 	if p.entries += len(names); p.entries > maxGlob {
-		p.Stop("its wildcards match too many files")
+		p.Stop("its wildcards look at more than 100,000 files")
+		return nil
 	}
 	for i, name := range names {
 		names[i] = value.Clean(name)

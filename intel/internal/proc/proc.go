@@ -76,9 +76,20 @@ func (p *Proc) Run(argv ...string) string {
 	if len(argv) == 0 || argv[0] == "" {
 		return ""
 	}
-	child, ok := p.Deeper()
+	child, ok := p.Enter(argv...)
 	if !ok {
 		return value.Unknown
+	}
+	p.runner.Program(child)
+	return child.Out
+}
+
+// Enter gives the process of the program argv, listed among the call's commands but not followed
+// yet, or false past the limits.
+func (p *Proc) Enter(argv ...string) (*Proc, bool) {
+	child, ok := p.Deeper()
+	if !ok || len(argv) == 0 {
+		return child, false
 	}
 	child.Path, child.Args = argv[0], argv[1:]
 	// Case and these endings make no difference on macOS and Windows.
@@ -89,8 +100,7 @@ func (p *Proc) Run(argv ...string) string {
 		child.Windows = child.Windows || p.System != paths.Windows
 	}
 	child.list()
-	p.runner.Program(child)
-	return child.Out
+	return child, !p.stopped
 }
 
 // Exec follows the program argv, whose output becomes p's.
@@ -118,13 +128,19 @@ func (p *Proc) Deeper() (*Proc, bool) {
 }
 
 func (p *Proc) list() {
-	const longest = 4096
-	shown := make([]string, len(p.Args))
-	for i, arg := range p.Args {
-		shown[i] = secrets.Mask(words.Cut(p.Show(arg), longest))
+	const longest, lookUp = 4096, 2 // steps to find the program in the tables
+	if !p.Steps(lookUp+len(p.Args)/2) || !p.Search(len(p.Path)) || !p.Scan(len(p.Stdin)) {
+		return
 	}
-	c := effect.Command{Name: p.Show(p.Name), Args: shown, Source: Excerpt(p.Show(p.Source)), Machine: p.machineName()}
-	c.Parent, c.Unresolved = p.command, !value.OnlyWildcards(p.Name+strings.Join(p.Args, ""))
+	c := effect.Command{Name: p.Show(p.Name), Source: p.shownSource(), Machine: p.machineName(), Parent: p.command}
+	c.Args, c.Unresolved = make([]string, len(p.Args)), !value.OnlyWildcards(p.Name)
+	for i, arg := range p.Args {
+		if !p.Search(min(len(arg), longest) + len(arg)/4) {
+			return
+		}
+		c.Args[i] = secrets.Mask(words.Cut(p.Show(arg), longest))
+		c.Unresolved = c.Unresolved || !value.OnlyWildcards(arg)
+	}
 	p.Commands = append(p.Commands, c)
 	p.command = len(p.Commands)
 }
@@ -137,11 +153,7 @@ func (p *Proc) Latest(n int) {
 }
 
 // Print adds to p's output.
-func (p *Proc) Print(text string) {
-	if text != "" && p.Step(len(p.Out)+len(text)) {
-		p.Out += text
-	}
-}
+func (p *Proc) Print(text string) { p.Out = p.Append(p.Out, text) }
 
 // Does records an effect that needs no more than words.
 func (p *Proc) Does(kind effect.Kind, op effect.Op, detail string) {
@@ -158,10 +170,18 @@ func (p *Proc) Display(text string) {
 // Send records that data goes to host.
 func (p *Proc) Send(host string, data ...string) {
 	secret := p.Taint(data...).Secret
-	if found := secrets.Find(strings.Join(data, " ")); secret == "" && len(found) > 0 {
+	if found := p.findSecrets(strings.Join(data, " ")); secret == "" && len(found) > 0 {
 		secret = "a literal " + found[0]
 	}
 	p.Emit(effect.Effect{Kind: effect.Send, Host: host, Secret: secret})
+}
+
+// findSecrets names the formats of the secrets that text spells out.
+func (p *Proc) findSecrets(text string) []string {
+	if !p.Search(len(text)) {
+		return nil
+	}
+	return secrets.Find(text)
 }
 
 // Download gives the text that host answers with.

@@ -25,7 +25,7 @@ func (p *Proc) Read(word string) string {
 	if f := p.changed[word]; f != nil && strings.HasPrefix(word, "/dev/fd/") {
 		return f.content
 	}
-	if word == "" || p.device(word) == "/dev/null" {
+	if word == "" || p.stopped || p.device(word) == "/dev/null" {
 		return ""
 	}
 	e := p.Locate(word, true)
@@ -41,13 +41,11 @@ func (p *Proc) ReadAll(words []string) string {
 	if len(words) == 0 {
 		return p.Stdin
 	}
-	var b strings.Builder
+	all := ""
 	for _, word := range words {
-		if text := p.Read(word); p.Step(len(text)) {
-			b.WriteString(text)
-		}
+		all = p.Append(all, p.Read(word))
 	}
-	return b.String()
+	return all
 }
 
 // ReadTree is Read for a program that takes in whole folders.
@@ -60,7 +58,7 @@ func (p *Proc) ReadTree(word string) string {
 }
 
 func (p *Proc) content(word string, at effect.Effect) string {
-	if p.Machine != nil && p.Machine.Throwaway && at.Machine == p.Machine.Name {
+	if p.stopped || p.Machine != nil && p.Machine.Throwaway && at.Machine == p.Machine.Name {
 		return value.Unknown
 	}
 	if at.Pattern != "" {
@@ -70,7 +68,7 @@ func (p *Proc) content(word string, at effect.Effect) string {
 	if f != nil && !f.gone && !f.dir && onDisk(at) {
 		return f.content
 	}
-	if p.isSecret(at.Path) || p.isSecret(p.Show(p.Abs(word))) {
+	if written := p.Show(p.Abs(word)); p.isSecret(at.Path) || written != at.Path && p.isSecret(written) {
 		return p.Secrets(p.Short(at.Path))
 	}
 	if !onDisk(at) {
@@ -96,13 +94,12 @@ func (p *Proc) isSecret(file string) bool {
 }
 
 func (p *Proc) contentOfMany(word string, at effect.Effect) string {
-	var b strings.Builder
-	matches := p.Glob(word)
+	all, matches := "", p.Glob(word)
 	for _, match := range matches {
-		b.WriteString(p.content(match, p.Locate(match, true)))
+		all = p.Append(all, p.content(match, p.Locate(match, true)))
 	}
 	if len(matches) > 0 {
-		return b.String()
+		return all
 	}
 	// A search for everything is not after secrets, unless it is in their store.
 	aimed := secrets.Folder(at.Path) || !at.Match(filepath.Join(at.Path, "main.c"), false) && !at.Match(filepath.Join(at.Path, "a.json"), false)

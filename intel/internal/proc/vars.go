@@ -15,62 +15,6 @@ const Environment = "the environment's secret variables"
 // all of it, which would take the root if the variable is really unset, can be told.
 const assumedTemp = "/tmp/."
 
-// Vars is a list of assignments, newest first. It is never changed, so branches share their past.
-type Vars struct {
-	Var
-	name  string // "" marks the start of a new process, which sees only exported variables
-	older *Vars
-	count int
-}
-
-// Var is a variable's state. A scalar has one value, and an unset variable none.
-type Var struct {
-	Values   []string
-	Exported bool
-}
-
-// With gives the list with one more assignment.
-func (v *Vars) With(name string, state Var) *Vars {
-	return &Vars{Var: state, name: name, older: v, count: v.len() + 1}
-}
-
-// Export gives the list with name set for the programs that are started.
-func (v *Vars) Export(name, text string) *Vars {
-	return v.With(name, Var{Values: []string{text}, Exported: true})
-}
-
-// Inherited gives the list as a new process sees it.
-func (v *Vars) Inherited() *Vars { return v.With("", Var{}) }
-
-// Find gives the state of a variable that the call has assigned.
-func (v *Vars) Find(name string) (Var, bool) {
-	for inherited := false; v != nil; v = v.older {
-		if v.name == name {
-			return v.Var, !inherited || v.Exported
-		}
-		inherited = inherited || v.name == ""
-	}
-	return Var{}, false
-}
-
-func (v *Vars) len() int {
-	if v == nil {
-		return 0
-	}
-	return v.count
-}
-
-// Diverged gives the past that two lists share, and the names that either has assigned since.
-func Diverged(a, b *Vars) (shared *Vars, names []string) {
-	for a != b {
-		if a.len() < b.len() {
-			a, b = b, a
-		}
-		names, a = append(names, a.name), a.older
-	}
-	return a, names
-}
-
 // Lookup gives a variable as p sees it with these assignments, and whether it is known to be set or unset.
 func (p *Proc) Lookup(vars *Vars, name string) (Var, bool) {
 	if v, ok := vars.Find(name); ok {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -13,19 +14,6 @@ import (
 	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
-)
-
-// Limits of one analysis. Past any of them the call has an unknown effect, which is held.
-const (
-	MaxText    = 32 << 20 // bytes in one value or stream
-	maxScript  = 1 << 20  // bytes in a file that is read as code
-	maxTasks   = 16 << 20 // bytes in a Makefile or its kin
-	maxFolders = 2048     // names in one path
-	maxDepth   = 24       // programs and scripts started by one another
-	maxSteps   = 200_000  // statements and programs, loops unrolled
-	maxEffects = 20_000
-	maxGlob    = 100_000 // folder entries looked at for wildcards
-	maxBytes   = 1 << 28 // bytes of text built in all
 )
 
 // Runner interprets what a process starts. It breaks the circle between shell and programs.
@@ -58,15 +46,18 @@ type World struct {
 	runner  Runner
 	links   files.Resolver
 	changed map[string]*file
+	inside  map[string][]string // the names in changed, by their folder
 	// made holds what the call creates: true if it names the path, false for a folder on the way.
 	// Only the former vouches for what lies below, since a missing folder may be an unmounted drive.
-	made  map[string]bool
-	moves []string // where files were moved to
-	seen  map[effectKey]bool
-	temps int
+	made   map[string]bool
+	moves  []string // where files were moved to
+	seen   map[effectKey]bool
+	temps  int
+	linked bool // the call has made a link
 
-	steps, bytes, entries int
-	stopped               bool
+	budget
+	growing    [4]*strings.Builder // the texts that were last appended to
+	lastSource struct{ text, shown string }
 }
 
 // Note is what is worth remembering about a path.
@@ -100,6 +91,7 @@ func Start(ctx context.Context, w *World, runner Runner, dir string) *Proc {
 		w.Home = filepath.ToSlash(w.links.Resolve(paths.Local(w.Home)))
 	}
 	w.changed, w.made, w.seen = map[string]*file{}, map[string]bool{}, map[effectKey]bool{}
+	w.inside = map[string][]string{}
 	w.Notes, w.Repos, w.Aliases = map[string]Note{}, map[string]Repo{}, map[string]string{}
 	if w.Recall == nil {
 		w.Recall = func(string) Note { return Note{} }
@@ -107,43 +99,17 @@ func Start(ctx context.Context, w *World, runner Runner, dir string) *Proc {
 	return &Proc{World: w, Dir: dir}
 }
 
-// Step charges one step and size bytes to the budget, and reports whether the analysis goes on.
-func (p *Proc) Step(size int) bool {
-	p.steps++
-	if p.steps%256 == 0 && p.ctx.Err() != nil {
-		p.Stop("it takes too long to follow")
-	}
-	return p.Charge(size)
-}
-
-// Charge is Step for work that is only text.
-func (p *Proc) Charge(size int) bool {
-	p.bytes += size
-	switch {
-	case p.stopped:
-	case p.steps > maxSteps || p.Full || len(p.Effects) > maxEffects:
-		p.Stop("it takes too many steps to follow")
-	case size > MaxText || p.bytes > maxBytes:
-		p.Stop("it builds too much text to follow")
-	}
-	return !p.stopped
-}
-
-// Stop ends the analysis at a limit.
-func (p *Proc) Stop(why string) {
-	p.Limit(why)
-	p.stopped = true
-}
-
-// Limit records that part of the call is past a limit, and so was not judged.
-func (p *Proc) Limit(why string) {
-	if !p.stopped {
-		p.Emit(effect.Effect{Kind: effect.Unknown, Op: effect.Limit, Detail: why})
-	}
-}
-
 // Emit records an effect of p, once.
 func (p *Proc) Emit(e effect.Effect) {
+	if len(p.Effects) >= maxEffects {
+		p.Stop("it has more than 10,000 effects")
+	}
+	if p.Step(0) && p.Scan(len(e.Content)) {
+		p.record(e)
+	}
+}
+
+func (p *Proc) record(e effect.Effect) {
 	e.Script, e.Line, e.Command = p.Script, p.Line, p.command
 	if e.Machine == "" && p.Machine != nil && e.Path == "" {
 		e.Machine = p.Machine.Name
@@ -151,8 +117,12 @@ func (p *Proc) Emit(e effect.Effect) {
 	if p.Machine != nil && p.Machine.Throwaway && e.Machine != "" && staysInside(e) {
 		return
 	}
-	e.Detail, e.Host = Excerpt(p.Show(e.Detail)), p.Show(e.Host)
-	key := effectKey{e.Kind, e.Op, p.Source, e.Machine, e.Path, e.Pattern, e.Secret, e.Host, e.Detail, e.Content, 0, e.Recursive}
+	p.steps += min(len(e.Detail), excerptWindow) / searchedPerStep
+	e.Source, e.Detail, e.Host = p.shownSource(), Excerpt(p.Show(e.Detail)), p.Show(e.Host)
+	key := effectKey{
+		kind: e.Kind, op: e.Op, source: e.Source, machine: e.Machine, path: e.Path, pattern: e.Pattern,
+		secret: e.Secret, host: e.Host, detail: e.Detail, pieces: e.Content, recursive: e.Recursive,
+	}
 	if p.command > 0 {
 		key.parent = p.Commands[p.command-1].Parent
 	}
@@ -161,9 +131,17 @@ func (p *Proc) Emit(e effect.Effect) {
 	}
 	if !p.seen[key] {
 		p.seen[key] = true
-		e.Source = Excerpt(p.Show(p.Source))
 		p.Effects = append(p.Effects, e)
 	}
+}
+
+// shownSource gives the excerpt of p.Source, which many effects in a row share.
+func (p *Proc) shownSource() string {
+	if p.Source != p.lastSource.text {
+		p.steps += min(len(p.Source), excerptWindow) / searchedPerStep
+		p.lastSource.text, p.lastSource.shown = p.Source, Excerpt(p.Show(p.Source))
+	}
+	return p.lastSource.shown
 }
 
 // staysInside reports whether an effect in a fresh container ends with that container.
@@ -177,14 +155,16 @@ func staysInside(e effect.Effect) bool {
 	return false
 }
 
-// Excerpt shortens text for a report. It masks first, so that no cut hides a secret from the mask.
+// An excerpt is masked together with what follows it, so that no cut hides a secret from the mask.
+const (
+	excerptLength = 300
+	excerptWindow = excerptLength + 4000
+)
+
+// Excerpt shortens text for a report, with secrets masked.
 func Excerpt(text string) string {
-	const shown, margin = 300, 4000
 	if text == "" {
 		return ""
 	}
-	return words.Cut(secrets.Mask(words.Cut(text, shown+margin)), shown)
+	return words.Cut(secrets.Mask(words.Cut(text, excerptWindow)), excerptLength)
 }
-
-// Stopped reports whether the analysis has ended at a limit.
-func (w *World) Stopped() bool { return w.stopped }

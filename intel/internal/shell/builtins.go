@@ -34,7 +34,7 @@ func (sh *shell) builtin(name string, argv []string, st *state) (result, bool) {
 		if line.Has("-v -V") {
 			return sh.dispatch(append([]string{"which"}, line.Operands...), st, false), true
 		}
-		if len(line.Operands) > 0 && sh.p.Step(16*len(argv)) {
+		if len(line.Operands) > 0 && sh.p.Steps(len(argv)) {
 			return sh.dispatch(line.Operands, st, false), true
 		}
 	case "trap":
@@ -66,7 +66,7 @@ func (sh *shell) variableBuiltin(name string, argv []string, st *state) bool {
 		switchOptions(name, argv, st)
 	case "unset":
 		for _, name := range args.Parse(argv, "").Operands {
-			delete(sh.functions, name)
+			delete(sh.ownFunctions(), name)
 			st.vars = st.vars.With(name, proc.Var{Exported: true})
 		}
 	case "shift":
@@ -115,6 +115,9 @@ func (sh *shell) changeDir(name string, operands []string, st *state) result {
 		return succeeds(&after)
 	case "pushd":
 		known, _ := st.vars.Find(dirStack)
+		if !sh.p.Step(listItem * len(known.Values)) {
+			return result{}
+		}
 		sh.set(&after, dirStack, append([]string{st.dir}, known.Values...)...)
 	}
 	if len(operands) == 0 {
@@ -179,6 +182,9 @@ func (sh *shell) read(name string, argv []string, st *state) {
 	}
 	line := args.Parse(argv, valued)
 	input := sh.p.Peek(sh.p.Stdin)
+	if !sh.p.Scan(len(input)) {
+		return
+	}
 	lines := strings.SplitN(strings.TrimRight(input, "\n"), "\n", maxLines+1)
 	if !sh.p.Piped || len(lines) > maxLines {
 		lines = []string{sh.p.Derive(input)}
@@ -193,6 +199,9 @@ func (sh *shell) read(name string, argv []string, st *state) {
 	}
 	separators := item(sh.values(st, "IFS"), 0)
 	split := func(text string) []string {
+		if !sh.p.Search(32 * len(text)) { // each byte may make a field
+			return nil
+		}
 		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
 	}
 	if line.Has("-a") {
@@ -202,9 +211,11 @@ func (sh *shell) read(name string, argv []string, st *state) {
 	for i, variable := range names {
 		options := make([]string, len(lines))
 		for j, text := range lines {
-			switch fields := split(text); {
-			case len(names) == 1:
+			if len(names) == 1 {
 				options[j] = strings.TrimSpace(text)
+				continue
+			}
+			switch fields := split(text); {
 			case !value.Known(text):
 				options[j] = sh.p.Derive(text)
 			case i == len(names)-1:

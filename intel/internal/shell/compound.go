@@ -125,6 +125,7 @@ func (sh *shell) caseClause(cmd *syntax.CaseClause, st *state) result {
 		for _, w := range branch.Patterns {
 			pattern := sh.pattern(w, st)
 			known := value.Known(word) && value.OnlyWildcards(pattern) && !st.anyCaseMatch
+			known = known && sh.p.Search(len(pattern)*len(word))
 			fits := pattern == value.Star || known && value.Match(pattern, word)
 			may, must = may || fits || !known, must || fits
 		}

@@ -29,6 +29,9 @@ func (sh *shell) testClause(cmd *syntax.TestClause, st *state) result {
 // arguments select. What is on the disk settles nothing.
 func (sh *shell) test(args []string, st *state) result {
 	sh.trace(st, args...)
+	for item(args, 0) == "!" && item(args, 1) == "!" {
+		args = args[2:]
+	}
 	if item(args, 0) == "!" {
 		r := sh.test(args[1:], st)
 		return result{ok: r.fail, fail: r.ok}

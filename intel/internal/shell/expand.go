@@ -28,8 +28,12 @@ type expander struct {
 func (sh *shell) fields(words []*syntax.Word, st *state) []string {
 	e := expander{sh: sh, st: st}
 	for _, word := range words {
-		if openBraces(word) > maxNesting { // the time to expand them grows with their square
+		braces := openBraces(word)
+		if braces > maxNesting { // the time to expand them grows with their square
 			sh.p.Stop("its braces are nested too deeply")
+			return nil
+		}
+		if sh.p.Stopped() {
 			return nil
 		}
 		braced := *word // SplitBraces changes its word, and a loop comes by again
@@ -40,9 +44,10 @@ func (sh *shell) fields(words []*syntax.Word, st *state) []string {
 		}
 		for word, err := range expand.BracesSeq(nil, &braced) {
 			if err != nil {
-				sh.p.Stop("its braces expand to too many words")
+				sh.p.Stop("its braces expand to more than 16,384 words")
+				return nil
 			}
-			if !sh.p.Step(0) {
+			if !sh.p.Steps(1 + len(word.Parts)*braces/16) {
 				return nil
 			}
 			e.word(word)
@@ -78,10 +83,11 @@ func (sh *shell) pattern(word *syntax.Word, st *state) string {
 func (e *expander) text() string { return e.current.String() }
 
 func (e *expander) add(text string) {
-	if e.started = true; len(text) < 64 || e.sh.p.Step(e.current.Len()/64+len(text)) && e.current.Len() <= proc.MaxText {
+	if e.current.Len()+len(text) > proc.MaxText {
+		e.sh.p.Charge(e.current.Len() + len(text))
+	}
+	if e.started = true; e.sh.p.Charge(len(text)) {
 		e.current.WriteString(text)
-	} else {
-		e.sh.p.Stop("it builds too much text to follow")
 	}
 }
 
@@ -214,7 +220,7 @@ func (e *expander) split(text string) {
 		return
 	}
 	separators := item(e.sh.values(e.st, "IFS"), 0)
-	for text != "" {
+	for text != "" && !e.sh.p.Stopped() {
 		at := strings.IndexAny(text, separators)
 		if at < 0 {
 			e.add(e.wild(text))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -43,6 +44,15 @@ func (sh *shell) exportFunctions(names []string, st *state) {
 	}
 }
 
+// ownFunctions gives the map of functions, which a subshell copies before its first change.
+func (sh *shell) ownFunctions() map[string]function {
+	if sh.borrowed {
+		sh.p.Steps(len(sh.functions) / 32)
+		sh.functions, sh.borrowed = maps.Clone(sh.functions), false
+	}
+	return sh.functions
+}
+
 func (sh *shell) define(cmd *syntax.FuncDecl, st *state) result {
 	f := function{cmd.Body, sh.code, sh.p.Script}
 	names := cmd.Names
@@ -53,7 +63,7 @@ func (sh *shell) define(cmd *syntax.FuncDecl, st *state) result {
 		return sh.call(f, nil, st)
 	}
 	for _, name := range names {
-		sh.functions[name.Value] = f
+		sh.ownFunctions()[name.Value] = f
 	}
 	return succeeds(st)
 }
@@ -64,13 +74,13 @@ func (sh *shell) call(f function, args []string, st *state) result {
 		if c.body != f.body {
 			continue
 		}
-		if running++; sh.async > c.async && !branches(f.body, true) {
+		if running++; sh.async > c.async && !sh.branches(f.body, true) {
 			sh.p.Does(effect.System, effect.Fork, "a function starts copies of itself without end")
 			return mayFail(st)
 		}
 	}
 	if running >= maxRecursion {
-		if !branches(f.body, false) {
+		if !sh.branches(f.body, false) {
 			sh.p.Limit("a function calls itself without end")
 		}
 		return mayFail(st)
@@ -113,7 +123,7 @@ func (sh *shell) frame(body *syntax.Stmt, st *state, name string, values []strin
 
 // branches reports whether a body holds a choice that could end a recursion. With testsOnly, a
 // bare && or || does not count.
-func branches(body *syntax.Stmt, testsOnly bool) bool {
+func (sh *shell) branches(body *syntax.Stmt, testsOnly bool) bool {
 	found, nodes := false, 0
 	syntax.Walk(body, func(node syntax.Node) bool {
 		switch node := node.(type) {
@@ -127,5 +137,6 @@ func branches(body *syntax.Stmt, testsOnly bool) bool {
 		nodes++
 		return !found && nodes < 50*maxNesting
 	})
+	sh.p.Steps(nodes / 32)
 	return found
 }

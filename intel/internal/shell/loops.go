@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,6 +16,8 @@ const (
 	unsureRounds = 2
 	// A while loop is followed for as long as its condition surely holds, up to this many rounds.
 	sureRounds = 64
+	// Once a for loop has had this many words and signs of scripts parsed, its other items are followed together.
+	costlyLoop = 50_000
 )
 
 // loop gathers what happens in the body of the innermost loop.
@@ -83,10 +86,12 @@ func (sh *shell) forClause(cmd *syntax.ForClause, st *state) result {
 		sh.trace(st, items...)
 	}
 	return sh.looping(false, func() *state {
-		for _, item := range items {
-			if st == nil {
-				break
+		for parsed := sh.p.Parsed(); len(items) > 0 && st != nil && !sh.p.Stopped(); {
+			item, count := items[0], 1
+			if sh.p.Parsed()-parsed > costlyLoop {
+				item, count = sh.anyOf(items)
 			}
+			items = items[count:]
 			next := *st
 			sh.set(&next, over.Name.Value, item)
 			if after := sh.round(cmd.Do, &next); value.Known(item) {
@@ -97,4 +102,15 @@ func (sh *shell) forClause(cmd *syntax.ForClause, st *state) result {
 		}
 		return st
 	})
+}
+
+// anyOf gives one item that stands for as many of the first items as it can, and their count.
+func (sh *shell) anyOf(items []string) (item string, count int) {
+	const most = 64
+	notNumber := func(item string) bool { return item == "" || strings.Trim(item, "0123456789") != "" }
+	if !slices.ContainsFunc(items, notNumber) {
+		return value.Number, len(items)
+	}
+	count = min(len(items), most)
+	return sh.p.Either(items[:count]...), count
 }

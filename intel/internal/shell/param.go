@@ -22,6 +22,9 @@ func (sh *shell) param(pe *syntax.ParamExp, st *state, quoted bool) []string {
 	}
 	name := pe.Param.Value
 	values, list := sh.lookup(name, pe.Index, st)
+	if !sh.p.Steps(len(values) / 8) {
+		return nil
+	}
 	if pe.Excl {
 		if name = item(values, 0); !syntax.ValidName(name) || list {
 			return []string{value.Unknown}
@@ -75,6 +78,7 @@ func (sh *shell) lookup(name string, index syntax.ArithmExpr, st *state) (values
 	if n, err := strconv.Atoi(at); err == nil && n >= 0 {
 		return values[min(n, len(values)):min(n+1, len(values))], false
 	}
+	sh.p.Steps(len(values) / 8)
 	return []string{sh.p.Either(values...)}, false
 }
 
@@ -92,7 +96,9 @@ func (sh *shell) arithmetic(expr syntax.ArithmExpr, st *state) string {
 func (sh *shell) mapValues(values []string, change func(string) string) []string {
 	changed := make([]string, len(values))
 	for i, text := range values {
-		changed[i] = sh.p.Map(text, change)
+		if sh.p.Step(len(text)) {
+			changed[i] = sh.p.Map(text, change)
+		}
 	}
 	return changed
 }
@@ -157,14 +163,18 @@ func (sh *shell) trim(text, pattern, op string) string {
 	if len(text) > longest || !value.OnlyWildcards(pattern) {
 		return sh.p.Derive(text)
 	}
-	cuts := []int{len(text)}
+	var cuts []int
 	for at := range text {
-		cuts = slices.Insert(cuts, len(cuts)-1, at)
+		cuts = append(cuts, at)
 	}
+	cuts = append(cuts, len(text))
 	if op == "##" || op == "%" {
 		slices.Reverse(cuts)
 	}
 	for _, at := range cuts {
+		if !sh.p.Search(len(text) + len(pattern)) {
+			break
+		}
 		if op[0] == '#' && value.Match(pattern, text[:at]) {
 			return text[at:]
 		}
@@ -204,7 +214,7 @@ func (sh *shell) slice(s *syntax.Slice, values []string, list, params bool, st *
 			from = max(from-1, 0)
 		}
 		return values[min(from, len(values)):min(from+length, len(values))]
-	case value.Known(text):
+	case value.Known(text) && sh.p.Charge(4*len(text)):
 		runes := []rune(text)
 		return []string{string(runes[min(from, len(runes)):min(from+length, len(runes))])}
 	case from == 0 && length <= hint:

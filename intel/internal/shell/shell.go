@@ -3,8 +3,6 @@
 package shell
 
 import (
-	"errors"
-	"maps"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -18,11 +16,15 @@ import (
 // maxNesting bounds compound commands, substitutions and calls inside one another.
 const maxNesting = 200
 
+// longestSource bounds the text by which a statement is named.
+const longestSource = 8192
+
 // shell is one shell process. A subshell is a copy.
 type shell struct {
 	p         *proc.Proc
 	code      string // the text that the current nodes were parsed from
 	functions map[string]function
+	borrowed  bool // functions is still the map of the shell around this one
 	aliases   map[string]string
 	traps     []string
 	calls     []*call
@@ -96,18 +98,18 @@ func (sh *shell) eval(code string, st *state) result {
 }
 
 func (sh *shell) evalOne(code string, st *state) result {
-	if !sh.p.Step(len(code)) {
+	const newParser = 2 // steps
+	if !sh.p.Step(len(code)) || !sh.p.Steps(newParser) {
 		return result{}
 	}
-	file, err := parse(code)
+	if sh.p.Source == "" {
+		sh.p.Source = words.Cut(code, longestSource)
+	}
+	file, err := parse(sh.p, code)
 	switch {
-	case errors.Is(err, errTooDeep):
-		sh.p.Stop("it is nested too deeply")
+	case sh.p.Stopped():
 		return result{}
 	case err != nil:
-		if sh.p.Source == "" {
-			sh.p.Source = code
-		}
 		if sh.p.Taint(code).Download != "" {
 			sh.p.Opaque(code)
 		} else if !sh.p.Lenient || value.Known(code) {
@@ -125,7 +127,7 @@ func (sh *shell) evalOne(code string, st *state) result {
 func (sh *shell) list(stmts []*syntax.Stmt, st *state) result {
 	r := succeeds(st)
 	for _, stmt := range stmts {
-		if st = sh.either(r); st == nil {
+		if st = sh.either(r); st == nil || sh.p.Stopped() {
 			break
 		}
 		r = sh.stmt(stmt, st)
@@ -169,7 +171,6 @@ func (sh *shell) stmt(stmt *syntax.Stmt, st *state) result {
 
 // text gives a statement as written, without the body of a here-document.
 func (sh *shell) text(stmt *syntax.Stmt) string {
-	const longest = 8192
 	from, to := stmt.Pos().Offset(), stmt.Pos().Offset()
 	if _, chain := stmt.Cmd.(*syntax.BinaryCmd); chain || len(stmt.Redirs) == 0 {
 		to = stmt.End().Offset()
@@ -179,7 +180,7 @@ func (sh *shell) text(stmt *syntax.Stmt) string {
 	for _, r := range stmt.Redirs {
 		to = max(to, r.Word.End().Offset())
 	}
-	if to = min(to, from+longest, uint(len(sh.code))); from > to {
+	if to = min(to, from+longestSource, uint(len(sh.code))); from > to {
 		return ""
 	}
 	return strings.TrimRight(sh.code[from:to], "; ")
@@ -188,7 +189,7 @@ func (sh *shell) text(stmt *syntax.Stmt) string {
 // subshell follows body in a copy of the shell, of which only the output comes back.
 func (sh *shell) subshell(st *state, async bool, body func(*shell, *state) result) *state {
 	sub := *sh
-	sub.p, sub.functions = sh.p.Child(), maps.Clone(sh.functions)
+	sub.p, sub.borrowed = sh.p.Child(), true
 	sub.traps, sub.exited = nil, nil
 	if async {
 		sub.async++

@@ -12,6 +12,9 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
+// listItem is the memory that one more value of a list is charged for, in bytes.
+const listItem = 24
+
 // simple follows a command that is a list of words. It may change st.
 func (sh *shell) simple(cmd *syntax.CallExpr, st *state) result {
 	redirection := sh.pending
@@ -21,7 +24,7 @@ func (sh *shell) simple(cmd *syntax.CallExpr, st *state) result {
 	for _, a := range cmd.Assigns {
 		sh.assign(a, st, len(argv) > 0)
 	}
-	if len(argv) == 0 {
+	if len(argv) == 0 || sh.p.Stopped() {
 		return mayFail(st)
 	}
 	// A command is expanded and traced before its redirections apply.
@@ -111,7 +114,7 @@ func (sh *shell) assign(a *syntax.Assign, st *state, export bool) {
 			values = append(values, sh.word(a.Value, st))
 		}
 	default:
-		values = []string{item(values, 0) + sh.word(a.Value, st)}
+		values = []string{sh.p.Append(item(values, 0), sh.word(a.Value, st))}
 	}
 	if !a.Naked {
 		sh.trace(st, values...)
@@ -119,7 +122,7 @@ func (sh *shell) assign(a *syntax.Assign, st *state, export bool) {
 	if name == "GLOBIGNORE" && item(values, 0) != "" { // which turns dotglob on
 		st.globbing.Dots = true
 	}
-	if sh.p.Step(16*len(values) + len(item(values, 0))) {
+	if sh.p.Step(listItem * len(values)) {
 		st.vars = st.vars.With(name, proc.Var{Values: values, Exported: export || old.Exported})
 	}
 }

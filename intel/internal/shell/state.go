@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
 )
@@ -42,38 +42,29 @@ func (sh *shell) join(a, b *state) *state {
 	case b == nil || *a == *b:
 		return a
 	}
-	shared := 0
-	for shared < min(len(a.out), len(b.out)) && a.out[shared] == b.out[shared] {
-		shared++
-	}
-	for shared > 0 && a.out[shared-1] != '\n' { // never part a rune
-		shared--
-	}
-	sh.p.Step(shared / 16)
 	return &state{
 		dir:     sh.p.Either(a.dir, b.dir),
-		vars:    sh.joinVars(a.vars, b.vars),
-		out:     a.out[:shared] + sh.p.Either(a.out[shared:], b.out[shared:]),
+		vars:    sh.p.JoinVars(a.vars, b.vars),
+		out:     sh.joinOutput(a.out, b.out),
 		options: a.or(b.options),
 	}
 }
 
-func (sh *shell) joinVars(a, b *proc.Vars) *proc.Vars {
-	joined, names := proc.Diverged(a, b)
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if !sh.p.Step(0) {
-			break
-		}
-		left, _ := sh.p.Lookup(a, name)
-		right, _ := sh.p.Lookup(b, name)
-		values := make([]string, max(len(left.Values), len(right.Values)))
-		for i := range values {
-			values[i] = sh.p.Either(item(left.Values, i), item(right.Values, i))
-		}
-		joined = joined.With(name, proc.Var{Values: values, Exported: left.Exported || right.Exported})
+// joinOutput keeps the lines that two outputs start with, and makes a choice of the rest.
+func (sh *shell) joinOutput(a, b string) string {
+	if a == b {
+		return a
 	}
-	return joined
+	shared := min(len(a), len(b))
+	if a[:shared] != b[:shared] {
+		for shared = 0; a[shared] == b[shared]; {
+			shared++
+		}
+	}
+	shared = strings.LastIndexByte(a[:shared], '\n') + 1 // never part a rune
+	sh.p.Step(shared)
+	sh.p.Scan(len(a) + len(b))
+	return a[:shared] + sh.p.Either(a[shared:], b[shared:])
 }
 
 func item(list []string, i int) string {
@@ -98,8 +89,8 @@ func (sh *shell) values(st *state, name string) []string {
 func (sh *shell) print(st *state, text string) {
 	if sh.displayed {
 		sh.p.Display(text)
-	} else if text != "" && sh.p.Step(len(st.out)+len(text)) {
-		st.out += text
+	} else {
+		st.out = sh.p.Append(st.out, text)
 	}
 }
 
@@ -115,6 +106,9 @@ func (sh *shell) each(st *state, words []string, do func(p *proc.Proc, words []s
 		}
 	}
 	for _, reading := range readings {
+		if sh.p.Stopped() {
+			return
+		}
 		p := sh.p.Child()
 		p.Dir, p.Vars, p.Globbing = reading[0], st.vars, st.globbing
 		do(p, reading[1:])

@@ -28,6 +28,12 @@ const (
 // maxReadings bounds the combinations of choices that are followed. The rest stay unknown.
 const maxReadings = 256
 
+// MaxBuilt bounds the bytes of text that one analysis builds, and textOverhead is what handling a text counts for.
+const (
+	MaxBuilt     = 96 << 20
+	textOverhead = 64
+)
+
 // Taint is what matters about where text came from.
 type Taint struct {
 	Secret   string `json:"secret,omitempty"`   // the name of a secret that it holds
@@ -73,6 +79,8 @@ type Table struct {
 	known   map[Hole]rune
 	// Full is set once holes have run out, and what is known about new ones is being lost.
 	Full bool
+	// Built counts the bytes of text that were built. Past MaxBuilt, no choice is followed.
+	Built int
 }
 
 // New gives the one-rune text that stands for h.
@@ -142,6 +150,9 @@ func (t *Table) Readings(texts []string) (readings [][]string, all bool) {
 		for _, option := range options {
 			reading := make([]string, len(next))
 			for i, text := range next {
+				if t.Built += textOverhead + len(text) + strings.Count(text, string(r))*len(option); t.Built > MaxBuilt {
+					return [][]string{texts}, false
+				}
 				reading[i] = strings.ReplaceAll(text, string(r), option)
 			}
 			queue = append(queue, reading)

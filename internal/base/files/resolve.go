@@ -20,6 +20,7 @@ type Resolver struct {
 	// Style is that of the disk. Left at POSIX, it is the one that holds at each path.
 	Style paths.Style
 
+	folders  map[string]entry // by their path as written
 	entries  map[string]entry
 	listings map[string]listing
 }
@@ -32,30 +33,45 @@ type entry struct {
 
 // Resolve is like the function of that name.
 func (r *Resolver) Resolve(path string) string {
-	const maxLinks, longest = 40, 1 << 15
+	const longest = 1 << 15
 	if len(path) > longest { // no system opens it
 		return filepath.Clean(path)
 	}
-	done, rest := splitRoot(path, ".")
-	missing := false
-	for links := 0; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, "/")
-		switch {
-		case name == "" || name == ".":
-			continue
-		case missing && name != ".." && !strings.Contains(rest, ".."):
-			return filepath.Join(done, name, rest)
+	// Many paths share their folder.
+	dir, name := filepath.Split(path)
+	folder, known := r.folders[dir]
+	if !known {
+		if r.folders == nil {
+			r.folders = map[string]entry{}
 		}
-		e := r.entry(done, name)
+		root, rest := splitRoot(dir, ".")
+		folder = r.follow(entry{path: root}, rest)
+		r.folders[dir] = folder
+	}
+	return r.follow(folder, name).path
+}
+
+// follow goes from a resolved folder along the names in rest.
+func (r *Resolver) follow(at entry, rest string) entry {
+	const maxLinks = 40
+	for links := 0; rest != ""; {
+		// Nothing below a missing folder is a link, but a ".." may lead out of it.
+		if at.missing && !strings.Contains(rest, "..") {
+			return entry{path: filepath.Join(at.path, rest), missing: true}
+		}
+		var name string
+		if name, rest, _ = strings.Cut(rest, "/"); name == "" || name == "." {
+			continue
+		}
+		e := r.entry(at.path, name)
 		if e.target == "" || links == maxLinks {
-			done, missing = e.path, e.missing
+			at = e
 			continue
 		}
 		links++
-		done, rest = splitRoot(e.target+"/"+rest, done)
+		at.path, rest = splitRoot(e.target+"/"+rest, at.path)
 	}
-	return done
+	return at
 }
 
 // Entry gives the path of name in the resolved folder dir, as the disk spells it. It follows no link.

@@ -24,16 +24,28 @@ func Has(list, word string) bool {
 
 // Fits reports whether word fits an entry of list, in which * stands for any text.
 func Fits(list, word string) bool {
-	for pattern := range strings.FieldsSeq(list) {
-		if Glob(pattern, word) {
+	for list != "" {
+		end := strings.IndexByte(list, ' ')
+		if end < 0 {
+			end = len(list)
+		}
+		if pattern := list[:end]; pattern != "" && Glob(pattern, word) {
 			return true
 		}
+		list = list[min(end+1, len(list)):]
 	}
 	return false
 }
 
 // Glob reports whether word fits pattern, in which * stands for any text.
 func Glob(pattern, word string) bool {
+	// Most patterns of a list fail at their first or last byte.
+	if pattern != "" && word != "" {
+		first, last := pattern[0], pattern[len(pattern)-1]
+		if first != '*' && first != word[0] || last != '*' && last != word[len(word)-1] {
+			return false
+		}
+	}
 	head, pattern, wild := strings.Cut(pattern, "*")
 	word, ok := strings.CutPrefix(word, head)
 	if !ok || !wild {

@@ -67,8 +67,11 @@ type judge struct {
 // Judge applies the built-in rules. It asks git only where a destructive effect needs the answer.
 func Judge(ctx context.Context, call event.Call, report *intel.Report, opts Options) Ruling {
 	j := &judge{machine: newMachine(call, opts), ctx: ctx, call: call, report: report, named: map[string]bool{}, changes: map[string]*repoChanges{}}
+	tooMuchGit := j.limitGit()
 	for _, e := range report.Effects {
-		j.effect(e)
+		if e.Git == nil || !tooMuchGit {
+			j.effect(e)
+		}
 	}
 	if len(j.named) > maxNamed {
 		for i := range j.ruling.Findings {
@@ -82,6 +85,23 @@ func Judge(ctx context.Context, call event.Call, report *intel.Report, opts Opti
 	slices.Sort(j.ruling.Files)
 	j.ruling.Files = slices.Compact(j.ruling.Files)
 	return j.ruling
+}
+
+// limitGit objects to a call that would take too many questions to git, and reports whether it did.
+func (j *judge) limitGit() bool {
+	const maxEffects, maxPathspecs = 100, 1000
+	effects, pathspecs := 0, 0
+	for _, e := range j.report.Effects {
+		if e.Git == nil {
+			continue
+		}
+		effects, pathspecs = effects+1, pathspecs+len(e.Git.Pathspecs)
+		if effects > maxEffects || pathspecs > maxPathspecs {
+			j.add(&analysisLimit, e, "cannot be judged: it has git drop more than 100 things, or names more than 1,000 paths to it", false)
+			return true
+		}
+	}
+	return false
 }
 
 func rank(f Finding) int {

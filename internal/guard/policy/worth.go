@@ -83,8 +83,24 @@ func (j *judge) changesAt(repo gitstate.Repo, path string) ([]gitstate.Change, e
 		return repo.Changes(j.ctx, true, true, ":(literal)"+path)
 	case known.asked == singly+1:
 		known.all, known.err = repo.Changes(j.ctx, true, true)
+		slices.SortStableFunc(known.all, func(a, b gitstate.Change) int { return strings.Compare(a.Path, b.Path) })
 	}
-	return known.all, known.err
+	return known.around(path), known.err
+}
+
+// around gives the changes at path, below it and in the folders above it.
+func (r *repoChanges) around(path string) []gitstate.Change {
+	between := func(from, to string) []gitstate.Change {
+		byPath := func(c gitstate.Change, path string) int { return strings.Compare(c.Path, path) }
+		start, _ := slices.BinarySearchFunc(r.all, from, byPath)
+		end, _ := slices.BinarySearchFunc(r.all, to, byPath)
+		return r.all[start:end:end]
+	}
+	found := between(path+string(filepath.Separator), path+string(filepath.Separator+1))
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		found = append(found, between(path, path+"\x00")...)
+	}
+	return found
 }
 
 // lossOf finds what a delete or overwrite in the workspace at root would destroy.
@@ -106,6 +122,10 @@ func (j *judge) lossOf(e effect.Effect, root string) loss {
 	// Without an answer, only a name can excuse.
 	l.unsure = err != nil && !hasPart(e.Path, root, outputs)
 	for _, c := range changes {
+		if j.walked++; j.walked > maxWalk {
+			l.unsure = true
+			break
+		}
 		if places.Within(e.Path, c.Path) {
 			c.Path = e.Path
 		}
