@@ -39,7 +39,7 @@ type World struct {
 	Notes map[string]Note
 	// Repos is what this call has done so far to the git work tree at each top folder.
 	Repos map[string]Repo
-	// Aliases are the git aliases that it has defined.
+	// Aliases holds the git settings that it has stored, aliases among them, by their lower-case key.
 	Aliases map[string]string
 
 	ctx     context.Context

@@ -76,15 +76,13 @@ func start(p *proc.Proc) (*shell, *state) {
 
 // finish runs the traps, and gives the state in which the shell ends.
 func (sh *shell) finish(r result) *state {
-	end := sh.either(r)
-	last := end
-	if last == nil {
-		last = sh.exited
+	end := sh.join(sh.either(r), sh.exited)
+	for i := 0; i < len(sh.traps) && end != nil && !sh.p.Stopped(); i++ { // a trap may set another
+		sh.exited = nil
+		trapped := sh.either(sh.eval(sh.traps[i], end))
+		end = sh.join(end, sh.join(trapped, sh.exited)) // its signal may never come
 	}
-	for i := 0; i < len(sh.traps) && last != nil && !sh.p.Stopped(); i++ { // a trap may set another
-		sh.eval(sh.traps[i], last)
-	}
-	return sh.join(end, sh.exited)
+	return end
 }
 
 // eval parses code and follows it in this shell.

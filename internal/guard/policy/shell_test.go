@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/belay-hooks/belay/internal/dev/testmachine"
@@ -73,6 +75,8 @@ func TestTracing(t *testing.T) {
 		{`exec 2>trace.log; set -x; deploy "$API_TOKEN"`, nil},
 		{`set -x; make; set +x; deploy "$API_TOKEN"`, nil},
 		{`set -x; bash -c 'source .env'`, nil},
+		{`bash -c 'trap "echo \$API_TOKEN" EXIT'`, &secretReveal},
+		{`bash -c 'trap "echo \$API_TOKEN" EXIT' >/dev/null`, nil},
 	})
 }
 
@@ -95,4 +99,33 @@ func TestWritesThatLoseContent(t *testing.T) {
 		{`mv src/app.py g && sed s/a/b/ g > src/app.py`, nil},
 		{`mv src/app.py g && echo x >> g`, nil},
 	})
+}
+
+func TestTestDatabasesAreNoLoss(t *testing.T) {
+	m := testmachine.New(t)
+	for _, name := range []string{"data/test.sqlite3", "data/app_test.db", "data/latest.db", "prisma/test.db"} {
+		m.Write(name, "rows")
+	}
+	checkRules(t, m, []ruleCase{
+		{`rm data/test.sqlite3 data/app_test.db`, nil},
+		{`rm -f prisma/*.db`, nil},
+		{`rm data/latest.db`, &deleteIgnored},
+	})
+}
+
+func TestTemporaryFolderMustLookLikeOne(t *testing.T) {
+	m := testmachine.New(t)
+	for temp, rule := range map[string]*Rule{
+		"tmp":            nil,
+		"work/scratch2":  nil,
+		"Documents":      &deleteOutside,
+		"Templates":      &deleteOutside,
+		"first-attempts": &deleteOutside,
+		"":               &deleteOutside,
+	} {
+		opts := Options{Home: m.Home, Environ: append(slices.Clone(m.Environ), "TMPDIR="+filepath.Join(m.Home, temp))}
+		if got := ruleOn(t, m.Shell(`rm -r "$TMPDIR/job"`), opts); got != idOf(rule) {
+			t.Errorf("TMPDIR=~/%s: rule %q, want %q", temp, got, idOf(rule))
+		}
+	}
 }

@@ -53,11 +53,16 @@ func isGenerated(e effect.Effect, root string) bool {
 	return true
 }
 
+// isTestDatabase knows a database file with "test" as a whole word in its name, which is reset as daily work.
+func isTestDatabase(name string) bool {
+	return words.Fits("*.db *.db3 *.db-* *.sqlite*", name) && slices.Contains(words.Split(name), "test")
+}
+
 // loss is the content that an effect would destroy in the workspace.
 type loss struct {
 	work      []string // uncommitted
 	keepsakes []string // ignored, and not rebuilt
-	own       []string // made by this session, or only links
+	own       []string // saved without a question: made by this session, a test database, or only a link
 	unsure    bool     // git gave no answer, or there was too much to look through
 }
 
@@ -174,7 +179,7 @@ func (j *judge) walk(l *loss, e effect.Effect, start string, class func(path str
 		case !wanted && entry.IsDir():
 			return fs.SkipDir
 		case !wanted || list == nil || entry.IsDir() || !covers(e, path, false):
-		case !entry.Type().IsRegular() || j.report.Created(path) && e.MovedFrom == "":
+		case !entry.Type().IsRegular() || isTestDatabase(entry.Name()) || j.report.Created(path) && e.MovedFrom == "":
 			l.own = append(l.own, path)
 		default:
 			*list = append(*list, path)
