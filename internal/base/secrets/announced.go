@@ -97,10 +97,18 @@ func namedValueAt(text string, at int, name string) (found []Span, end int) {
 	case words.Mentions(plain, "public publishable next page csrf xsrf test example hashed encrypted"):
 	case len(value) < least && !strings.Contains(plain, "pass"):
 	case strings.HasPrefix(value, "$") || !strings.ContainsAny(value, "0123456789") && len(value) < 2*least:
+	case strings.Contains(value, name): // code that passes it on
+	case isUUID(value), plain == "secret" && name != "SECRET" && strings.Trim(value, hexDigits) == "": // an id, a test vector
 	case looksIssued(value):
 		return []Span{{Start: at, End: at + len(value), Kind: name}}, end
 	}
 	return nil, end
+}
+
+const hexDigits = "0123456789abcdefABCDEF"
+
+func isUUID(text string) bool {
+	return len(text) == 36 && strings.Count(text, "-") == 4 && strings.Trim(text, hexDigits+"-") == ""
 }
 
 // readURL finds the password of "://user:password@host".

@@ -137,14 +137,26 @@ func (f *format) isLive(token string, prefix int) bool {
 	case len(body) < shortest || isMadeUp(body) || counts(body):
 		return false
 	}
-	// Where the length is fixed or long, the form is proof enough for a body that happens to read like words.
-	return Random(body) || f.traits&upper != 0 && token[1] != 'S' || len(body) >= 30 && runEnd(body, 0, "") == len(body) && distinct(body) > 20
+	// With digits among its letters, the form is proof enough for a body that happens to read like words.
+	unbroken := runEnd(body, 0, "") == len(body)
+	if unbroken && strings.ContainsAny(body, "0123456789") && distinct(body) >= min(len(body), 36)/2 {
+		return true
+	}
+	return Random(body) && (unbroken || body != strings.ToLower(body) || longestRun(body) >= 12) || unbroken && distinct(body) > 20
+}
+
+func longestRun(text string) (most int) {
+	for at := 0; at < len(text); at++ {
+		end := runEnd(text, at, "")
+		most, at = max(most, end-at), end
+	}
+	return most
 }
 
 // isSigned reports whether a web token has a signature, and is not the one from the manuals.
 func isSigned(token string) bool {
 	parts := strings.SplitN(token, ".", 4)
-	if len(parts) < 3 || len(parts[2]) < 20 || !Random(parts[2]) {
+	if len(parts) < 3 || len(parts[2]) < 20 || distinct(parts[2]) < 12 {
 		return false
 	}
 	claims, _ := base64.RawURLEncoding.DecodeString(parts[1])

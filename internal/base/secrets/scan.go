@@ -46,20 +46,14 @@ type cue struct {
 	// read looks around a cue that is no format's prefix. It also says how far no cue of its own
 	// kind need be read again, which keeps the scan linear.
 	read func(text string, at int) (found []Span, end int)
-	next uint8 // the cue before it with the same hash
+	next uint8 // another cue in the same cell of the sieve
 }
 
-// cues are found by a hash of three bytes in either case. The first is left empty, to mean none.
+// cues are indexed on first use. The first in the list is left empty, to mean none.
 var cues struct {
 	once  sync.Once
 	list  []cue
-	first [1 << hashBits]uint8
-}
-
-const hashBits = 13
-
-func hash(threeBytes uint32) uint32 {
-	return ((threeBytes | 0x202020) << 8) * 0x9E3779B1 >> (32 - hashBits)
+	sieve Sieve // marks a word with its place in the list
 }
 
 func indexCues() {
@@ -74,26 +68,10 @@ func indexCues() {
 		}
 	}
 	for i := len(list) - 1; i > 0; i-- {
-		text := list[i].text
-		first := &cues.first[hash(uint32(text[0])<<16|uint32(text[1])<<8|uint32(text[2]))]
+		first := cues.sieve.Mark(list[i].text)
 		list[i].next, *first = *first, uint8(i)
 	}
 	cues.list = list
-}
-
-// nextCue is the inner loop: the first place from here on whose three bytes hash like a cue's.
-func nextCue(text string, from int) (at int, first uint8) {
-	if from+2 >= len(text) {
-		return len(text), 0
-	}
-	window := uint32(text[from])<<8 | uint32(text[from+1])
-	for i := from + 2; i < len(text); i++ {
-		window = window<<8 | uint32(text[i])
-		if first := cues.first[hash(window)]; first != 0 {
-			return i - 2, first
-		}
-	}
-	return len(text), 0
 }
 
 // shapes reads the text once, and gives spans in order that do not overlap. A token or a key counts
@@ -105,11 +83,11 @@ func shapes(text string) []Span {
 	cues.once.Do(indexCues)
 	var spans []Span
 	var read [256]int // how far each cue has got
-	for at, i := nextCue(text, 0); i != 0; at, i = nextCue(text, at+1) {
+	for at, i := cues.sieve.Next(text, 0); i != 0; at, i = cues.sieve.Next(text, at+1) {
 		for ; i != 0; i = cues.list[i].next {
 			c := &cues.list[i]
 			switch {
-			case at < read[i] || len(text)-at < len(c.text):
+			case at < read[i] || len(text)-at < len(c.text) || text[at+len(c.text)-1]|0x20 != c.text[len(c.text)-1]|0x20:
 			case c.format == nil:
 				if strings.EqualFold(text[at:at+len(c.text)], c.text) {
 					var found []Span

@@ -40,7 +40,7 @@ func (m *Masker) withoutHarmless(text string, hits []hit) []hit {
 		return nil
 	}
 	if m.harmless == nil {
-		m.harmless = map[string]bool{}
+		m.harmless = map[identity]bool{}
 	}
 	var doubts []doubt
 	for _, h := range hits {
@@ -60,18 +60,21 @@ func (m *Masker) withoutHarmless(text string, hits []hit) []hit {
 // doubt is a hit that may be harmless.
 type doubt struct {
 	hit
-	key   string
+	key   identity
 	probe string // one line of it, to look for in files
 }
 
-func (h hit) key(text string) string {
-	switch {
-	case h.value != nil:
-		return "known " + h.value.text
-	case h.wanted:
-		return "wanted " + text[h.start:h.end]
+// identity is what hits share that are judged as one.
+type identity struct {
+	text          string
+	known, wanted bool
+}
+
+func (h hit) key(text string) identity {
+	if h.value != nil {
+		return identity{text: h.value.text, known: true}
 	}
-	return "shape " + text[h.start:h.end]
+	return identity{text: text[h.start:h.end], wanted: h.wanted}
 }
 
 // probe is a hit's text or, of a key, a line from the middle: the first is the same in many keys.

@@ -63,7 +63,7 @@ type Masker struct {
 	effort effort
 	known
 	patterns, exempt []*regexp.Regexp
-	harmless         map[string]bool // by a hit's text, once that has been looked into
+	harmless         map[identity]bool // for the hits that have been looked into
 }
 
 // New prepares to mask a call's result. It touches nothing. Only with keep is the list of the
@@ -147,7 +147,7 @@ func (m *Masker) hits(text string) []hit {
 
 // merge sorts hits and joins those that overlap, and the lines of one key. A known value names the whole.
 func merge(text string, hits []hit) []hit {
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	merged := hits[:0]
 	for _, h := range hits {
 		if len(merged) == 0 {

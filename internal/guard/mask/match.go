@@ -1,11 +1,11 @@
 package mask
 
 import (
-	"cmp"
 	"encoding/base64"
-	"slices"
+	"math"
 	"strings"
 
+	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -14,32 +14,27 @@ import (
 type needle struct {
 	value  *value
 	text   string
-	anchor int    // where the anchor starts in text
-	gram   uint32 // its three bytes
+	anchor int // where the anchor starts in text
 	// For base64: the characters before and after text that hold some bits of the value.
 	encoded       bool
 	before, after int
 }
 
-const (
-	gramSize   = 3
-	filterBits = 15
-)
+const anchorSize = 3
 
 // index finds many values in one pass over a text.
 type index struct {
-	filter   *[1 << filterBits / 64]uint64
-	anchored []needle // sorted by gram
-	loose    []needle // with too few letters in a row; each takes a pass of its own
+	sieve   *secrets.Sieve // marks an anchor with its bucket
+	buckets [][]needle
+	added   int
+	loose   []needle // with too few letters in a row; each takes a pass of its own
 }
-
-func slot(gram uint32) uint32 { return (gram << 8) * 0x9E3779B1 >> (32 - filterBits) }
 
 func newIndex(values []value) (x index) {
 	if len(values) == 0 {
 		return x
 	}
-	x.filter, x.anchored = new([1 << filterBits / 64]uint64), make([]needle, 0, 8*len(values))
+	x.sieve, x.buckets = new(secrets.Sieve), make([][]needle, min(8*len(values), math.MaxUint8))
 	for i := range values {
 		v := &values[i]
 		x.add(needle{value: v, text: v.text})
@@ -53,7 +48,6 @@ func newIndex(values []value) (x index) {
 			x.add(needle{value: v, text: code[from:to], encoded: true, before: min(lead, 1), after: len(code) - to})
 		}
 	}
-	slices.SortStableFunc(x.anchored, func(a, b needle) int { return cmp.Compare(a.gram, b.gram) })
 	return x
 }
 
@@ -64,10 +58,13 @@ func (x *index) add(n needle) {
 		if run++; !isAlnum(n.text[i]) {
 			run = 0
 		}
-		if run == gramSize {
-			n.anchor, n.gram = i-2, uint32(n.text[i-2])<<16|uint32(n.text[i-1])<<8|uint32(n.text[i])
-			x.filter[slot(n.gram)/64] |= 1 << (slot(n.gram) % 64)
-			x.anchored, anchors, run = append(x.anchored, n), anchors+1, 0
+		if run == anchorSize {
+			n.anchor, anchors, run = i+1-anchorSize, anchors+1, 0
+			bucket := x.sieve.Mark(n.text[n.anchor:])
+			if *bucket == 0 {
+				*bucket, x.added = uint8(x.added%len(x.buckets)+1), x.added+1
+			}
+			x.buckets[*bucket-1] = append(x.buckets[*bucket-1], n)
 		}
 	}
 	if anchors == 0 {
@@ -75,23 +72,8 @@ func (x *index) add(n needle) {
 	}
 }
 
-// next is the inner loop: the first place from here on whose three bytes may be an anchor.
-func (x *index) next(text string, from int) (at int, gram uint32) {
-	if from+gramSize > len(text) {
-		return -1, 0
-	}
-	filter, window := x.filter, uint32(text[from])<<8|uint32(text[from+1])
-	for i := from + 2; i < len(text); i++ {
-		window = window<<8 | uint32(text[i])
-		if s := slot(window); filter[s/64]&(1<<(s%64)) != 0 {
-			return i - 2, window & 0xFFFFFF
-		}
-	}
-	return -1, 0
-}
-
 func (x *index) search(text string) (hits []hit) {
-	if x.filter == nil {
+	if x.sieve == nil {
 		return nil
 	}
 	try := func(n *needle, at int) {
@@ -99,10 +81,11 @@ func (x *index) search(text string) (hits []hit) {
 			hits = append(hits, h)
 		}
 	}
-	for at, gram := x.next(text, 0); at >= 0; at, gram = x.next(text, at+1) {
-		i, _ := slices.BinarySearchFunc(x.anchored, gram, func(n needle, gram uint32) int { return cmp.Compare(n.gram, gram) })
-		for ; i < len(x.anchored) && x.anchored[i].gram == gram; i++ {
-			try(&x.anchored[i], at)
+	for at, bucket := x.sieve.Next(text, 0); bucket != 0; at, bucket = x.sieve.Next(text, at+1) {
+		for i := range x.buckets[bucket-1] {
+			if n := &x.buckets[bucket-1][i]; text[at] == n.text[n.anchor] && text[at+1] == n.text[n.anchor+1] {
+				try(n, at)
+			}
 		}
 	}
 	for _, n := range x.loose {

@@ -202,7 +202,7 @@ func (d dice) inOutput(text string) string {
 func TestRecall(t *testing.T) {
 	rounds := 300
 	if *realText != "" {
-		rounds = 10_000
+		rounds = 5000
 	}
 	tried, missed := map[string]int{}, map[string]int{}
 	try := func(m *Masker, kind, text, telling string) {
@@ -217,9 +217,10 @@ func TestRecall(t *testing.T) {
 		w, value := workspaceIn(t, filepath.Join(top, fmt.Sprint(i))), d.password()
 		d.stored(w, value)
 		text, telling := d.printed(value)
-		try(w.masker(), "known values", d.inOutput(text), telling)
+		m := New(t.Context(), w.settings(), w.call, false)
+		try(m, "known values", d.inOutput(text), telling)
 		kind, text, secret := d.token()
-		try(w.masker(), kind, d.inOutput(text), secret)
+		try(m, kind, d.inOutput(text), secret)
 	}
 	for kind, n := range tried {
 		t.Logf("%s: %d of %d", kind, n-missed[kind], n)

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
@@ -26,6 +27,10 @@ func (a Afterword) User() string { return strings.Join(a.ToUser, "\n") }
 // Result is the whole of what the model reads in place of a result, on a host that takes plain text.
 func (a Afterword) Result(call event.Call) string {
 	text := a.Replace(call.Result.Output)
+	// The host's own line with the status may be lost with the original.
+	if code := call.Result.ExitCode; code != nil && *code != 0 && !strings.Contains(text, "\nExit Code: ") {
+		text += "\nExit Code: " + strconv.Itoa(*code)
+	}
 	if len(a.ToModel) > 0 {
 		text += "\n\n" + a.Model()
 	}
