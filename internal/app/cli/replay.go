@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/belay-hooks/belay/internal/app/replay"
+	"github.com/belay-hooks/belay/internal/guard/mask"
 	"github.com/belay-hooks/belay/internal/host"
 )
 
@@ -14,7 +15,7 @@ type replayCmd struct {
 	Paths []string `arg:"" optional:"" help:"Transcripts, or folders of them; by default all that your agent hosts keep."`
 	Last  int      `short:"n" aliases:"limit" help:"Only the latest N calls." placeholder:"N"`
 	Since moment   `help:"Only from this time on, such as 7d or 2026-01-31." placeholder:"TIME"`
-	All   bool     `short:"a" help:"List every held call, not just five for each rule."`
+	All   bool     `short:"a" help:"List every held call and transcript, not just five for each rule or secret."`
 }
 
 const replayCaveat = "Verdicts that depend on the disk or on git use today's state, not that of the time. " +
@@ -62,6 +63,7 @@ func (c replayCmd) Run(a *app) error {
 func (c replayCmd) print(a *app, r *replay.Result) {
 	if r.Calls == 0 {
 		a.say("No tool calls were found in %s. Name transcripts, or folders of them.", count(r.Transcripts, "transcript"))
+		c.printSecrets(a, r.Secrets)
 		return
 	}
 	a.say("Of %s in %s, Belay would have held %s (%s%%).", count(r.Calls, "tool call"), count(r.Transcripts, "transcript"),
@@ -80,5 +82,26 @@ func (c replayCmd) print(a *app, r *replay.Result) {
 			a.say("  and %s more", rest)
 		}
 	}
+	c.printSecrets(a, r.Secrets)
 	a.say("\n%s", replayCaveat)
+}
+
+func (c replayCmd) printSecrets(a *app, leaks []*replay.Leak) {
+	if len(leaks) > 0 {
+		a.say("\nThese transcripts hold %s. Rotate each that is still in use:", bold(count(len(leaks), "secret")))
+	}
+	for _, leak := range leaks {
+		name := mask.Secret{Name: leak.Name, Source: leak.Source}.String()
+		if leak.Project != "" {
+			name += " (" + brief(filepath.Base(leak.Project)) + ")"
+		}
+		a.say("  %s", name)
+		for i, path := range leak.Transcripts {
+			if i == 5 && !c.All {
+				a.say("      and %s more", len(leak.Transcripts)-i)
+				break
+			}
+			a.say("      %s", dim(path))
+		}
+	}
 }

@@ -21,9 +21,12 @@ type pastCall struct {
 	Time time.Time // zero where the transcript has none
 }
 
+// lineReader is shown each line of a transcript, with the project and the latest call so far.
+type lineReader func(line []byte, project string, latest event.Call)
+
 // pastCalls streams the tool calls of any host's transcript, each once and in order, as pretool
 // would have got them. The only error is that of a file that cannot be opened.
-func pastCalls(path string) iter.Seq2[pastCall, error] {
+func pastCalls(path string, also lineReader) iter.Seq2[pastCall, error] {
 	return func(yield func(pastCall, error) bool) {
 		f, err := files.Open(path)
 		if err != nil {
@@ -32,11 +35,15 @@ func pastCalls(path string) iter.Seq2[pastCall, error] {
 		}
 		defer f.Close()
 		h := pastReader{path: path, seen: map[string]bool{}}
+		var latest event.Call
 		for line := range files.Lines(f, 0) {
 			for _, past := range h.read(files.TrimBOM(line)) {
-				if !yield(past, nil) {
+				if latest = past.Call; !yield(past, nil) {
 					return
 				}
+			}
+			if also != nil {
+				also(line, cmp.Or(h.Workspace, latest.Workspace), latest)
 			}
 		}
 	}

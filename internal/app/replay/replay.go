@@ -1,4 +1,5 @@
-// Package replay judges the tool calls in past transcripts. It runs nothing and writes nothing.
+// Package replay judges the tool calls in past transcripts, and finds the secrets that they hold.
+// It runs none of the calls, and writes nothing.
 package replay
 
 import (
@@ -14,6 +15,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/guard/judge"
+	"github.com/belay-hooks/belay/internal/guard/mask"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
@@ -62,12 +64,16 @@ type run struct {
 	settings *config.Settings
 	jobs     chan job
 	judges   map[string]judge.Judge // by project
+	maskers  map[string]*mask.Masker
 	result   *Result
 }
 
 // Run replays the transcripts at paths, the newest first.
 func Run(ctx context.Context, s *config.Settings, paths []string, o Options) *Result {
-	r := &run{Options: o, settings: s, jobs: make(chan job, 64), judges: map[string]judge.Judge{}, result: &Result{}}
+	r := &run{
+		Options: o, settings: s, jobs: make(chan job, 64), result: &Result{},
+		judges: map[string]judge.Judge{}, maskers: map[string]*mask.Masker{},
+	}
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
@@ -82,11 +88,13 @@ func Run(ctx context.Context, s *config.Settings, paths []string, o Options) *Re
 		if o.Last > 0 && r.result.Calls >= o.Last {
 			break
 		}
-		r.read(path)
+		r.read(ctx, path)
 	}
 	close(r.jobs)
 	workers.Wait()
+	r.redactHeld(ctx)
 	r.result.sort()
+	r.result.sortSecrets()
 	return r.result
 }
 
@@ -100,14 +108,18 @@ func newestFirst(paths []string) []string {
 	return slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return changed[b].Compare(changed[a]) })
 }
 
-func (r *run) read(path string) {
+func (r *run) read(ctx context.Context, path string) {
+	secrets := r.secretsIn(ctx, path)
+	if info, err := os.Stat(path); err == nil && info.ModTime().Before(r.Since) {
+		secrets = nil
+	}
 	skip := 0
 	if r.Last > 0 {
 		// A transcript's latest calls are at its end, so it is counted first.
-		_ = r.each(path, func(pastCall) { skip++ }) // the next pass gives the same error
+		_ = r.each(path, nil, func(pastCall) { skip++ }) // the next pass gives the same error
 		skip -= r.Last - r.result.Calls
 	}
-	err := r.each(path, func(past pastCall) {
+	err := r.each(path, secrets, func(past pastCall) {
 		if skip--; skip >= 0 {
 			return
 		}
@@ -123,8 +135,8 @@ func (r *run) read(path string) {
 	}
 }
 
-func (r *run) each(path string, visit func(pastCall)) error {
-	for past, err := range pastCalls(path) {
+func (r *run) each(path string, also lineReader, visit func(pastCall)) error {
+	for past, err := range pastCalls(path, also) {
 		if err != nil {
 			return err
 		}

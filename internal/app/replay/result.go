@@ -17,6 +17,7 @@ type Result struct {
 	Calls       int      `json:"calls"`
 	Held        int      `json:"held"`
 	Rules       []*Group `json:"rules"` // the busiest first
+	Secrets     []*Leak  `json:"secrets"`
 	Problems    []string `json:"problems,omitempty"`
 
 	mu sync.Mutex

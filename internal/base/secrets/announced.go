@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -10,16 +11,25 @@ import (
 const (
 	// announcers end the names that a secret may follow.
 	announcers = "authorization bearer token secret password passwd _pass key"
-	// sureNames are the ends of names that say, in any spelling, that their value is a credential.
-	sureNames = "*password *passwd *secret *secretkey *secretaccesskey *apikey *accountkey *sharedaccesskey *masterkey " +
-		"*accesstoken *authtoken *apitoken *refreshtoken *sessiontoken *securitytoken *privatetoken *vaulttoken *bottoken"
-	// sureVariables add those that say so as a variable of the environment.
-	sureVariables = "*_TOKEN *_PASS *_ACCESS_KEY *_PRIVATE_KEY *_SIGNING_KEY *_ENCRYPTION_KEY"
-	schemes       = "bearer basic token bot apikey api-key key ssws splunk"
+	schemes    = "bearer basic token bot apikey api-key key ssws splunk"
 
 	longestName  = 64
 	longestValue = 8 << 10
 )
+
+var (
+	// sureNames are the ends of names that say, in any spelling, that their value is a credential.
+	sureNames = [...]string{
+		"password", "passwd", "secret", "secretkey", "secretaccesskey", "apikey", "accountkey", "sharedaccesskey", "masterkey",
+		"accesstoken", "authtoken", "apitoken", "refreshtoken", "sessiontoken", "securitytoken", "privatetoken", "vaulttoken", "bottoken",
+	}
+	// sureVariables add those that say so as a variable of the environment.
+	sureVariables = [...]string{"_TOKEN", "_PASS", "_ACCESS_KEY", "_PRIVATE_KEY", "_SIGNING_KEY", "_ENCRYPTION_KEY"}
+)
+
+func endsInAny(name string, ends []string) bool {
+	return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
+}
 
 // readAnnounced finds the value after a header or a name that ends in one of the announcers.
 func readAnnounced(text string, at int) (found []Span, end int) {
@@ -91,9 +101,9 @@ func namedValueAt(text string, at int, name string) (found []Span, end int) {
 		return nil, end
 	}
 	value := strings.TrimRight(text[at:end], ".")
-	plain := strings.ToLower(strings.Join(words.Split(name), ""))
+	plain := strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "")
 	switch {
-	case !words.Fits(sureNames, plain) && !words.Fits(sureVariables, name):
+	case !endsInAny(plain, sureNames[:]) && !endsInAny(name, sureVariables[:]):
 	case words.Mentions(plain, "public publishable next page csrf xsrf test example hashed encrypted"):
 	case len(value) < least && !strings.Contains(plain, "pass"):
 	case strings.HasPrefix(value, "$") || !strings.ContainsAny(value, "0123456789") && len(value) < 2*least:

@@ -77,6 +77,13 @@ func New(ctx context.Context, s *config.Settings, call event.Call, keep bool) *M
 	return m
 }
 
+// Follow makes the texts that come next those of a later call in the same project.
+func (m *Masker) Follow(call event.Call) {
+	if call.Cwd != "" {
+		m.call = call
+	}
+}
+
 func compile(patterns []string) (compiled []*regexp.Regexp) {
 	for _, pattern := range patterns {
 		compiled = append(compiled, regexp.MustCompile(pattern)) // it was checked when it was read
