@@ -32,7 +32,7 @@ func TestPastCalls(t *testing.T) {
 			"project: *** Begin Patch\n*** Add File: /home/dev/project/hello.txt\n+hello\n*** End Patch\n|project: touch witness|",
 	} {
 		got := ""
-		for past, err := range pastCalls(save(t, filepath.Join(t.TempDir(), "s.jsonl"), recorded(t, host), recorded(t, host))) {
+		for past, err := range pastCalls(save(t, filepath.Join(t.TempDir(), "s.jsonl"), recorded(t, host), recorded(t, host)), nil) {
 			c := past.Call
 			if got += filepath.Base(c.Cwd) + ": " + c.Tool.Command + c.Tool.Content + "|"; err != nil || c.Host != host || c.Workspace != "/home/dev/project" || past.Time.IsZero() {
 				t.Errorf("%+v, %v", past, err)
@@ -54,7 +54,7 @@ func BenchmarkPastCalls(b *testing.B) {
 		b.Run(host, func(b *testing.B) {
 			calls := 0.0
 			for b.Loop() {
-				for _, err := range pastCalls(path) {
+				for _, err := range pastCalls(path, nil) {
 					if calls++; err != nil {
 						b.Fatal(err)
 					}
