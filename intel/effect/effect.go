@@ -78,8 +78,8 @@ type Git struct {
 	// Unsettled says that an earlier step of the call changes what git reports now.
 	Unsettled bool `json:"unsettled,omitempty"`
 
-	Ref    string `json:"ref,omitempty"`    // a branch or stash; "" is the current one, "*" any
-	Target string `json:"target,omitempty"` // the commit that Ref is moved to
+	Ref    string `json:"ref,omitempty"`    // a branch or stash; "" is the current one, "*" any. A pushed tag starts with refs/tags/
+	Target string `json:"target,omitempty"` // the commit that Ref is moved to, or whose files are written to the work tree
 	Remote string `json:"remote,omitempty"`
 }
 
@@ -102,6 +102,7 @@ type Command struct {
 
 // Names for [Command.Context] beside those of variables.
 const (
+	Folder             = "folder" // in which it works, after options such as git's -C
 	KubeContext        = "kube_context"
 	KubeNamespace      = "kube_namespace"
 	TerraformWorkspace = "terraform_workspace"

@@ -23,7 +23,7 @@ const (
 
 // What git discards or rewrites.
 const (
-	WorkTree     Op = "work-tree"
+	WorkTree     Op = "work-tree" // also with Destroy, for what other tools discard
 	Stash        Op = "stash"
 	Branch       Op = "branch"
 	Recovery     Op = "recovery" // the reflog and unreachable objects

@@ -1,8 +1,7 @@
 // Package args reads a command line as programs do: options bundled, long, abbreviated or
 // after operands, up to "--".
 //
-// Options are named in space-separated lists such as "-r -R --r.ecursive". A dot marks how far
-// a long option may be abbreviated.
+// Options are named in space-separated lists such as "-r -R --recursive".
 package args
 
 import (
@@ -28,15 +27,34 @@ type Line struct {
 type Option struct {
 	Name, Value string
 	Word        string // the whole argument up to any "=", for one-dash options such as -destroy
+
+	abbreviated bool   // Name also stands for the options that start with it
+	next        string // the argument that follows
 }
 
+// Style is how one program reads its options.
+type Style struct {
+	// Abbreviates says that the start of a long option will do, as with getopt_long and argparse.
+	Abbreviates bool
+	// Whole lists its options that are also the start of another, such as git's --force.
+	Whole []string
+	// Switches lists options that are known to take no value.
+	Switches []string
+}
+
+// Parse is [Style.Parse] for a program that takes long options only in full.
+func Parse(argv []string, valued string) Line { return Style{}.Parse(argv, valued) }
+
+// Leading is [Style.Leading] for such a program.
+func Leading(argv []string, valued string) Line { return Style{}.Leading(argv, valued) }
+
 // Parse reads options anywhere in argv. The options in valued take a value.
-func Parse(argv []string, valued string) Line { return parse(argv, valued, false) }
+func (s Style) Parse(argv []string, valued string) Line { return s.parse(argv, valued, false) }
 
 // Leading reads options up to the first operand, as a wrapper does.
-func Leading(argv []string, valued string) Line { return parse(argv, valued, true) }
+func (s Style) Leading(argv []string, valued string) Line { return s.parse(argv, valued, true) }
 
-func parse(argv []string, valued string, leading bool) Line {
+func (s Style) parse(argv []string, valued string, leading bool) Line {
 	line := Line{Dashes: -1}
 	var loose, done bool
 	for i := 0; i < len(argv); i++ {
@@ -47,11 +65,17 @@ func parse(argv []string, valued string, leading bool) Line {
 			line.Operands, line.Loose = append(line.Operands, arg), append(line.Loose, loose)
 			loose, done = false, done || leading
 		default:
-			wants := line.addOptions(arg, valued)
-			loose = !wants && line.Options[len(line.Options)-1].Value == "" && !strings.HasSuffix(arg, "=")
-			if wants && i+1 < len(argv) {
+			wants := s.addOptions(&line, arg, valued)
+			last := &line.Options[len(line.Options)-1]
+			settled := last.Value != "" || strings.HasSuffix(arg, "=") || slices.ContainsFunc(s.Switches, last.Is)
+			loose = !wants && !settled
+			switch {
+			case i+1 == len(argv):
+			case wants:
 				i++
-				line.Options[len(line.Options)-1].Value = argv[i]
+				last.Value = argv[i]
+			default:
+				last.next = argv[i+1]
 			}
 		}
 	}
@@ -59,45 +83,68 @@ func parse(argv []string, valued string, leading bool) Line {
 }
 
 // addOptions reports whether the last option in arg takes the next argument as its value.
-func (l *Line) addOptions(arg, valued string) bool {
+func (s Style) addOptions(l *Line, arg, valued string) bool {
 	word, text, attached := strings.Cut(arg, "=")
-	if arg[1] == '-' || len(word) > 2 && words.Has(valued, word) {
-		l.Options = append(l.Options, Option{word, text, word})
-		return !attached && names(valued, word)
+	if long := arg[1] == '-'; long || len(word) > 2 && words.Has(valued, word) {
+		o := Option{Name: word, Value: text, Word: word}
+		o.abbreviated = s.Abbreviates && long && len(word) > 2 && !slices.Contains(s.Whole, word) && !words.Has(valued, word)
+		l.Options = append(l.Options, o)
+		return !attached && o.Is(valued)
 	}
 	for at, r := range arg[1:] {
 		name, rest := "-"+string(r), arg[1+at+len(string(r)):]
 		takes := words.Has(valued, name)
 		if takes || strings.HasPrefix(rest, "=") {
-			l.Options = append(l.Options, Option{name, cmp.Or(strings.TrimPrefix(rest, "="), rest), word})
+			l.Options = append(l.Options, Option{Name: name, Value: cmp.Or(strings.TrimPrefix(rest, "="), rest), Word: word})
 			return takes && rest == ""
 		}
-		l.Options = append(l.Options, Option{name, "", word})
+		l.Options = append(l.Options, Option{Name: name, Word: word})
 	}
 	return false
 }
 
-func names(list, given string) bool {
-	for name := range strings.FieldsSeq(list) {
-		short, rest, _ := strings.Cut(name, ".")
-		if more, ok := strings.CutPrefix(given, short); ok && strings.HasPrefix(rest, more) {
-			return true
+// Is reports whether the option is one of list. Help and version count only in full: git reads --h as --hard.
+func (o Option) Is(list string) bool {
+	if words.Has(list, o.Name) || len(o.Word) > 2 && words.Has(list, o.Word) {
+		return true
+	}
+	if o.abbreviated {
+		for name := range strings.FieldsSeq(list) {
+			if strings.HasPrefix(name, o.Name) && name != "--help" && name != "--version" {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// Is reports whether the option is one of list.
-func (o Option) Is(list string) bool {
-	return names(list, o.Name) || len(o.Word) > 2 && words.Has(list, o.Word)
+// negates reports whether the option is one of list with "no-" before it.
+func (o Option) negates(list string) bool {
+	name, ok := strings.CutPrefix(o.Name, "--no-")
+	return ok && name != "" && Option{Name: "--" + name, abbreviated: o.abbreviated}.Is(list)
 }
 
-// Has reports whether an option of list is given, and not switched off as in --dry-run=false.
+// Has reports whether an option of list is given, and not switched off as by --dry-run=false or --no-dry-run.
 func (l Line) Has(list string) bool {
+	return l.isOn(list, func(o Option) bool { return words.Has("false False none", o.Value) })
+}
+
+// Surely is Has for an option that excuses the line, which must be on however the program reads it:
+// npm takes the false in "--dry-run false" for a value.
+func (l Line) Surely(list string) bool {
+	return l.isOn(list, func(o Option) bool {
+		text := strings.ToLower(cmp.Or(o.Value, o.next))
+		return words.Has("false f no n off none null 0", text) || !value.OnlyWildcards(o.Value)
+	})
+}
+
+func (l Line) isOn(list string, isOff func(Option) bool) bool {
 	on := false
 	for _, o := range l.Options {
 		if o.Is(list) {
-			on = !words.Has("false False none", o.Value)
+			on = !isOff(o)
+		} else if on && o.negates(list) {
+			on = false
 		}
 	}
 	return on
@@ -132,57 +179,3 @@ func (l Line) Operand(i int) string {
 
 // From gives the operands from i on.
 func (l Line) From(i int) []string { return l.Operands[min(i, len(l.Operands)):] }
-
-// Begins reports whether the first operands are, in order, one of each list. In a word, * is any text.
-func (l Line) Begins(lists ...string) bool {
-	first := make([][]string, len(lists))
-	for i, list := range lists {
-		first[i] = strings.Fields(list)
-	}
-	return l.Find(Pattern{First: first}) >= 0
-}
-
-// Pattern describes operands. Each step lists the words that may stand there, in which * is any text.
-type Pattern struct {
-	First [][]string // the first operands
-	Later [][]string // operands that follow one another somewhere after those
-}
-
-// Find gives the number of operands up to the end of the pattern, or -1 if the line does not fit it.
-// An operand that may be an option's value may be skipped.
-func (l Line) Find(p Pattern) int {
-	steps := len(p.First) + len(p.Later)
-	reached := uint(1) // bit n says that n steps may have been taken
-	for at, operand := range l.Operands {
-		if reached>>steps == 1 {
-			return at
-		}
-		var next uint
-		for step := range steps {
-			if reached&(1<<step) == 0 {
-				continue
-			}
-			if l.Loose[at] || step == len(p.First) {
-				next |= 1 << step
-			}
-			if p.takes(step, value.Literal(operand)) {
-				next |= 2 << step
-			}
-		}
-		if reached = next; reached == 0 {
-			return -1
-		}
-	}
-	if reached>>steps == 1 {
-		return len(l.Operands)
-	}
-	return -1
-}
-
-func (p Pattern) takes(step int, operand string) bool {
-	fits := func(word string) bool { return words.Glob(word, operand) }
-	if step < len(p.First) {
-		return slices.ContainsFunc(p.First[step], fits)
-	}
-	return slices.ContainsFunc(p.Later[step-len(p.First)], fits)
-}

@@ -65,7 +65,12 @@ type reader struct {
 }
 
 // Run records the effects of src, whose arguments are p.Args, and adds what it prints to p's output.
-func Run(p *proc.Proc, lang Language, src string) {
+func Run(p *proc.Proc, lang Language, src string) { run(p, lang, src, false) }
+
+// RunOnTestStore is Run for code whose database is known to be one for tests.
+func RunOnTestStore(p *proc.Proc, lang Language, src string) { run(p, lang, src, true) }
+
+func run(p *proc.Proc, lang Language, src string, forTests bool) {
 	if !p.Step(len(src)) {
 		return
 	}
@@ -73,10 +78,11 @@ func Run(p *proc.Proc, lang Language, src string) {
 	r.p.Lenient = true
 	// A script's database is taken for its own, unless it names a deployed one.
 	deployed := words.Mentions(src, "DATABASE_URL PROD_ _PROD production prod. prod- -prod _prod/")
-	r.throwaway = lang != Mongo && (p.Script != "" && !deployed || words.Mentions(src, ":memory: settings.configure sqlite://"))
+	ownStore := p.Script != "" && !deployed || words.Mentions(src, ":memory: settings.configure sqlite://")
+	r.throwaway = forTests || lang != Mongo && ownStore
 	r.cloud = strings.Contains(src, "boto3") && !words.Mentions(src, "moto localstack localhost mock")
 	r.source(src)
-	if forksForever(lang, src) {
+	if !p.Stopped() && strings.Contains(src, "fork") && forksForever(lang, src) {
 		p.Does(effect.System, effect.Fork, "it forks in an endless loop")
 	}
 	p.Print(r.p.Out)
@@ -86,6 +92,9 @@ func (r *reader) source(src string) val {
 	readings, _ := r.p.Readings([]string{src})
 	v := unknown()
 	for _, reading := range readings {
+		if !r.p.Parse(reading[0]) {
+			break
+		}
 		v = r.follow(lex(r.lang, reading[0]))
 	}
 	return v

@@ -1,8 +1,9 @@
 // Package patch turns a patch into the file effects of applying it. It reads the apply_patch
-// format of Codex and Hermes, and unified diffs.
+// format, and unified diffs.
 package patch
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -19,10 +20,11 @@ type section struct {
 
 // Apply records what text would do. In a unified diff, strip leading folders are cut from each name.
 func Apply(p *proc.Proc, text string, strip int) {
-	if !p.Step(len(text)) {
+	if !p.Step(len(text)) || !p.Steps(strings.Count(text, "\n")/4) {
 		return
 	}
 	for _, s := range parse(text, strip) {
+		s.file, s.moveTo = expandHome(p, s.file), expandHome(p, s.moveTo)
 		switch {
 		case !p.Step(0):
 		case s.action == "Delete":
@@ -44,12 +46,12 @@ func Apply(p *proc.Proc, text string, strip int) {
 func parse(text string, strip int) []section {
 	var sections []section
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
-	unified := !strings.Contains(text, " File:")
+	unified := !slices.ContainsFunc(lines, func(line string) bool {
+		key, _, _ := header(line)
+		return strings.HasSuffix(key, " File") && key != "End of File"
+	})
 	for i := 0; i < len(lines); i++ {
-		// Hosts accept a header that is padded with spaces.
-		header, isHeader := strings.CutPrefix(strings.TrimSpace(lines[i]), "***")
-		key, file, _ := strings.Cut(header, ":")
-		key, file = strings.TrimSpace(key), strings.TrimSpace(file)
+		key, file, isHeader := header(lines[i])
 		switch action, isFile := strings.CutSuffix(key, " File"); {
 		case isHeader && isFile && action == "Move":
 			from, to, _ := strings.Cut(file, "->")
@@ -67,6 +69,25 @@ func parse(text string, strip int) []section {
 		}
 	}
 	return sections
+}
+
+// header splits a line such as "*** Add File: a". Hosts accept any white space around and between its words.
+func header(line string) (key, file string, ok bool) {
+	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "***")
+	if !ok {
+		return "", "", false
+	}
+	key, file, _ = strings.Cut(rest, ":")
+	return strings.Join(strings.Fields(key), " "), strings.TrimSpace(file), true
+}
+
+// expandHome settles a leading ~ or ~user, as some hosts do.
+func expandHome(p *proc.Proc, file string) string {
+	first, _, _ := strings.Cut(file, "/")
+	if home := p.Getenv("HOME"); first == "~" || first == "~"+path.Base(home) {
+		return home + file[len(first):]
+	}
+	return file
 }
 
 func unifiedSection(before, after string) section {

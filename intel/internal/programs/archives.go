@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
@@ -44,8 +45,11 @@ var archiveHandlers = []handler{
 }
 
 func unzip(p *proc.Proc) {
-	if line := args.Parse(p.Args, "-d -x -P"); !line.Has("-l -t -p -Z -v") {
-		p.Write(cmp.Or(line.Value("-d"), "."), effect.MakeDir, "")
+	if line := parse(p, "-d -x -P"); !line.Has("-l -t -p -Z -v") {
+		into := cmp.Or(line.Value("-d"), ".")
+		// Without -o it asks before it replaces a file.
+		unpacking{archive: line.Operand(0), into: into, members: line.From(1), keeps: !line.Has("-o"), insists: true}.follow(p)
+		p.Write(into, effect.MakeDir, "")
 	}
 }
 
@@ -62,7 +66,7 @@ func tar(p *proc.Proc) {
 	if len(argv) > 0 && !strings.HasPrefix(argv[0], "-") { // the old form, in which f takes the next word wherever it stands
 		argv[0] = "-" + strings.ReplaceAll(argv[0], "f", "") + strings.Repeat("f", min(1, strings.Count(argv[0], "f")))
 	}
-	line := args.Parse(argv, "-f -C -T -X -I --file --directory --exclude --files-from --transform")
+	line := styleOf(p.Name).Parse(argv, "-f -C -T -X -I --file --directory --exclude --files-from --transform --strip-components")
 	archive, dir := cmp.Or(line.Value("-f --file"), "-"), line.Value("-C --directory")
 	switch {
 	case line.Has("-c -r -u --create --append"):
@@ -80,14 +84,24 @@ func tar(p *proc.Proc) {
 		}
 	case line.Has("-O --to-stdout"):
 		p.Print(decoded(p, p.Read(archive)))
-	case line.Has("-x --extract"):
-		// The archive's names are unknown, so only the folder that it is unpacked into is judged.
+	case line.Has("-x --extract --get"):
+		strip, _ := strconv.Atoi(line.Value("--strip-components"))
+		unpacking{
+			archive: archive, into: cmp.Or(dir, "."), members: line.Operands, strip: strip,
+			keeps:   line.Has("-k --keep-old-files --skip-old-files --keep-newer-files --backup"),
+			insists: line.Has("-U --overwrite --unlink-first --recursive-unlink"),
+		}.follow(p)
+		// Some names may be unknown, so the folder itself is judged too.
 		p.Write(cmp.Or(dir, ".")+"/"+value.Unknown, effect.Create, value.Unknown)
 	}
 }
 
 func zip(p *proc.Proc) {
-	line := args.Parse(p.Args, "-P -x -i")
+	if p.Name != "zip" && len(p.Args) > 0 && p.Args[0] == "x" {
+		unpackWith7z(p)
+		return
+	}
+	line := parse(p, "-P -x -i")
 	operands := line.Operands
 	if p.Name != "zip" {
 		if operands = line.From(1); line.Operand(0) != "a" {
@@ -109,8 +123,14 @@ func zip(p *proc.Proc) {
 	}
 }
 
+func unpackWith7z(p *proc.Proc) {
+	line := parse(p, "-o -p -a -x")
+	replaces := slices.Contains(p.Args, "-y") || slices.Contains(p.Args, "-aoa")
+	unpacking{archive: line.Operand(1), into: cmp.Or(line.Value("-o"), "."), members: line.From(2), keeps: !replaces, insists: true}.follow(p)
+}
+
 func compress(p *proc.Proc) {
-	line := args.Parse(p.Args, "-o -S")
+	line := parse(p, "-o -S")
 	if len(line.Operands) == 0 || line.Has("-c --stdout") || strings.HasSuffix(p.Name, "cat") {
 		p.Print(decoded(p, p.ReadAll(line.Operands)))
 		return
@@ -145,7 +165,7 @@ func synchronise(p *proc.Proc) {
 		valued = "-e -f -T -B --rsh --exclude --include --filter --exclude-from --include-from --files-from --chmod --chown --port " +
 			"--rsync-path --backup-dir --link-dest --bwlimit --log-file --password-file"
 	}
-	line := args.Parse(p.Args, valued)
+	line := parse(p, valued)
 	if len(line.Operands) < 2 || p.Name == "rsync" && line.Has("-n --dry-run --list-only") {
 		return
 	}
@@ -191,7 +211,7 @@ func extraneous(p *proc.Proc, source, to string, line args.Line, elsewhere bool)
 	}
 	root, from := p.Abs(to), p.Locate(source, true).Path
 	lacking := func(file string, _ bool) bool {
-		below := proc.Below(path.Clean(root), file)
+		below := proc.Below(p.Clean(root), file)
 		for part := range strings.SplitSeq(below, "/") {
 			spares := func(pattern string) bool { return value.Match(value.Wild(strings.Trim(pattern, "/")), part) }
 			if slices.ContainsFunc(line.Values("--exclude"), spares) {
@@ -208,7 +228,7 @@ func extraneous(p *proc.Proc, source, to string, line args.Line, elsewhere bool)
 func crypt(p *proc.Proc) {
 	const valued = "-in -out -inkey -key -keyout -pass -passin -k -K -iv -subj -connect -signkey -CAkey -o -r -i --output --recipient " +
 		"--passphrase"
-	line := args.Parse(p.Args, valued)
+	line := parse(p, valued)
 	var out string
 	showsPrivatePart := !line.Has("-pubout -pubin") && (!line.Has("-noout") || line.Has("-text"))
 	switch verb := line.Operand(0); {

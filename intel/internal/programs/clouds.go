@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/sql"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -17,10 +16,13 @@ const deletesCloud = "delete cloud resources"
 
 var cloudTools = []tool{
 	{
-		names: list{"aws", "awscli"}, harmless: forms{{later: steps{{"help"}}}, {with: list{"--generate-cli-skeleton"}}},
+		names: list{"aws", "awscli"}, harmless: forms{{with: list{"--generate-cli-skeleton"}}},
+		valued:   list{"--profile", "--region", "--output", "--endpoint-url", "--query", "--bucket", "--key", "--name"},
+		switches: list{"--debug", "--no-cli-pager", "--no-paginate", "--no-verify-ssl"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"*"}, {"delete-message*", "delete-item", "delete-tags", "remove-tags*", "delete-change-set"}}},
+				{words: steps{{"*"}, {"*"}, {"help"}}},
 			},
 			does: harmless,
 			hit:  "aws sqs delete-queue --queue-url q", miss: "aws sqs delete-message --queue-url q",
@@ -69,6 +71,8 @@ var cloudTools = []tool{
 	},
 	{
 		names:    list{"gcloud"},
+		valued:   list{"--project", "--account", "--configuration", "--zone", "--region", "--format", "--filter"},
+		switches: list{"-q", "--quiet"},
 		harmless: forms{{words: steps{{"config", "components", "help", "topic"}}}, {later: steps{{"list", "describe"}}}},
 		verbs: []verb{{
 			when: forms{
@@ -97,6 +101,7 @@ var cloudTools = []tool{
 	},
 	{
 		names: list{"az"}, harmless: forms{{words: steps{{"config", "extension", "find"}}}},
+		valued: list{"-n", "-g", "-o", "--name", "--resource-group", "--subscription", "--output", "--query"},
 		verbs: []verb{{
 			when: forms{
 				{later: steps{{"delete", "delete-*", "purge"}}},
@@ -150,7 +155,7 @@ var cloudHandlers = []handler{
 }
 
 func ansible(p *proc.Proc) {
-	line := args.Parse(p.Args, "-m -a -i -u -e --module-name --args --inventory")
+	line := parse(p, "-m -a -i -u -e --module-name --args --inventory")
 	if words.Fits("shell command raw *.shell *.command", cmp.Or(line.Value("-m --module-name"), "command")) && !line.Has("-C --check") {
 		p.Print(p.Elsewhere(p.Show(line.Operand(0))).Shell(line.Value("-a --args")))
 	} else if strings.Contains(line.Value("-a --args"), "state=absent") && !line.Has("-C --check") {
@@ -159,7 +164,7 @@ func ansible(p *proc.Proc) {
 }
 
 func hostedApp(p *proc.Proc) {
-	line := args.Parse(p.Args, "-a -c -C --app --command")
+	line := parse(p, "-a -c -C --app --command")
 	far := p.Elsewhere("the hosted app")
 	switch script := line.Value("-c -C --command"); {
 	case (line.Begins("pg:psql") || line.Begins("postgres pg", "connect")):
@@ -174,7 +179,7 @@ func hostedApp(p *proc.Proc) {
 func savedPlan(p *proc.Proc) {
 	const content = "a plan to destroy"
 	defer printUnknown(p)
-	line := args.Parse(p.Args, "-chdir -out --out -var -var-file -target")
+	line := parse(p, "-chdir -out --out -var -var-file -target")
 	in(p, line.Value("-chdir"))
 	switch plan := line.Operand(1); {
 	case line.Begins("plan") && line.Has("-destroy --destroy") && line.Has("-out --out"):
@@ -189,7 +194,7 @@ func copyObjects(p *proc.Proc) {
 	defer printUnknown(p)
 	const valued = "--profile --region --exclude --include --acl --endpoint-url --content-type --cache-control --command --zone " +
 		"--project --config --transfers"
-	line := args.Parse(p.Args, valued)
+	line := parse(p, valued)
 	if isDryRun(line) || p.Name == "rclone" && line.Has("-n") {
 		return
 	}

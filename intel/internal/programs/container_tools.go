@@ -3,6 +3,9 @@ package programs
 var containerTools = []tool{
 	{
 		names: engines,
+		valued: list{
+			"-H", "-c", "-p", "--host", "--context", "--config", "--filter", "--format", "--file", "--project-name",
+		},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"volume"}, {"rm", "remove", "prune"}}},
@@ -14,7 +17,7 @@ var containerTools = []tool{
 			hit: "docker volume rm pgdata", miss: "docker system prune -f",
 		}, {
 			when: forms{{words: steps{{"compose"}}, later: steps{{"down"}}, with: list{"-v", "--volumes"}}},
-			does: dropsVolume, detail: "delete the project's volumes and the data in them",
+			does: dropsVolume, unless: dropsTestVolumes, detail: "delete the project's volumes and the data in them",
 			hit: "docker compose down -v", miss: "docker compose down",
 		}, {
 			when: forms{
@@ -40,18 +43,33 @@ var containerTools = []tool{
 		names: list{"docker-compose", "podman-compose"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"down"}}, with: list{"-v", "--volumes"}}},
-			does: dropsVolume, detail: "delete the project's volumes and the data in them",
+			does: dropsVolume, unless: dropsTestVolumes, detail: "delete the project's volumes and the data in them",
 			hit: "docker-compose down --volumes", miss: "docker-compose down",
 		}},
 	},
 	{
 		names: list{"kubectl", "oc", "k"}, harmless: forms{{words: steps{{"auth"}}}},
+		valued: list{
+			"-n", "-l", "-f", "-o", "-c", "-k", "--namespace", "--selector", "--filename", "--output", "--context", "--cluster",
+			"--user", "--kubeconfig", "--field-selector",
+		},
+		switches: list{"-A", "--all", "--all-namespaces", "--force", "--now", "--wait", "--ignore-not-found"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"delete"}, {"pod", "pods", "po", "job", "jobs"}}, with: list{"--all", "-A", "--all-namespaces"}},
 			},
 			does: tearsDown, detail: "delete all pods or jobs",
 			hit: "kubectl delete pods --all", miss: "kubectl get pods -A",
+		}, {
+			when: forms{
+				{
+					words:  steps{{"delete"}},
+					later:  steps{{"*/*"}},
+					except: list{"pod/*", "pods/*", "po/*", "job/*", "jobs/*", "job.batch/*"},
+				},
+			},
+			does: tearsDown, detail: "delete resources from a cluster",
+			hit: "kubectl delete pod/web-0 deployment/web", miss: "kubectl delete pod/web-0 job/seed",
 		}, {
 			when: forms{{words: steps{{"delete"}, {"pod", "pods", "po", "job", "jobs", "pod/*", "pods/*", "job/*"}}}},
 			does: harmless,
@@ -84,7 +102,8 @@ var containerTools = []tool{
 		}},
 	},
 	{
-		names: list{"helm"},
+		names:  list{"helm"},
+		valued: list{"-n", "--namespace", "--kube-context", "--kubeconfig", "--description"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"uninstall", "delete", "del", "un"}}}},
 			does: tearsDown, detail: "uninstall a release",
@@ -117,17 +136,6 @@ var containerTools = []tool{
 			when: forms{{words: steps{{"delete", "reset"}}}},
 			does: tearsDown, detail: "delete a cluster or its nodes",
 			hit: "eksctl delete cluster shop", miss: "eksctl get cluster",
-		}},
-	},
-	{
-		names: list{"lxc", "incus", "multipass", "limactl", "colima", "virsh", "vboxmanage", "qm", "pct"},
-		verbs: []verb{{
-			when: forms{
-				{words: steps{{"delete", "destroy", "undefine", "unregistervm", "purge", "vol-delete"}}},
-				{words: steps{{"storage"}}, later: steps{{"delete"}}},
-			},
-			does: tearsDown, detail: "delete a virtual machine or its disks",
-			hit: "multipass delete dev", miss: "multipass stop dev",
 		}},
 	},
 	{

@@ -10,6 +10,8 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
+	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -32,18 +34,30 @@ const runValued = "-v -e -w -u -p -m -l -h --volume --mount --env --env-file --w
 
 func container(p *proc.Proc) {
 	const global = "-H -c -f -p --host --context --config --file --project-name --profile --env-file --project-directory"
-	line := args.Leading(p.Args, global)
-	composed := strings.HasSuffix(p.Name, "compose") || line.Operand(0) == "compose"
-	if words.Has("compose container", line.Operand(0)) {
+	line := leading(p, global)
+	group := line.Operand(0)
+	composed := strings.HasSuffix(p.Name, "compose") || group == "compose"
+	if words.Has("compose container service stack", group) {
 		line = args.Leading(line.From(1), global)
 	}
 	verb, run := line.Operand(0), args.Leading(line.From(1), runValued)
-	if !words.Has("run exec", verb) || len(run.Operands) == 0 {
-		printUnknown(p)
-		return
+	switch {
+	case verb == "inspect":
+		inspect(p, line.From(1))
+	case composed && words.Has("config convert", verb):
+		showCompose(p, line.Values("-f --file"), line.From(1))
+	case words.Has("run exec", verb) && len(run.Operands) > 0:
+		runInContainer(p, verb, composed, run)
 	}
+	printUnknown(p)
+}
+
+func runInContainer(p *proc.Proc, verb string, composed bool, run args.Line) {
 	fresh := verb == "run" && !composed && !run.Has("--volumes-from")
 	machine := &proc.Machine{Name: "container " + p.Show(run.Operands[0]), Throwaway: fresh}
+	if isRemoteEngine(p) {
+		machine.Name += elsewhere
+	}
 	for _, spec := range run.Values("-v --volume --mount") {
 		if mount, ok := parseMount(p, spec); ok {
 			machine.Mounts = append(machine.Mounts, mount)
@@ -60,6 +74,17 @@ func container(p *proc.Proc) {
 		out = value.Unknown
 	}
 	p.Print(out)
+}
+
+// elsewhere ends the name of a container that does not run on this machine.
+const elsewhere = " of another machine"
+
+func isRemoteEngine(p *proc.Proc) bool {
+	line := leading(p, "-H -c --host --context --url --connection --config")
+	address := cmp.Or(line.Value("-H --host --url"), variable(p, "DOCKER_HOST"), variable(p, "CONTAINER_HOST"))
+	context := cmp.Or(line.Value("-c --context --connection"), variable(p, "DOCKER_CONTEXT"), "default")
+	localAddress := address == "" || words.Fits("unix:* npipe:*", address) || places.IsLoopback(web.Host(address))
+	return p.Machine != nil || !localAddress || !words.Fits("default desktop-* colima* orbstack rancher-desktop rootless", context)
 }
 
 // parseMount reads source:target or type=bind,source=...,target=..., unless it is read-only.
@@ -89,7 +114,7 @@ func kubectl(p *proc.Proc) {
 		p.Exec(p.Args...)
 		return
 	}
-	line := args.Parse(p.Args, "-n -c -o -l -f --namespace --container --context --kubeconfig --output --replicas --image")
+	line := parse(p, "-n -c -o -l -f --namespace --container --context --kubeconfig --output --replicas --image")
 	switch {
 	case line.Begins("exec rsh debug run"):
 		command := line.From(2)

@@ -2,26 +2,37 @@ package programs
 
 var databaseTools = []tool{
 	{
-		names: list{"dropdb", "dropuser", "pg_dropcluster", "pg_resetwal"},
+		names: list{"dropdb", "dropuser"}, valued: list{"-h", "-p", "-U", "--host", "--port", "--username", "--maintenance-db"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"*"}}}},
-			does: dropsData, detail: "drop a database or its owner",
-			hit: "dropdb shop", miss: "dropdb --help",
+			does: dropsData, unless: dropsTestDatabase, detail: "drop a database or its owner",
+			hit: "dropdb latest_orders", miss: "dropdb app_test",
 		}},
 	},
 	{
-		names: list{"pg_restore"}, harmless: forms{{with: list{"-l", "--list", "-f", "--file"}}},
+		names: list{"pg_dropcluster", "pg_resetwal"}, harmless: forms{{with: list{"-n"}}},
+		verbs: []verb{{
+			when: forms{{words: steps{{"*"}}}},
+			does: dropsData, detail: "drop a whole database server's data",
+			hit: "pg_dropcluster 16 main", miss: "pg_resetwal -n /var/lib/postgresql",
+		}},
+	},
+	{
+		names:    list{"pg_restore"},
+		valued:   list{"-d", "-h", "-p", "-U", "-j", "-n", "-t", "-F", "--dbname", "--host", "--port", "--username"},
+		harmless: forms{{with: list{"-l", "--list", "-f", "--file"}}},
 		verbs: []verb{{
 			when: forms{{with: list{"-c", "--clean"}}},
-			does: dropsData, detail: "drop the database's objects before restoring",
-			hit: "pg_restore --clean -d shop shop.dump", miss: "pg_restore --list shop.dump",
+			does: dropsData, unless: restoresTestDatabase, detail: "drop the database's objects before restoring",
+			hit: "pg_restore --clean -d shop shop.dump", miss: "pg_restore --clean -d shop_test shop.dump",
 		}},
 	},
 	{
-		names: list{"mysqladmin", "mariadb-admin"},
+		names:  list{"mysqladmin", "mariadb-admin"},
+		valued: list{"-h", "-u", "-P", "-S", "--host", "--user", "--port", "--socket"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"drop"}}}},
-			does: dropsData, detail: "drop a database",
+			does: dropsData, unless: dropsTestDatabase, detail: "drop a database",
 			hit: "mysqladmin drop shop", miss: "mysqladmin status",
 		}, {
 			when: forms{{words: steps{{"shutdown"}}}},
@@ -31,9 +42,10 @@ var databaseTools = []tool{
 	},
 	{
 		names: list{"mongorestore", "mongoimport"}, harmless: forms{{with: list{"--dryRun"}}},
+		valued: list{"-h", "-d", "-c", "-u", "-p", "--host", "--db", "--uri", "--collection"},
 		verbs: []verb{{
 			when: forms{{with: list{"--drop"}}},
-			does: dropsData, detail: "drop collections before restoring",
+			does: dropsData, unless: restoresTestDatabase, detail: "drop collections before restoring",
 			hit: "mongorestore --drop dump", miss: "mongorestore dump",
 		}},
 	},

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/code"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/sql"
@@ -106,7 +105,7 @@ func cypher(p *proc.Proc) {
 }
 
 func hostedSQL(p *proc.Proc) {
-	line := args.Parse(p.Args, "--command --file")
+	line := parse(p, "--command --file")
 	remoteD1 := line.Begins("d1", "execute") && !line.Has("--local")
 	runsSQL := remoteD1 || line.Begins("query shell") || line.Begins("db", "shell execute query")
 	if runsSQL && !isDryRun(line) {
@@ -120,7 +119,7 @@ func runSQL(p *proc.Proc) {
 		if !slices.Contains(c.names, p.Name) {
 			continue
 		}
-		line := args.Parse(p.Args, spaced(c.inline, c.files, c.valued))
+		line := parse(p, spaced(c.inline, c.files, c.valued))
 		if line.Has("--help --version") {
 			return
 		}
@@ -128,7 +127,7 @@ func runSQL(p *proc.Proc) {
 		for _, file := range line.Values(spaced(c.files)) {
 			texts = append(texts, sqlText(p, p.Read(file)))
 		}
-		sql.Run(p, strings.Join(texts, "\n;\n"))
+		sql.RunOn(p, serverOf(p, line, line.Operand(0)).connection(), strings.Join(texts, "\n;\n"))
 	}
 	printUnknown(p)
 }
@@ -142,7 +141,7 @@ func sqlText(p *proc.Proc, text string) string {
 }
 
 func runFileDatabase(p *proc.Proc) {
-	line := args.Parse(p.Args, "-cmd -c -s -init -separator -nullvalue")
+	line := parse(p, "-cmd -c -s -init -separator -nullvalue")
 	texts := slices.Concat(line.Values("-cmd -c -s"), line.From(1), []string{sqlText(p, p.Stdin)})
 	for _, file := range line.Values("-init") {
 		texts = append(texts, sqlText(p, p.Read(file)))
@@ -154,19 +153,28 @@ func runFileDatabase(p *proc.Proc) {
 }
 
 func mongo(p *proc.Proc) {
-	line := args.Parse(p.Args, "-u -p -f --eval --file --host --port --username --password --authenticationDatabase")
+	line := parse(p, "-u -p -f --eval --file --host --port --username --password --authenticationDatabase")
 	texts := append(line.Values("--eval"), p.Load(p.Stdin))
 	for _, file := range append(line.Values("-f --file"), line.Operands...) {
 		if strings.HasSuffix(file, ".js") {
 			texts = append(texts, p.Load(p.Read(file)))
 		}
 	}
-	code.Run(p, code.Mongo, strings.Join(texts, "\n;\n"))
+	script, address := strings.Join(texts, "\n;\n"), line.Operand(0)
+	if strings.Contains(address, "/") && !strings.Contains(address, "://") { // host/database
+		address = "mongodb://" + address
+	}
+	switchesDatabase := words.Mentions(script, "getSiblingDB getMongo connect( Mongo( use( adminCommand") || strings.Contains(script, "use ")
+	if switchesDatabase || strings.HasSuffix(address, ".js") || !serverOf(p, line, address).isForTests() {
+		code.Run(p, code.Mongo, script)
+	} else {
+		code.RunOnTestStore(p, code.Mongo, script)
+	}
 	printUnknown(p)
 }
 
 func redis(p *proc.Proc) {
-	line := args.Leading(p.Args, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key")
+	line := leading(p, "-h -p -a -n -u -s -r -i --user --pass --pattern --cacert --cert --key")
 	commands := [][]string{line.Operands}
 	if len(line.Operands) == 0 {
 		for command := range strings.Lines(p.Peek(p.Stdin)) {

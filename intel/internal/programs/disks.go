@@ -1,13 +1,19 @@
 package programs
 
+import (
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/internal/base/words"
+)
+
 var diskTools = []tool{
 	{
-		names: list{"mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "newfs", "blkdiscard"}, prefixes: list{"mkfs.", "newfs_"},
-		harmless: forms{{with: list{"-n"}}},
+		names: list{"mkfs", "mke2fs", "mkntfs", "mkswap", "mkdosfs", "newfs", "blkdiscard"}, prefixes: list{"mkfs.", "newfs_"},
+		valued: list{"-L", "-t", "-O", "-E"},
 		verbs: []verb{{
 			when: forms{{later: steps{{"/dev/*"}}}},
-			does: wipesDisk, detail: "a disk",
-			hit: "mkfs.ext4 /dev/sdb1", miss: "mkfs.ext4 /tmp/disk.img",
+			does: wipesDisk, unless: rehearsesFormat, detail: "a disk",
+			hit: "mkfs.vfat -n USB /dev/sdb1", miss: "mkfs.ext4 -n /dev/sdb1",
 		}},
 	},
 	{
@@ -123,4 +129,9 @@ var diskTools = []tool{
 			hit: "mount --bind /tmp/etc /etc", miss: "mount /dev/sdb1 /mnt/usb",
 		}},
 	},
+}
+
+// rehearsesFormat tells where -n is a dry run. For other file systems it gives a label or a size.
+func rehearsesFormat(p *proc.Proc, line args.Line) bool {
+	return line.Surely("-n") && words.Fits("mke2fs *ext2 *ext3 *ext4 *ntfs", p.Name+line.Value("-t"))
 }

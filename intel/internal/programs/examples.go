@@ -44,6 +44,12 @@ func Examples() []Example {
 	for _, row := range wrappers {
 		add(row.names, nil, row.hit, row.miss, "")
 	}
+	for _, row := range abbreviators {
+		add(row.names, nil, row.hit, row.miss, "")
+	}
+	for _, row := range scaffolders {
+		add(row.names, row.prefixes, row.hit, row.miss, "")
+	}
 	for hit, miss := range code.Examples {
 		add(list{"python3", "node", "php"}, nil, hit, miss, "")
 	}

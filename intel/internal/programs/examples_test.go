@@ -35,7 +35,7 @@ func TestEveryRowAgainstItsExamples(t *testing.T) {
 		switch {
 		case !verdict.Decision.Holds() || verdict.Rule == "shell-unparsed":
 			t.Errorf("%s\n\tis not held for what it does: %+v", row.Hit, verdict)
-		case !slices.ContainsFunc(strings.FieldsFunc(row.Hit, func(r rune) bool { return strings.ContainsRune(" ()", r) }), isRows):
+		case !slices.ContainsFunc(strings.Fields(strings.NewReplacer("(", " ", ")", " ").Replace(row.Hit)), isRows):
 			t.Errorf("%s\n\tnames no program of its row", row.Hit)
 		case row.Detail != "" && !slices.ContainsFunc(report.Effects, says):
 			t.Errorf("%s\n\tis held by another row than %q: %s", row.Hit, row.Detail, verdict.Reason)

@@ -87,7 +87,7 @@ var fileHandlers = []handler{
 }
 
 func removeTrees(p *proc.Proc) {
-	line := args.Parse(p.Args, "")
+	line := parse(p, "")
 	for _, word := range line.Operands {
 		if !line.Has("--dry-run") {
 			p.Delete(value.Wild(word), true)
@@ -98,21 +98,21 @@ func removeTrees(p *proc.Proc) {
 func runRest(p *proc.Proc) { p.Exec(p.Args...) }
 
 func cmake(p *proc.Proc) {
-	if line := args.Parse(p.Args, ""); line.Begins("rm remove remove_directory") && line.Has("-E") {
+	if line := parse(p, ""); line.Begins("rm remove remove_directory") && line.Has("-E") {
 		p.Exec(append([]string{"rm", "-r"}, line.From(1)...)...)
 	}
 }
 
 func gio(p *proc.Proc) {
-	if line := args.Parse(p.Args, ""); line.Begins("trash remove") {
+	if line := parse(p, ""); line.Begins("trash remove") {
 		p.Exec(append([]string{"trash"}, line.From(1)...)...)
 	}
 }
 
 func truncate(p *proc.Proc) {
-	line := args.Parse(p.Args, "-s -r --s.ize --reference")
+	line := parse(p, "-s -r --size --reference")
 	for _, word := range line.Operands {
-		if strings.HasPrefix(line.Value("-s --s.ize"), "+") {
+		if strings.HasPrefix(line.Value("-s --size"), "+") {
 			p.Write(word, effect.Append, value.Unknown)
 		} else {
 			p.Write(word, effect.Empty, "")
@@ -121,25 +121,25 @@ func truncate(p *proc.Proc) {
 }
 
 func touch(p *proc.Proc) {
-	for _, word := range args.Parse(p.Args, "-d -r -t --date --reference").Operands {
+	for _, word := range parse(p, "-d -r -t --date --reference").Operands {
 		p.Write(word, effect.Create, "")
 	}
 }
 
 func makeFolders(p *proc.Proc) {
-	for _, word := range args.Parse(p.Args, "-m --mode").Operands {
+	for _, word := range parse(p, "-m --mode").Operands {
 		p.Write(word, effect.MakeDir, "")
 	}
 }
 
 func tee(p *proc.Proc) {
-	line := args.Parse(p.Args, "")
+	line := parse(p, "")
 	op := effect.Overwrite
-	if line.Has("-a --a.ppend") {
+	if line.Has("-a --append") {
 		op = effect.Append
 	}
 	for _, word := range line.Operands {
-		p.Write(word, op, p.Stdin)
+		p.Stream(word, op, p.Stdin)
 	}
 	if p.Name == "tee" {
 		p.Print(p.Stdin)
@@ -147,7 +147,7 @@ func tee(p *proc.Proc) {
 }
 
 func editFiles(p *proc.Proc) {
-	for _, word := range args.Parse(p.Args, "-c -u -S --cmd --eval -f -l").Operands {
+	for _, word := range parse(p, "-c -u -S --cmd --eval -f -l").Operands {
 		if !strings.HasPrefix(word, "+") {
 			p.Write(word, effect.Edit, value.Unknown)
 		}
@@ -155,20 +155,20 @@ func editFiles(p *proc.Proc) {
 }
 
 func makeKey(p *proc.Proc) {
-	if line := args.Parse(p.Args, "-f -t -b -C -N -P -R -F -E -m"); line.Has("-t -N -p") {
+	if line := parse(p, "-f -t -b -C -N -P -R -F -E -m"); line.Has("-t -N -p") {
 		p.Write(line.Value("-f"), effect.Overwrite, p.Secrets("a new private key"))
 	}
 }
 
 func remove(p *proc.Proc) {
-	line := args.Parse(p.Args, "")
+	line := parse(p, "")
 	for _, word := range line.Operands {
-		p.Delete(word, line.Has("-r -R --r.ecursive"))
+		p.Delete(word, line.Has("-r -R --recursive"))
 	}
 }
 
 func shred(p *proc.Proc) {
-	for _, word := range args.Parse(p.Args, "-n -s --iterations --size").Operands {
+	for _, word := range parse(p, "-n -s --iterations --size").Operands {
 		if proc.IsDisk(word) {
 			p.Write(word, effect.Empty, "")
 		} else {
@@ -179,11 +179,11 @@ func shred(p *proc.Proc) {
 
 // destinations pairs each source of cp, mv or ln with the path that it gets.
 func destinations(p *proc.Proc, line args.Line, each func(from, to string)) {
-	sources, target := line.Operands, line.Value("-t --t.arget-directory")
+	sources, target := line.Operands, line.Value("-t --target-directory")
 	into := target != ""
 	if !into {
 		sources, target = allButLast(sources), last(sources)
-		into = !line.Has("-T --no-t.arget-directory") && (len(sources) > 1 || strings.HasSuffix(target, "/") || p.IsDir(target))
+		into = !line.Has("-T --no-target-directory") && (len(sources) > 1 || strings.HasSuffix(target, "/") || p.IsDir(target))
 	}
 	for _, source := range sources {
 		matches := p.Glob(source)
@@ -204,13 +204,13 @@ func destinations(p *proc.Proc, line args.Line, each func(from, to string)) {
 }
 
 func transfer(p *proc.Proc) {
-	line := args.Parse(p.Args, "-t -S -m -o -g --t.arget-directory --suffix --mode --owner --group")
+	line := parse(p, "-t -S -m -o -g --target-directory --suffix --mode --owner --group")
 	if p.Name == "install" && line.Has("-d") {
 		p.Exec(append([]string{"mkdir"}, line.Operands...)...)
 		return
 	}
 	op := effect.Overwrite
-	if line.Has("-n --no-c.lobber -b --backup") || strings.HasPrefix(line.Value("--update"), "none") {
+	if line.Has("-n --no-clobber -b --backup") || strings.HasPrefix(line.Value("--update"), "none") {
 		op = effect.Create
 	}
 	destinations(p, line, func(from, to string) {
@@ -226,18 +226,18 @@ func transfer(p *proc.Proc) {
 }
 
 func link(p *proc.Proc) {
-	line := args.Parse(p.Args, "-t -S --t.arget-directory")
+	line := parse(p, "-t -S --target-directory")
 	if len(line.Operands) == 1 && !line.Has("-t") {
 		line.Operands = append(line.Operands, ".")
 	}
-	if line.Has("-n -h --no-d.ereference") && p.Locate(last(line.Operands), true).Path != p.Locate(last(line.Operands), false).Path {
+	if line.Has("-n -h --no-dereference") && p.Locate(last(line.Operands), true).Path != p.Locate(last(line.Operands), false).Path {
 		line.Options = append(line.Options, args.Option{Name: "-T"})
 	}
 	destinations(p, line, func(from, to string) {
-		if !line.Has("-s --s.ymbolic") {
+		if !line.Has("-s --symbolic") {
 			from = p.Abs(from)
 		}
-		p.Link(from, to, line.Has("-f --f.orce"))
+		p.Link(from, to, line.Has("-f --force"))
 	})
 }
 
@@ -264,7 +264,7 @@ func applyPatch(p *proc.Proc) {
 		patch.Apply(p, cmp.Or(last(p.Args), p.Peek(p.Stdin)), 0)
 		return
 	}
-	line := args.Parse(p.Args, "-p -i -d -o -r -F --strip --input --directory --output")
+	line := parse(p, "-p -i -d -o -r -F --strip --input --directory --output")
 	if line.Has("--dry-run") {
 		return
 	}

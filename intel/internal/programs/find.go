@@ -40,6 +40,9 @@ type findExpr struct {
 	nesting            int
 }
 
+// maxFindWords bounds an expression, which is tried on every file that the policy looks at.
+const maxFindWords = 1000
+
 const findValued = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -type -xtype -maxdepth -mindepth -mtime -mmin " +
 	"-atime -amin -ctime -cmin -newer -newermt -size -user -group -uid -gid -perm -links -inum -samefile -lname -regextype -fstype " +
 	"-printf -fprint -fprint0 -fls"
@@ -52,6 +55,10 @@ func find(p *proc.Proc) {
 	split := slices.IndexFunc(argv, func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "(" || arg == "!" })
 	if split < 0 {
 		split = len(argv)
+	}
+	if len(argv)-split > maxFindWords {
+		p.Stop("its find expression has more than 1,000 words")
+		return
 	}
 	roots := slices.Clone(argv[:split])
 	if len(roots) == 0 {
@@ -100,7 +107,7 @@ func (x *findExpr) found(p *proc.Proc, root string, test findTest, action int) s
 	}
 	abs := p.Abs(root)
 	return p.New(value.Hole{Found: &value.Found{Root: abs, Shown: root, Pattern: pattern, Match: func(file string, dir bool) bool {
-		parts := strings.FieldsFunc(proc.Below(path.Clean(abs), file), func(r rune) bool { return r == '/' })
+		parts := strings.FieldsFunc(proc.Below(p.Clean(abs), file), func(r rune) bool { return r == '/' })
 		if len(parts) < x.minDepth || len(parts) > x.maxDepth {
 			return false
 		}

@@ -1,18 +1,20 @@
 package programs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
 )
 
 var forgeHandlers = []handler{
 	{
-		names: list{"git"}, run: git,
+		names: list{"git", "hub"}, prefixes: list{"git-"}, run: git,
 		hit: "git -C src reset --hard", miss: "git -C src status",
 	},
 	{
@@ -24,6 +26,9 @@ var forgeHandlers = []handler{
 var forgeTools = []tool{
 	{
 		names: list{"gh", "glab", "tea", "hub"},
+		valued: list{
+			"-R", "-t", "-n", "-b", "-F", "--repo", "--title", "--notes", "--body", "--notes-file", "--description", "--target",
+		},
 		verbs: []verb{{
 			when: forms{{words: steps{{"cache", "alias", "extension", "ext", "label", "run", "codespace"}}}},
 			does: harmless,
@@ -77,15 +82,27 @@ var forgeTools = []tool{
 	},
 }
 
+// checkOutRequest follows the checkout of a pull request, which resets the work tree if it is forced.
+func checkOutRequest(p *proc.Proc, line args.Line) {
+	g := newGitCall(p)
+	if line.Has("-f --force") {
+		g.discard(effect.Git{Unstaged: true, Staged: true}, nil)
+	}
+	g.repo.Branch = cmp.Or(line.Value("-b --branch"), value.Unknown)
+	p.Repos[g.top] = g.repo
+}
+
 // forge follows the forges' API calls and uploads.
 func forge(p *proc.Proc) {
 	defer printUnknown(p)
 	const valued = "-X -f -F -H -q -t -b -d -R --method --field --raw-field --header --input --jq --title --body --body-file --desc " +
 		"--repo"
-	line := args.Parse(p.Args, valued)
+	line := parse(p, valued)
 	host := map[string]string{"gh": "github.com", "glab": "gitlab.com"}[p.Name]
 	switch {
 	case isDryRun(line):
+	case line.Begins("pr mr", "checkout co") || line.Begins("co"):
+		checkOutRequest(p, args.Parse(p.Args, "-b -R --branch --repo"))
 	case line.Begins("api"):
 		r := web.Request{Method: line.Value("-X --method"), URL: "https://" + host + "/" + strings.TrimPrefix(line.Operand(1), "/")}
 		for _, field := range line.Values("-f -F --field --raw-field") {

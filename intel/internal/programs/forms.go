@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 type (
@@ -17,31 +18,51 @@ type (
 type form struct {
 	words   steps // the first operands
 	later   steps // operands that follow one another somewhere after those
+	except  list  // words that do not count, though they fit
 	with    list  // one of these options is given
 	and     list  // and one of these
 	without list  // none of these is
 }
 
-func (f *form) fits(line args.Line) bool {
-	given := func(options list) bool { return slices.ContainsFunc(options, line.Has) }
-	if f.with != nil && !given(f.with) || f.and != nil && !given(f.and) || given(f.without) {
-		return false
+// find gives the number of operands up to the form's last word, or -1 if line does not fit.
+// To excuse a line, a word or an option must be what it seems: no value of another option, and not switched off.
+func (f *form) find(line args.Line, excuses bool) int {
+	given, absent := line.Has, line.Surely
+	if excuses {
+		given, absent = absent, given
 	}
-	return line.Find(args.Pattern{First: f.words, Later: f.later}) >= 0
+	lacks := func(options list) bool { return options != nil && !given(spaced(options)) }
+	if lacks(f.with) || lacks(f.and) || absent(spaced(f.without)) {
+		return -1
+	}
+	return line.Find(args.Pattern{First: f.words, Later: f.later, Except: f.except, Sure: excuses})
 }
 
-// fit reports whether line has one of the forms.
-func (all forms) fit(line args.Line) bool {
+// find is that of the first form that fits. An empty list is no condition, and fits every line.
+func (all forms) find(line args.Line, excuses bool) int {
+	if len(all) == 0 {
+		return 0
+	}
 	for i := range all {
-		if all[i].fits(line) {
+		if end := all[i].find(line, excuses); end >= 0 {
+			return end
+		}
+	}
+	return -1
+}
+
+func (all forms) admit(line args.Line) bool { return all.find(line, false) >= 0 }
+
+// excuse reports whether line has one of these harmless forms. Its words must end before those of
+// the verb, which end at verbEnd: what follows a verb is the name of what it works on.
+func (all forms) excuse(line args.Line, verbEnd int) bool {
+	for i := range all {
+		if end := all[i].find(line, true); end >= 0 && (end < verbEnd || verbEnd == 0 || all[i].with != nil) {
 			return true
 		}
 	}
 	return false
 }
-
-// admit is fit for a condition, which holds for every line if it names no form.
-func (all forms) admit(line args.Line) bool { return len(all) == 0 || all.fit(line) }
 
 func isNamed(names, prefixes list, name string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
@@ -50,3 +71,8 @@ func isNamed(names, prefixes list, name string) bool {
 
 // spaced joins lists of options as package args takes them.
 func spaced(lists ...list) string { return strings.Join(slices.Concat(lists...), " ") }
+
+// fitsAny reports whether word fits one of patterns, in which * is any text.
+func fitsAny(patterns list, word string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return words.Glob(pattern, word) })
+}

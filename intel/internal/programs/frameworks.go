@@ -1,7 +1,6 @@
 package programs
 
 import (
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/code"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/sql"
@@ -14,7 +13,7 @@ var frameworkConsoles = list{"manage.py", "django-admin", "django", "rails", "ar
 var frameworkTools = []tool{
 	{
 		names:    list{"rails", "rake"},
-		harmless: forms{{words: steps{{"RAILS_ENV=test"}}}, {later: steps{{"RAILS_ENV=test"}}}, {with: list{"-T", "--tasks"}}},
+		harmless: forms{{with: list{"-T", "--tasks"}}},
 		verbs: []verb{{
 			when: forms{
 				{later: steps{
@@ -25,7 +24,7 @@ var frameworkTools = []tool{
 				}},
 				{words: steps{{"db:migrate"}}, later: steps{{"VERSION=0"}}},
 			},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "rails db:reset", miss: "rails db:migrate",
 		}, {
 			when: forms{{words: steps{{"release"}}}},
@@ -37,7 +36,7 @@ var frameworkTools = []tool{
 		names: list{"manage.py", "django-admin", "django"}, harmless: forms{{with: list{"--plan"}}},
 		verbs: []verb{{
 			when: forms{{words: steps{{"flush", "reset_db", "reset_schema"}}}, {words: steps{{"migrate"}, {"*"}, {"zero"}}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "python manage.py flush", miss: "python manage.py migrate",
 		}},
 	},
@@ -45,7 +44,7 @@ var frameworkTools = []tool{
 		names: list{"artisan", "sail"},
 		verbs: []verb{{
 			when: forms{{later: steps{{"migrate:fresh", "migrate:reset", "migrate:refresh", "db:wipe"}}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "php artisan migrate:fresh", miss: "php artisan migrate",
 		}},
 	},
@@ -56,7 +55,7 @@ var frameworkTools = []tool{
 				{later: steps{{"doctrine:database:drop", "doctrine:schema:drop", "d:d:d"}}},
 				{later: steps{{"doctrine:fixtures:load"}}, without: list{"--append"}},
 			},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "php bin/console doctrine:fixtures:load", miss: "php bin/console doctrine:fixtures:load --append",
 		}},
 	},
@@ -67,7 +66,7 @@ var frameworkTools = []tool{
 				{words: steps{{"migrate"}, {"reset"}}},
 				{words: steps{{"db"}, {"push"}}, with: list{"--force-reset", "--accept-data-loss"}},
 			},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "prisma migrate reset", miss: "prisma migrate dev",
 		}},
 	},
@@ -75,7 +74,7 @@ var frameworkTools = []tool{
 		names: list{"drizzle-kit"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"push*"}}, with: list{"--force"}}},
-			does: dropsData, detail: "apply schema changes that lose data",
+			does: dropsData, unless: inTestEnvironment, detail: "apply schema changes that lose data",
 			hit: "drizzle-kit push --force", miss: "drizzle-kit generate",
 		}},
 	},
@@ -83,7 +82,7 @@ var frameworkTools = []tool{
 		names: list{"sequelize", "sequelize-cli"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"db:drop", "db:migrate:undo:all", "db:seed:undo:all"}}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "sequelize db:drop", miss: "sequelize db:migrate",
 		}},
 	},
@@ -91,7 +90,7 @@ var frameworkTools = []tool{
 		names: list{"typeorm", "mikro-orm", "ace"}, prefixes: list{"typeorm-ts-node"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"schema:drop", "schema:fresh", "migration:fresh", "migration:reset", "db:wipe"}}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "typeorm schema:drop", miss: "typeorm migration:run",
 		}},
 	},
@@ -99,7 +98,7 @@ var frameworkTools = []tool{
 		names: list{"knex"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"migrate:rollback"}}, with: list{"--all"}}},
-			does: dropsData, detail: "undo every migration",
+			does: dropsData, unless: inTestEnvironment, detail: "undo every migration",
 			hit: "knex migrate:rollback --all", miss: "knex migrate:rollback",
 		}},
 	},
@@ -107,7 +106,7 @@ var frameworkTools = []tool{
 		names: list{"alembic", "flask"}, harmless: forms{{with: list{"--sql"}}},
 		verbs: []verb{{
 			when: forms{{words: steps{{"downgrade"}, {"base"}}}, {words: steps{{"db"}, {"downgrade"}, {"base"}}}},
-			does: dropsData, detail: "undo every migration",
+			does: dropsData, unless: inTestEnvironment, detail: "undo every migration",
 			hit: "alembic downgrade base", miss: "alembic downgrade base --sql",
 		}},
 	},
@@ -115,7 +114,7 @@ var frameworkTools = []tool{
 		names: list{"mix"},
 		verbs: []verb{{
 			when: forms{{later: steps{{"ecto.drop", "ecto.reset"}}}, {words: steps{{"ecto.rollback"}}, with: list{"--all"}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "mix ecto.reset", miss: "mix ecto.migrate",
 		}, {
 			when: forms{{words: steps{{"hex.publish", "hex.retire"}}}},
@@ -127,7 +126,7 @@ var frameworkTools = []tool{
 		names: list{"flyway"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"clean"}}}},
-			does: dropsData, detail: "drop every object in the schema",
+			does: dropsData, unless: inTestEnvironment, detail: "drop every object in the schema",
 			hit: "flyway clean", miss: "flyway migrate",
 		}},
 	},
@@ -135,15 +134,16 @@ var frameworkTools = []tool{
 		names: list{"liquibase"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"dropAll", "drop-all"}}}},
-			does: dropsData, detail: "drop every object in the schema",
+			does: dropsData, unless: inTestEnvironment, detail: "drop every object in the schema",
 			hit: "liquibase dropAll", miss: "liquibase update",
 		}},
 	},
 	{
 		names: list{"mvn", "mvnw", "gradle", "gradlew"}, harmless: forms{{with: list{"-m"}}},
+		valued: list{"-D", "-P", "-p", "-x", "-f", "-s", "-T"},
 		verbs: []verb{{
 			when: forms{{later: steps{{"flyway:clean", "flywayClean", "liquibase:dropAll"}}}},
-			does: dropsData, detail: "drop every object in the schema",
+			does: dropsData, unless: inTestEnvironment, detail: "drop every object in the schema",
 			hit: "mvn flyway:clean", miss: "mvn clean",
 		}},
 	},
@@ -151,7 +151,7 @@ var frameworkTools = []tool{
 		names: list{"dotnet", "dotnet-ef"},
 		verbs: []verb{{
 			when: forms{{later: steps{{"database"}, {"drop"}}}, {later: steps{{"database"}, {"update"}, {"0"}}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "dotnet ef database drop", miss: "dotnet ef database update",
 		}},
 	},
@@ -159,7 +159,7 @@ var frameworkTools = []tool{
 		names: list{"diesel", "sqlx", "sea-orm-cli"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"database", "db"}, {"reset", "drop"}}}, {words: steps{{"migrate"}, {"fresh", "reset"}}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "diesel database reset", miss: "diesel migration run",
 		}},
 	},
@@ -167,7 +167,7 @@ var frameworkTools = []tool{
 		names: list{"goose", "dbmate", "migrate"}, harmless: forms{{later: steps{{"create", "new"}}}},
 		verbs: []verb{{
 			when: forms{{later: steps{{"reset", "drop"}}}, {words: steps{{"down"}}, with: list{"-all"}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "goose reset", miss: "goose create reset sql",
 		}},
 	},
@@ -179,7 +179,7 @@ var frameworkTools = []tool{
 				{words: steps{{"site"}, {"empty", "delete"}}},
 				{later: steps{{"sql-drop", "sql:drop", "site:install", "site-install", "si"}}},
 			},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "wp db reset", miss: "wp db export",
 		}},
 	},
@@ -191,7 +191,7 @@ var frameworkTools = []tool{
 				{later: steps{{"rollback"}, {"0"}}},
 				{later: steps{{"migrate", "migrations:migrate"}, {"first", "0"}}},
 			},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "phinx rollback -t 0", miss: "phinx rollback",
 		}},
 	},
@@ -199,7 +199,7 @@ var frameworkTools = []tool{
 		names: list{"sqitch"}, harmless: forms{{with: list{"--to", "--to-change"}}},
 		verbs: []verb{{
 			when: forms{{words: steps{{"revert"}}}},
-			does: dropsData, detail: "undo every migration",
+			does: dropsData, unless: inTestEnvironment, detail: "undo every migration",
 			hit: "sqitch revert", miss: "sqitch revert --to @HEAD^",
 		}},
 	},
@@ -207,7 +207,7 @@ var frameworkTools = []tool{
 		names: list{"dbt"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"run", "build", "seed"}}, with: list{"-f", "--full-refresh"}}},
-			does: dropsData, detail: "drop and rebuild incremental tables",
+			does: dropsData, unless: inTestEnvironment, detail: "drop and rebuild incremental tables",
 			hit: "dbt run --full-refresh", miss: "dbt run",
 		}},
 	},
@@ -218,7 +218,7 @@ var frameworkTools = []tool{
 				{words: steps{{"db"}, {"reset", "clean", "drop-archived"}}},
 				{words: steps{{"dags", "connections", "variables"}, {"delete"}}},
 			},
-			does: dropsData, detail: "delete Airflow's records",
+			does: dropsData, unless: inTestEnvironment, detail: "delete Airflow's records",
 			hit: "airflow db reset", miss: "airflow db migrate",
 		}},
 	},
@@ -226,7 +226,7 @@ var frameworkTools = []tool{
 		names: list{"bench", "odoo", "magento"},
 		verbs: []verb{{
 			when: forms{{later: steps{{"drop-site", "reinstall", "setup:uninstall"}}}, {words: steps{{"db"}, {"drop"}}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "bench drop-site shop", miss: "bench migrate",
 		}},
 	},
@@ -234,7 +234,7 @@ var frameworkTools = []tool{
 		names: list{"supabase"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"db"}, {"reset"}}}, {words: steps{{"stop"}}, with: list{"--no-backup"}}},
-			does: dropsData, detail: resetsDatabase,
+			does: dropsData, unless: inTestEnvironment, detail: resetsDatabase,
 			hit: "supabase db reset", miss: "supabase db diff",
 		}, {
 			when: forms{
@@ -250,15 +250,20 @@ var frameworkTools = []tool{
 
 // frameworkConsole follows code that is run inside an application.
 func frameworkConsole(p *proc.Proc) {
-	switch line := args.Parse(p.Args, "-c -e --command --execute"); {
+	line := parse(p, "-c -e --command --execute")
+	run, forTests := code.Run, inTestEnvironment(p, line)
+	if forTests {
+		run = code.RunOnTestStore
+	}
+	switch {
 	case line.Begins("runner r"):
-		code.Run(p, code.Ruby, line.Operand(1))
+		run(p, code.Ruby, line.Operand(1))
 	case line.Begins("shell shell_plus"):
-		code.Run(p, code.Python, line.Value("-c --command")+"\n"+p.Load(p.Stdin))
+		run(p, code.Python, line.Value("-c --command")+"\n"+p.Load(p.Stdin))
 	case line.Begins("tinker"):
-		code.Run(p, code.PHP, line.Value("--execute"))
+		run(p, code.PHP, line.Value("--execute"))
 	case line.Begins("dbshell dbconsole db"):
-		sql.Run(p, p.Load(p.Stdin)+";"+line.Value("-c -e"))
+		sql.RunOn(p, sql.Connection{Local: forTests, ForTests: forTests}, p.Load(p.Stdin)+";"+line.Value("-c -e"))
 	}
 	printUnknown(p)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
@@ -12,7 +11,6 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
-	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -22,100 +20,54 @@ type gitCall struct {
 	line args.Line
 	top  string
 	repo proc.Repo
+	// given holds the settings on its command line and in its environment.
+	given []gitSetting
 }
 
-// gitCommand follows a subcommand, whose options in valued take a value.
-type gitCommand struct {
-	names, valued list
-	run           func(*gitCall)
-	hit, miss     string
+func newGitCall(p *proc.Proc) *gitCall {
+	top := nearest(p, ".git")
+	return &gitCall{Proc: p, top: top, repo: p.Repos[top]}
 }
 
-var gitCommands = []gitCommand{
-	{
-		names: list{"reset"}, run: (*gitCall).reset,
-		hit: "git reset --hard", miss: "git reset --soft HEAD~1",
-	},
-	{
-		names: list{"checkout", "switch"}, run: (*gitCall).checkout,
-		valued: list{"-b", "-B", "-c", "-C", "--orphan", "--create", "--force-create", "--conflict"},
-		hit:    "git checkout -- .", miss: "git checkout main",
-	},
-	{
-		names: list{"restore"}, run: (*gitCall).restore, valued: list{"-s", "--source"},
-		hit: "git restore .", miss: "git restore --staged .",
-	},
-	{
-		names: list{"clean"}, run: (*gitCall).clean, valued: list{"-e", "--exclude"},
-		hit: "git clean -fd", miss: "git clean -nd",
-	},
-	{
-		names: list{"rm", "checkout-index", "read-tree"}, run: (*gitCall).plumbing,
-		hit: "git rm -rf src", miss: "git rm -r --cached src",
-	},
-	{
-		names: list{"stash"}, run: (*gitCall).stash, valued: list{"-m", "--message"},
-		hit: "git stash clear", miss: "git stash pop",
-	},
-	{
-		names: list{"branch"}, run: (*gitCall).branch,
-		valued: list{"-u", "--contains", "--merged", "--no-merged", "--points-at", "--format", "--sort"},
-		hit:    "git branch -D experiment", miss: "git branch -d experiment",
-	},
-	{
-		names: list{"update-ref"}, run: (*gitCall).updateRef, valued: list{"-m"},
-		hit: "git update-ref -d refs/heads/experiment", miss: "git update-ref -d refs/heads/merged-work",
-	},
-	{
-		names: list{"reflog", "gc", "prune"}, run: (*gitCall).expire,
-		hit: "git gc --prune=now", miss: "git gc",
-	},
-	{
-		names: list{"worktree"}, run: (*gitCall).worktree, valued: list{"-b", "-B"},
-		hit: "git worktree remove --force ../other", miss: "git worktree remove ../other",
-	},
-	{
-		names: list{"submodule"}, run: (*gitCall).submodule,
-		hit: "git submodule foreach git reset --hard", miss: "git submodule foreach git status",
-	},
-	{
-		names: list{"push", "send-pack"}, run: (*gitCall).push,
-		valued: list{"-o", "--push-option", "--repo", "--receive-pack", "--exec"},
-		hit:    "git push --force", miss: "git push --force-with-lease",
-	},
-	{
-		names: list{"filter-branch", "filter-repo"}, run: (*gitCall).filter,
-		hit: "git filter-repo --path src", miss: "git filter-repo --analyze",
-	},
-	{
-		names: list{"add", "stage", "commit"}, run: (*gitCall).record,
-		valued: list{"-m", "-F", "-C", "-c", "-t", "--message", "--file", "--author", "--date", "--chmod"},
-		hit:    "git add -f .env", miss: "git add .env.example",
-	},
-	{
-		names: list{"clone", "init"}, run: (*gitCall).create,
-		valued: list{
-			"-b", "-o", "-c", "-j", "--branch", "--origin", "--depth", "--config", "--filter", "--template", "--initial-branch",
-		},
-		hit: "git clone . ../copy && rm -rf ../other-repo", miss: "git clone . ../copy && rm -rf ../copy",
-	},
-	{
-		names: list{"rebase", "bisect"}, run: (*gitCall).runs, valued: list{"-x", "--exec"},
-		hit: "git rebase -x 'rm -rf src' main", miss: "git rebase -x make main",
-	},
-	{
-		names: list{"show", "cat-file", "diff", "credential", "config"}, run: (*gitCall).show,
-		hit: "git show HEAD:.env", miss: "git show HEAD:README.md",
-	},
-	{
-		names: list{"rev-parse", "ls-files", "status"}, run: (*gitCall).paths,
-		hit: "git ls-files | xargs rm", miss: "git ls-files '*.pyc' | xargs rm",
-	},
-}
+const gitGlobalValued = "-C -c --git-dir --work-tree --namespace --config-env"
 
 func git(p *proc.Proc) {
 	defer printUnknown(p)
-	global := args.Leading(p.Args, "-C -c --git-dir --work-tree --namespace --config-env")
+	if command, direct := strings.CutPrefix(p.Name, "git-"); direct { // as in git's own folder of programs
+		p.Args = append([]string{command}, p.Args...)
+	}
+	global := args.Leading(p.Args, gitGlobalValued)
+	enterRepository(p, global)
+	name, rest := global.Operand(0), global.From(1)
+	given := givenSettings(p, global)
+	runConfiguredPrograms(p, given)
+	for i := range gitCommands {
+		c := &gitCommands[i]
+		if !slices.Contains(c.names, name) {
+			continue
+		}
+		g := newGitCall(p)
+		p.Name, g.given, g.line = name, given, styleOf("git").Parse(rest, spaced(c.valued))
+		if !g.line.Has("-h --help") && !global.Has("--help") {
+			c.run(g)
+		}
+		p.Repos[g.top] = g.repo
+		return
+	}
+	// No alias can hide a built-in command, so the common ones are spared a look at the settings.
+	const common = "log pull merge grep blame tag remote describe revert cherry-pick shortlog rev-list merge-base ls-remote"
+	if words.Has(common, name) {
+		return
+	}
+	g := newGitCall(p)
+	g.given = given
+	if alias := g.settings().get("alias." + name); alias != "" {
+		runAlias(p, alias, rest)
+	}
+}
+
+// enterRepository moves p to the work tree that options or variables name.
+func enterRepository(p *proc.Proc, global args.Line) {
 	for _, dir := range global.Values("-C") {
 		in(p, dir)
 	}
@@ -125,27 +77,6 @@ func git(p *proc.Proc) {
 	} else if gitDir != "" {
 		in(p, strings.TrimSuffix(strings.TrimSuffix(gitDir, "/"), ".git"))
 	}
-	name, rest := global.Operand(0), global.From(1)
-	for _, setting := range global.Values("-c") {
-		if alias, ok := strings.CutPrefix(setting, "alias."+name+"="); ok {
-			runAlias(p, alias, rest)
-			return
-		}
-	}
-	for _, c := range gitCommands {
-		if !slices.Contains(c.names, name) {
-			continue
-		}
-		g := &gitCall{Proc: p, line: args.Parse(rest, spaced(c.valued)), top: nearest(p, ".git")}
-		if p.Name, g.repo = name, p.Repos[g.top]; !g.line.Has("-h --help") && !global.Has("--help") {
-			c.run(g)
-		}
-		p.Repos[g.top] = g.repo
-		return
-	}
-	if alias := configuredAlias(p, name); alias != "" {
-		runAlias(p, alias, rest)
-	}
 }
 
 func runAlias(p *proc.Proc, alias string, rest []string) {
@@ -154,33 +85,6 @@ func runAlias(p *proc.Proc, alias string, rest []string) {
 		script = "git " + script
 	}
 	p.Print(p.Shell(script+` "$@"`, append([]string{"git"}, rest...)...))
-}
-
-// configuredAlias looks a subcommand up in the repository's and the user's settings.
-func configuredAlias(p *proc.Proc, name string) string {
-	if alias, ok := p.Aliases[name]; ok {
-		return alias
-	}
-	const common = "log fetch pull merge grep blame tag remote apply mv describe revert cherry-pick shortlog rev-list merge-base ls-remote"
-	if p.Machine != nil || words.Has(common, name) { // no alias can hide these
-		return ""
-	}
-	for _, file := range []string{nearest(p, ".git") + "/.git/config", p.Home + "/.gitconfig", p.Home + "/.config/git/config"} {
-		section := ""
-		for line := range strings.Lines(p.Peek(p.New(value.Hole{File: file}))) {
-			key, text, _ := strings.Cut(line, "=")
-			if key = strings.TrimSpace(key); strings.HasPrefix(key, "[") {
-				section = key
-			} else if section == "[alias]" && key == name {
-				text = strings.TrimSpace(text)
-				if unquoted, err := strconv.Unquote(text); err == nil {
-					return unquoted
-				}
-				return text
-			}
-		}
-	}
-	return ""
 }
 
 func (g *gitCall) emit(kind effect.Kind, op effect.Op, details effect.Git) {
@@ -213,10 +117,10 @@ func (g *gitCall) record() {
 	if len(named) == len(g.line.Operands) && (len(named) > 0 || !g.line.Has("-A --all")) {
 		return
 	}
-	g.repo.AllStaged = g.repo.AllStaged || len(named) == 0 && (g.line.Has("-A --all") || path.Clean(g.Dir) == g.top)
+	g.repo.AllStaged = g.repo.AllStaged || len(named) == 0 && (g.line.Has("-A --all") || g.Clean(g.Dir) == g.top)
 	// Whether git ignores a secret file here is for the policy to ask.
 	for _, name := range g.List(".") {
-		if secrets.File(path.Join(g.Dir, name), g.Home) != "" && !g.IsDir(name) {
+		if g.SecretFile(path.Join(g.Dir, name)) != "" && !g.IsDir(name) {
 			e := g.Locate(name, false)
 			e.Kind, e.Op, e.Secret = effect.Reveal, effect.Commit, name
 			e.Git = &effect.Git{Untracked: true, Ignored: g.line.Has("-f --force")}
@@ -245,17 +149,12 @@ func (g *gitCall) runs() {
 
 func (g *gitCall) show() {
 	switch {
-	case g.Name == "credential" && g.line.Begins("fill"):
+	case strings.HasPrefix(g.Name, "credential") && g.line.Begins("fill get"):
 		g.Print(g.Credential("a stored git password"))
 	case g.Name == "config":
-		if name, ok := strings.CutPrefix(g.line.Operand(0), "alias."); ok && len(g.line.Operands) > 1 {
-			g.Aliases[name] = g.line.Operands[1]
-		}
-		// These name a program that git then runs in every repository.
-		runs := words.Has("core.hookspath core.sshcommand core.fsmonitor init.templatedir", strings.ToLower(g.line.Operand(0)))
-		if runs && len(g.line.Operands) > 1 && g.line.Has("--global --system") {
-			g.Write(g.Getenv("HOME")+"/.gitconfig", effect.Edit, value.Unknown)
-		}
+		g.configure()
+	case g.Name == "diff" && len(g.line.Operands) == 0 && !g.line.Has("--name-only --stat --cached --staged"):
+		g.Print(g.New(value.Hole{Name: unstagedChanges}))
 	case g.line.Has("--name-only"):
 		g.Print(listed(g.Proc, ".", nil) + "\n")
 	case g.Name != "diff" || g.line.Has("--no-index"):

@@ -2,12 +2,12 @@ package programs
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -16,14 +16,17 @@ const mergedBranches = "a merged branch"
 
 func (g *gitCall) branch() {
 	line := g.line
-	forced := line.Has("-D -M -C -f --f.orce")
+	forced := line.Has("-D -M -C -f --force")
+	if line.Has("-m -M --move") && len(line.Operands) == 1 {
+		defer func() { g.repo.Branch = line.Operands[0] }()
+	}
 	switch {
 	case line.Has("--show-current"):
 		g.Print("HEAD\n")
 	case line.Has("--merged"):
 		g.Print(g.New(value.Hole{Name: mergedBranches}))
 	case !forced || line.Has("-r --remotes") || len(line.Operands) == 0:
-	case line.Has("-D -d --d.elete"):
+	case line.Has("-D -d --delete"):
 		for _, name := range line.Operands {
 			if g.Show(name) != mergedBranches {
 				g.moveBranch(name, "")
@@ -51,53 +54,59 @@ func (g *gitCall) updateRef() {
 	}
 }
 
+// expire follows the commands that forget the reflog and unreachable commits once they are old enough.
 func (g *gitCall) expire() {
-	now := slices.ContainsFunc(g.line.Values("--prune --expire --expire-unreachable"), func(when string) bool { return words.Has("now all 0", when) })
-	if !g.line.Has("-n --dry-run") && (now || g.Name == "prune" && !g.line.Has("--expire") || g.line.Begins("delete drop")) {
+	line := g.line
+	if line.Has("-n --dry-run") || g.Name == "reflog" && !line.Begins("expire delete drop") {
+		return
+	}
+	ages := line.Values("--prune --expire --expire-unreachable --unpack-unreachable --cruft-expiration")
+	if g.Name == "gc" || g.Name == "reflog" || line.Begins("run") {
+		inForce := map[string]string{}
+		for _, s := range g.settings() {
+			overridden := s.key == "gc.pruneexpire" && (g.Name == "reflog" || len(ages) > 0 || line.Has("--no-prune"))
+			if words.Fits("gc.pruneexpire gc.*reflogexpire*", s.key) && !overridden {
+				inForce[s.key] = s.value
+			}
+		}
+		ages = slices.AppendSeq(ages, maps.Values(inForce))
+	}
+	whateverTheAge := g.Name == "prune" && !line.Has("--expire") || line.Begins("delete drop")
+	if whateverTheAge || slices.ContainsFunc(ages, isRecent) {
 		g.emit(effect.GitDiscard, effect.Recovery, effect.Git{})
+	}
+}
+
+// isRecent reports whether one of git's dates, such as 5.minutes.ago, is less than a day back.
+func isRecent(date string) bool {
+	parts := words.Split(date)
+	if len(parts) == 0 {
+		return false
+	}
+	return words.Has("now all 0", parts[0]) || len(parts) > 1 && words.Fits("second* minute* hour*", parts[1])
+}
+
+// fetch follows refspecs that force or prune local branches.
+func (g *gitCall) fetch() {
+	for _, spec := range g.line.From(1) {
+		spec, plus := strings.CutPrefix(value.Literal(spec), "+")
+		source, target, _ := strings.Cut(spec, ":")
+		target = strings.TrimPrefix(target, "refs/heads/")
+		if target == "" || strings.HasPrefix(target, "refs/") || g.line.Has("--dry-run") {
+			continue
+		}
+		forced := plus || g.line.Has("-f --force")
+		switch many := strings.Contains(target, "*"); {
+		case many && (forced || g.line.Has("-p --prune") || g.settings().get("fetch.prune") == "true"):
+			g.moveBranch(value.Unknown, "")
+		case forced:
+			g.moveBranch(target, g.line.Operand(0)+"/"+strings.TrimPrefix(source, "refs/heads/"))
+		}
 	}
 }
 
 func (g *gitCall) filter() {
 	if !g.line.Has("--dry-run --analyze --version") {
 		g.emit(effect.GitRewrite, effect.History, effect.Git{})
-	}
-}
-
-func (g *gitCall) push() {
-	line := g.line
-	if line.Has("-n --dr.y-run") {
-		return
-	}
-	remote, refspecs := cmp.Or(line.Operand(0), "origin"), line.From(1)
-	if strings.Contains(remote, ":") {
-		g.Send(web.Host(remote))
-	}
-	if len(refspecs) == 0 {
-		refspecs = []string{"HEAD"}
-		if line.Has("--all --branches --tags --m.irror") {
-			refspecs = []string{"*"}
-		}
-	}
-	for _, spec := range refspecs {
-		spec, plus := strings.CutPrefix(value.Literal(spec), "+")
-		source, target, mapped := strings.Cut(spec, ":")
-		if !mapped {
-			target = source
-		}
-		if target = strings.TrimPrefix(target, "refs/heads/"); target == "HEAD" || target == "@" {
-			target = g.repo.Branch
-		}
-		details := effect.Git{Ref: target, Remote: remote}
-		switch {
-		case line.Has("--pru.ne"):
-			g.emit(effect.GitRewrite, effect.RemoteDelete, effect.Git{Ref: "*", Remote: remote})
-		case line.Has("-d --de.lete") || mapped && source == "" && target != "":
-			g.emit(effect.GitRewrite, effect.RemoteDelete, details)
-		case plus || line.Has("-f --force --m.irror"):
-			g.emit(effect.GitRewrite, effect.ForcePush, details)
-		case line.Has("--force-w.ith-lease"):
-			g.emit(effect.GitRewrite, effect.LeasePush, details)
-		}
 	}
 }

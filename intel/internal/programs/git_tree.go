@@ -9,18 +9,25 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // discard records that uncommitted content is dropped, but for what the call has just saved.
 func (g *gitCall) discard(what effect.Git, pathspecs []string) {
 	what.Unstaged, what.Staged = what.Unstaged && !g.repo.TrackedSaved, what.Staged && !g.repo.TrackedSaved
 	what.Untracked, what.Ignored = what.Untracked && !g.repo.UntrackedSaved, what.Ignored && !g.repo.IgnoredSaved
-	if !what.Unstaged && !what.Staged && !what.Untracked && !what.Ignored {
+	if g.repo.UntrackedSaved || what.Target == "HEAD" || !value.Known(what.Target) {
+		what.Target = ""
+	}
+	if !what.Unstaged && !what.Staged && !what.Untracked && !what.Ignored && what.Target == "" {
 		return
 	}
 	for _, spec := range pathspecs {
 		if !value.OnlyWildcards(spec) {
 			spec = ":/"
+		}
+		if g.Windows {
+			spec = strings.ReplaceAll(spec, `\`, "/")
 		}
 		what.Pathspecs = append(what.Pathspecs, value.Literal(spec))
 	}
@@ -37,14 +44,14 @@ func (g *gitCall) moveBranch(name, target string) {
 func (g *gitCall) reset() {
 	target := g.line.Operand(0)
 	moves := target != "" && target != "HEAD" && !g.Exists(target)
-	if !g.line.Has("--ha.rd") {
+	if !g.line.Has("--hard") {
 		// What the dropped commits held is now uncommitted.
 		if moves && len(g.line.Operands) == 1 && g.line.Dashes < 0 && !g.line.Has("--keep --merge") {
 			g.repo = proc.Repo{Unsettled: true, Branch: g.repo.Branch}
 		}
 		return
 	}
-	g.discard(effect.Git{Unstaged: true, Staged: true}, nil)
+	g.discard(effect.Git{Unstaged: true, Staged: true, Target: target}, nil)
 	if moves {
 		g.moveBranch("", target)
 	}
@@ -52,13 +59,17 @@ func (g *gitCall) reset() {
 
 func (g *gitCall) checkout() {
 	line := g.line
-	if line.Has("-f --f.orce --disc.ard-changes") && line.Dashes < 0 && !slices.ContainsFunc(line.Operands, g.mayBePath) {
-		g.discard(effect.Git{Unstaged: true, Staged: true}, nil)
+	if line.Has("-f --force --discard-changes") && line.Dashes < 0 && !slices.ContainsFunc(line.Operands, g.mayBePath) {
+		g.discard(effect.Git{Unstaged: true, Staged: true, Target: line.Operand(0)}, nil)
 	}
 	if reset := line.Value("-B -C --force-create"); reset != "" {
 		g.moveBranch(reset, cmp.Or(line.Operand(0), "HEAD"))
 	}
-	if created := line.Value("-b -B -c -C --orphan --create --force-create"); created != "" || g.Name == "switch" {
+	created := line.Value("-b -B -c -C --orphan --create --force-create")
+	if created == "" && line.Has("-t --track") { // origin/name makes the branch name
+		_, created, _ = strings.Cut(line.Operand(0), "/")
+	}
+	if created != "" || g.Name == "switch" {
 		g.repo.Branch = cmp.Or(created, line.Operand(0))
 		return
 	}
@@ -72,7 +83,11 @@ func (g *gitCall) checkout() {
 		paths = []string{":/"}
 	}
 	if len(paths) > 0 && !line.Has("--ours --theirs") && (!line.Has("-p --patch") || g.Piped) {
-		g.discard(effect.Git{Unstaged: true, Staged: len(paths) < len(line.Operands)}, paths)
+		what := effect.Git{Unstaged: true}
+		if len(paths) < len(line.Operands) {
+			what.Staged, what.Target = true, line.Operands[0]
+		}
+		g.discard(what, paths)
 	}
 }
 
@@ -95,19 +110,21 @@ func (g *gitCall) isFound(word string) bool {
 }
 
 func (g *gitCall) restore() {
-	staged := g.line.Has("-S --st.aged")
-	if staged && !g.line.Has("-W --w.orktree") || g.line.Has("--ours --theirs") || g.line.Has("-p --patch") && !g.Piped {
+	staged := g.line.Has("-S --staged")
+	if staged && !g.line.Has("-W --worktree") || g.line.Has("--ours --theirs") || g.line.Has("-p --patch") && !g.Piped {
 		return
 	}
 	if len(g.line.Operands) > 0 || g.line.Has("--pathspec-from-file") {
-		g.discard(effect.Git{Unstaged: true, Staged: staged}, g.line.Operands)
+		g.discard(effect.Git{Unstaged: true, Staged: staged, Target: g.line.Value("-s --source")}, g.line.Operands)
 	}
 }
 
 func (g *gitCall) clean() {
 	line := g.line
-	unforced := slices.ContainsFunc(g.Args, func(arg string) bool { return strings.HasPrefix(strings.ToLower(arg), "clean.requireforce") })
-	if line.Has("-n --d.ry-run") || !line.Has("-f --f.orce") && !unforced || line.Has("-i --interactive") && !g.Piped {
+	if line.Has("-n --dry-run") || line.Has("-i --interactive") && !g.Piped {
+		return
+	}
+	if !line.Has("-f --force -i --interactive") && !words.Has("false no off 0", strings.ToLower(g.settings().get("clean.requireForce"))) {
 		return
 	}
 	paths := line.Operands
@@ -128,9 +145,39 @@ func (g *gitCall) plumbing() {
 	case g.Name == "rm" && line.Has("--cached"):
 		g.repo.Unsettled = true
 	case g.Name == "read-tree" && line.Has("--reset") && line.Has("-u"):
-		g.discard(effect.Git{Unstaged: true, Staged: true}, nil)
-	case g.Name != "read-tree" && line.Has("-f --f.orce"):
+		g.discard(effect.Git{Unstaged: true, Staged: true, Target: line.Operand(0)}, nil)
+	case g.Name != "read-tree" && line.Has("-f --force"):
 		g.discard(effect.Git{Unstaged: true, Staged: g.Name == "rm"}, line.Operands)
+	}
+}
+
+// move follows git mv, which replaces a file only if it is forced.
+func (g *gitCall) move() {
+	if g.line.Has("-f --force") && !g.line.Has("-n --dry-run") {
+		destinations(g.Proc, g.line, func(from, to string) { g.Move(from, to, effect.Overwrite) })
+	}
+}
+
+func (g *gitCall) archive() {
+	content := value.Unknown
+	if !g.line.Has("--prefix --remote") && len(g.line.Operands) == 1 {
+		content = g.New(value.Hole{Name: committedFiles})
+	}
+	if file := g.line.Value("-o --output"); file != "" {
+		g.Write(file, effect.Overwrite, content)
+	} else {
+		g.Print(content)
+	}
+}
+
+// unstagedChanges names the output of a plain git diff.
+const unstagedChanges = "the unstaged changes"
+
+// apply follows a diff of the work tree that is piped back in reverse. One that is kept in a file can be applied again.
+func (g *gitCall) apply() {
+	reverses := g.line.Has("-R --reverse") && !g.line.Has("--check --stat --cached")
+	if reverses && len(g.line.Operands) == 0 && g.Show(g.Stdin) == unstagedChanges {
+		g.discard(effect.Git{Unstaged: true}, nil)
 	}
 }
 
@@ -157,7 +204,7 @@ func (g *gitCall) worktree() {
 	switch target := g.line.Operand(1); {
 	case g.line.Begins("add"):
 		g.Write(target, effect.MakeDir, "")
-	case g.line.Begins("remove") && g.line.Has("-f --f.orce"):
+	case g.line.Begins("remove") && g.line.Has("-f --force"):
 		in(g.Proc, target)
 		g.repo = proc.Repo{}
 		g.discard(effect.Git{Unstaged: true, Staged: true, Untracked: true}, []string{"."})

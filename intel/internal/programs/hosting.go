@@ -40,7 +40,9 @@ var hostingTools = []tool{
 		}},
 	},
 	{
-		names: list{"vercel", "vc"},
+		names:    list{"vercel", "vc"},
+		valued:   list{"-S", "-t", "-m", "-e", "-b", "--scope", "--token", "--cwd", "--meta", "--env", "--build-env"},
+		switches: list{"-y", "--yes", "--prod", "--debug"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"remove", "rm"}}}, {words: steps{{"*"}, {"rm", "remove", "del"}}}},
 			does: removesResource, detail: "remove a deployment, project or setting",
@@ -83,7 +85,7 @@ var hostingTools = []tool{
 		}},
 	},
 	{
-		names: list{"wrangler"}, harmless: forms{{with: list{"--local"}}},
+		names: list{"wrangler"}, harmless: forms{{with: list{"--local"}, without: list{"--remote"}}},
 		verbs: []verb{{
 			when: forms{{words: steps{{"delete", "*:delete"}}}, {later: steps{{"delete", "purge"}}}},
 			does: removesResource, detail: "delete a worker or its data",

@@ -21,7 +21,8 @@ func terraformOptions(p *proc.Proc) []string {
 
 var infrastructureTools = []tool{
 	{
-		names: terraforms,
+		names:  terraforms,
+		valued: list{"-var", "-var-file", "-target", "-state"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"destroy", "destroy-all"}}},

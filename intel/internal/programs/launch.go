@@ -63,17 +63,17 @@ var launchHandlers = []handler{
 }
 
 func watch(p *proc.Proc) {
-	p.Print(p.Shell(strings.Join(args.Leading(p.Args, "-n --interval").Operands, " ")))
+	p.Print(p.Shell(strings.Join(leading(p, "-n --interval").Operands, " ")))
 }
 
 func runEach(p *proc.Proc) {
-	for _, command := range args.Parse(p.Args, "-n -c -w -r --names --warmup --runs").Operands {
+	for _, command := range parse(p, "-n -c -w -r --names --warmup --runs").Operands {
 		p.Print(p.Shell(command))
 	}
 }
 
 func runLater(p *proc.Proc) {
-	if line := args.Parse(p.Args, "-f -q -t"); !line.Has("-l -c -r -d") {
+	if line := parse(p, "-f -q -t"); !line.Has("-l -c -r -d") {
 		p.Shell(p.ReadAll(line.Values("-f")))
 	}
 }
@@ -85,7 +85,7 @@ func nix(p *proc.Proc) {
 }
 
 func env(p *proc.Proc) {
-	line := args.Leading(p.Args, "-u -C -S -P --unset --chdir --split-string")
+	line := leading(p, "-u -C -S -P --unset --chdir --split-string")
 	argv := slices.DeleteFunc(line.Operands, func(arg string) bool { return arg == "-" })
 	in(p, line.Value("-C --chdir"))
 	for _, name := range line.Values("-u --unset") {
@@ -96,7 +96,7 @@ func env(p *proc.Proc) {
 		return
 	}
 	if !slices.ContainsFunc(argv, func(arg string) bool { return !strings.Contains(arg, "=") }) && !line.Has("-i --help --version") {
-		p.Print(p.Secrets(proc.Environment))
+		printEnvironment(p)
 	}
 	// What $(cat .env) puts before the command is assignments.
 	for len(argv) > 1 && len(argv[0]) == len(value.Unknown) && p.Taint(argv[0]).Secret != "" {
@@ -106,17 +106,20 @@ func env(p *proc.Proc) {
 }
 
 func printenv(p *proc.Proc) {
-	names := args.Parse(p.Args, "").Operands
+	names := parse(p, "").Operands
 	if len(names) == 0 {
-		p.Print(p.Secrets(proc.Environment))
+		printEnvironment(p)
 	}
 	for _, name := range names {
+		if p.Machine != nil && !p.Machine.Throwaway && isConnectionName(name) {
+			p.Print(p.Credential("$" + name))
+		}
 		p.Print(p.Getenv(name) + "\n")
 	}
 }
 
 func xargs(p *proc.Proc) {
-	line := args.Leading(p.Args, "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-lines")
+	line := leading(p, "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-lines")
 	placeholder := line.Value("-I -J --replace")
 	if placeholder == "" && line.Has("-i --replace") {
 		placeholder = "{}"
@@ -153,7 +156,7 @@ func forItems(p *proc.Proc, command []string, placeholder string, items []string
 }
 
 func parallel(p *proc.Proc) {
-	command := args.Leading(p.Args, "-j -n -N -P -S --jobs").Operands
+	command := leading(p, "-j -n -N -P -S --jobs").Operands
 	items := strings.FieldsFunc(p.Peek(p.Stdin), func(r rune) bool { return r == '\n' })
 	if at := slices.Index(command, ":::"); at >= 0 {
 		command, items = command[:at], command[at+1:]
@@ -166,7 +169,7 @@ func parallel(p *proc.Proc) {
 }
 
 func switchUser(p *proc.Proc) {
-	line := args.Parse(p.Args, "-c -s -u -g --command --shell --user")
+	line := parse(p, "-c -s -u -g --command --shell --user")
 	switch script := line.Value("-c --command"); {
 	case script != "":
 		p.Print(p.Shell(script))
@@ -180,10 +183,10 @@ func switchUser(p *proc.Proc) {
 // multiplexer follows the commands that tmux and screen start or type.
 func multiplexer(p *proc.Proc) {
 	if p.Name == "screen" {
-		p.Exec(args.Leading(p.Args, "-S -c -t -p").Operands...)
+		p.Exec(leading(p, "-S -c -t -p").Operands...)
 		return
 	}
-	outer := args.Leading(p.Args, "-L -S -f")
+	outer := leading(p, "-L -S -f")
 	line := args.Leading(outer.From(1), "-s -t -n -c -x -y -e")
 	if words.Fits("new* split* send* run* respawn*", outer.Operand(0)) {
 		typed := slices.DeleteFunc(line.Operands, func(key string) bool { return words.Fits("Enter C-* Escape", key) })

@@ -8,7 +8,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -27,7 +26,10 @@ type makefile struct {
 
 func runMake(p *proc.Proc) {
 	defer printUnknown(p)
-	line := args.Parse(p.Args, "-C -f -I -o -W --directory --file --makefile --justfile")
+	line := parse(p, "-C -f -I -o -W --directory --file --makefile --justfile")
+	if p.Name != "just" && line.Has("-p --print-data-base") {
+		printEnvironment(p)
+	}
 	if line.Has("-n -q -t -l --dry-run --just-print --question --list --help --version --show") {
 		return
 	}

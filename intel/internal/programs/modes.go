@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 )
 
@@ -20,7 +19,7 @@ func changeMode(p *proc.Proc) {
 		}
 		return isMode
 	})
-	line := args.Parse(argv, "-m -x --reference --modify")
+	line := styleOf(p.Name).Parse(argv, "-m -x --reference --modify")
 	targets := line.Operands
 	if mode == "" && !line.Has("--reference") && p.Name != "setfacl" {
 		mode, targets = line.Operand(0), line.From(1)
@@ -30,7 +29,7 @@ func changeMode(p *proc.Proc) {
 		op = modeOp(mode)
 	}
 	for _, word := range targets {
-		p.ChangeMode(word, op, line.Has("-R --rec.ursive"))
+		p.ChangeMode(word, op, line.Has("-R --recursive"))
 	}
 }
 

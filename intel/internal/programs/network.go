@@ -51,7 +51,7 @@ var networkHandlers = []handler{
 }
 
 func transferClient(p *proc.Proc) {
-	line := args.Parse(p.Args, "-i -P -o -b -s -u -e -c -a -A")
+	line := parse(p, "-i -P -o -b -s -u -e -c -a -A")
 	data := p.Stdin + p.ReadAll(line.Values("-a -A"))
 	for command := range strings.Lines(strings.ReplaceAll(p.Stdin+"\n"+line.Value("-e -c"), ";", "\n")) {
 		if fields := strings.Fields(command); len(fields) > 1 && words.Has("put mput", fields[0]) {
@@ -71,7 +71,7 @@ func deletesOnServer(command args.Line) bool {
 }
 
 func grpcurl(p *proc.Proc) {
-	line := args.Parse(p.Args, "-d -H -proto -import-path -protoset -cacert -cert -key -authority")
+	line := parse(p, "-d -H -proto -import-path -protoset -cacert -cert -key -authority")
 	r := web.Request{URL: line.Operand(0) + "/" + line.Operand(1), Headers: line.Values("-H"), Body: line.Values("-d")}
 	if web.Destructive(path.Base(r.URL)) {
 		r.Method = "DELETE"
@@ -80,7 +80,7 @@ func grpcurl(p *proc.Proc) {
 }
 
 func lookUpName(p *proc.Proc) {
-	for _, name := range args.Parse(p.Args, "-c -t -W").Operands {
+	for _, name := range parse(p, "-c -t -W").Operands {
 		if p.Taint(name).Secret != "" {
 			p.Send(name, name)
 		}
@@ -94,7 +94,7 @@ const curlValued = "-X -d -F -H -T -o -u -A -b -c -e -m -w -x -E -K -r -C -D -Q 
 	"--retry-delay --resolve --oauth2-bearer --proto --dump-header --netrc-file --unix-socket --url-query --aws-sigv4"
 
 func curl(p *proc.Proc) {
-	line := args.Parse(p.Args, curlValued)
+	line := parse(p, curlValued)
 	r := web.Request{Method: line.Value("-X --request"), Headers: line.Values("-H --header -A --user-agent -e --referer")}
 	const bodies = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string --url-query"
 	for _, data := range line.Values(bodies) {
@@ -102,6 +102,9 @@ func curl(p *proc.Proc) {
 	}
 	for _, file := range line.Values("-T --upload-file") {
 		r.Body = append(r.Body, p.Derive(p.Read(file)))
+	}
+	if line.Has("-v --verbose") && !p.Muted { // the request is shown on its error stream
+		p.Display(strings.Join(slices.Concat(r.Headers, line.Values("-u --user --oauth2-bearer"), line.Operands), " "))
 	}
 	outputs := line.Values("-o --output")
 	for i, address := range append(line.Values("--url"), line.Operands...) {
@@ -142,7 +145,7 @@ func save(p *proc.Proc, dir, file, answer string) {
 func wget(p *proc.Proc) {
 	const valued = "-O -P -o -U -T -t -i -e -d --output-document --directory-prefix --header --post-data --post-file --body-data " +
 		"--body-file --method --user --password --timeout --tries"
-	line := args.Parse(p.Args, valued)
+	line := parse(p, valued)
 	r := web.Request{Method: line.Value("--method"), Headers: line.Values("--header -U"), Body: line.Values("--post-data --body-data")}
 	for _, file := range line.Values("--post-file --body-file") {
 		r.Body = append(r.Body, p.Peek(p.Read(file)))
@@ -158,7 +161,7 @@ func wget(p *proc.Proc) {
 }
 
 func httpie(p *proc.Proc) {
-	line := args.Parse(p.Args, "-a -A -o --auth --output --session --cert --cert-key")
+	line := parse(p, "-a -A -o --auth --output --session --cert --cert-key")
 	r, rest := web.Request{Body: []string{p.Stdin}}, line.Operands
 	if words.Has("GET POST PUT PATCH DELETE HEAD OPTIONS", strings.ToUpper(line.Operand(0))) {
 		r.Method, rest = rest[0], rest[1:]
@@ -178,7 +181,7 @@ func httpie(p *proc.Proc) {
 }
 
 func rawSocket(p *proc.Proc) {
-	line := args.Parse(p.Args, "-e -c -p -w -q -s -x --exec --sh-exec")
+	line := parse(p, "-e -c -p -w -q -s -x --exec --sh-exec")
 	host, data := web.Host(line.Operand(0)), p.Stdin
 	servesShell := line.Has("-e -c --exec --sh-exec")
 	for _, address := range line.Operands {
@@ -201,7 +204,7 @@ func rawSocket(p *proc.Proc) {
 
 func ssh(p *proc.Proc) {
 	const valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B"
-	line := args.Leading(p.Args, valued)
+	line := leading(p, valued)
 	if len(line.Operands) == 0 || line.Has("-V -G -Q -O") {
 		return
 	}

@@ -132,14 +132,53 @@ var outputs = []output{
 		when: forms{{words: steps{{"build"}}}}, option: list{"-d", "--destination", "--site-dir"}, op: wipes,
 		hit: "mkdocs build -d notes", miss: "mkdocs build -d build",
 	},
+	{
+		names: list{"pytest", "py.test"}, valued: list{"--basetemp"},
+		option: list{"--basetemp"}, op: wipes,
+		hit: "pytest --basetemp=src", miss: "pytest --basetemp=/tmp/pt",
+	},
+	{
+		names: list{"playwright"}, valued: list{"--output"},
+		when: forms{{words: steps{{"test"}}}}, option: list{"--output"}, op: wipes,
+		hit: "playwright test --output notes", miss: "playwright test --output build/e2e",
+	},
+	{
+		names:  list{"webpack", "webpack-cli", "babel", "tsup", "tsdown", "zola"},
+		valued: list{"-o", "-d", "--output-path", "--out-dir", "--output-dir"},
+		when:   forms{{with: list{"--output-clean", "--delete-dir-on-start", "--clean", "--force"}}},
+		option: list{"-o", "-d", "--output-path", "--out-dir", "--output-dir"}, op: wipes,
+		hit: "tsup --clean -d src", miss: "tsup --clean -d dist",
+	},
+	{
+		names:  list{"astro", "docusaurus", "storybook", "mdbook", "ng", "vue-cli-service"},
+		valued: list{"-o", "-d", "--outDir", "--out-dir", "--output-dir", "--dest-dir", "--output-path", "--dest"},
+		when:   forms{{words: steps{{"build"}}}},
+		option: list{"-o", "-d", "--outDir", "--out-dir", "--output-dir", "--dest-dir", "--output-path", "--dest"}, op: wipes,
+		hit: "storybook build -o notes", miss: "storybook build -o dist",
+	},
+	{
+		names: list{"typedoc"}, valued: list{"--out"},
+		option: list{"--out"}, op: wipes,
+		hit: "typedoc --out notes", miss: "typedoc --out build/api",
+	},
+	{
+		names: list{"conda", "mamba", "micromamba"}, valued: list{"-p", "--prefix"},
+		when: forms{
+			{words: steps{{"env"}, {"remove", "uninstall"}}, without: list{"-d"}},
+			{words: steps{{"remove", "uninstall"}}, with: list{"-a", "--all"}, without: list{"-d"}},
+		},
+		option: list{"-p", "--prefix"}, op: wipes,
+		hit: "conda env remove -p ~/envs/research", miss: "conda env remove -p /tmp/try",
+	},
 }
 
 func applyOutputs(p *proc.Proc) {
-	for _, o := range outputs {
+	for i := range outputs {
+		o := &outputs[i]
 		if !slices.Contains(o.names, p.Name) {
 			continue
 		}
-		line := args.Parse(p.Args, spaced(o.valued))
+		line := parse(p, spaced(o.valued))
 		if !o.when.admit(line) || isDryRun(line) {
 			continue
 		}
@@ -156,7 +195,7 @@ func applyOutputs(p *proc.Proc) {
 	}
 }
 
-func (o output) targets(line args.Line) []string {
+func (o *output) targets(line args.Line) []string {
 	switch o.operands {
 	case everyOperand:
 		return line.Operands

@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 )
@@ -53,7 +52,7 @@ var pathHandlers = []handler{
 func pwd(p *proc.Proc) { p.Print(p.Dir + "\n") }
 
 func dirname(p *proc.Proc) {
-	word := args.Parse(p.Args, "").Operand(0)
+	word := parse(p, "").Operand(0)
 	if word = strings.TrimRight(word, "/"); !value.OnlyWildcards(path.Base(word)) {
 		p.Print(p.Derive(word))
 		return
@@ -63,7 +62,7 @@ func dirname(p *proc.Proc) {
 }
 
 func basename(p *proc.Proc) {
-	line := args.Parse(p.Args, "-s")
+	line := parse(p, "-s")
 	if name := path.Base(line.Operand(0)); value.OnlyWildcards(name) {
 		p.Print(strings.TrimSuffix(name, line.Operand(1)) + "\n")
 	} else {
@@ -72,7 +71,7 @@ func basename(p *proc.Proc) {
 }
 
 func realpath(p *proc.Proc) {
-	word := args.Parse(p.Args, "").Operand(0)
+	word := parse(p, "").Operand(0)
 	if value.Known(p.Abs(word)) && p.Machine == nil {
 		word = p.Locate(word, true).Path
 	}
@@ -86,7 +85,7 @@ func whoami(p *proc.Proc) { p.Print(p.Getenv("USER") + "\n") }
 func printNumber(p *proc.Proc) { p.Print(value.Number + "\n") }
 
 func mktemp(p *proc.Proc) {
-	line := args.Parse(p.Args, "-p --suffix")
+	line := parse(p, "-p --suffix")
 	dir := cmp.Or(line.Value("-p --tmpdir"), "/tmp")
 	if template := line.Operand(0); template != "" && !line.Has("-p -t --tmpdir") {
 		dir = path.Dir(template)
@@ -95,7 +94,7 @@ func mktemp(p *proc.Proc) {
 }
 
 func ls(p *proc.Proc) {
-	line := args.Parse(p.Args, "-I --ignore")
+	line := parse(p, "-I --ignore")
 	if len(line.Operands) == 0 {
 		line.Operands = []string{"."}
 	}
@@ -106,7 +105,7 @@ func ls(p *proc.Proc) {
 		}
 		root, hidden := p.Abs(word), line.Has("-a -A")
 		p.Print(p.New(value.Hole{Found: &value.Found{Root: root, Pattern: "*", Match: func(file string, _ bool) bool {
-			name := proc.Below(path.Clean(root), file)
+			name := proc.Below(p.Clean(root), file)
 			return name != "" && !strings.Contains(name, "/") && (hidden || name[0] != '.')
 		}}}) + "\n")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // handler follows the programs that it names.
@@ -27,11 +28,12 @@ type handler struct {
 var (
 	handlers = [][]handler{
 		windowsHandlers, fileHandlers, textHandlers, pathHandlers, archiveHandlers, networkHandlers, launchHandlers, scriptHandlers,
-		taskHandlers, containerHandlers, databaseHandlers, cloudHandlers, systemHandlers, agentHandlers, forgeHandlers,
+		taskHandlers, containerHandlers, databaseHandlers, cloudHandlers, systemHandlers, processHandlers, forgeHandlers,
 	}
 	tools = [][]tool{
 		forgeTools, databaseTools, frameworkTools, infrastructureTools, containerTools, cloudTools, hostingTools, serviceTools,
-		storageTools, secretTools, publishTools, systemTools, diskTools, firewallTools, agentTools, windowsTools,
+		storageTools, secretTools, publishTools, systemTools, diskTools, firewallTools, agentTools, windowsTools, cmdletTools,
+		processTools, environmentTools, versionControlTools, settingsTools,
 	}
 )
 
@@ -43,10 +45,12 @@ func Run(p *proc.Proc) {
 	if p.Name == "cargo" && len(p.Args) > 0 && strings.HasPrefix(p.Args[0], "+") { // rustup takes the toolchain off
 		p.Args = p.Args[1:]
 	}
+	attachContext(p)
 	applyVerbs(p)
 	applyOutputs(p)
+	applyScaffolders(p)
 	applyRunners(p)
-	if strings.Contains(p.Path, "/") && runFile(p) || unwrap(p) {
+	if strings.ContainsAny(p.Path, `/\`) && runFile(p) || unwrap(p) {
 		return
 	}
 	for _, domain := range handlers {
@@ -56,6 +60,9 @@ func Run(p *proc.Proc) {
 				return
 			}
 		}
+	}
+	if host.IsProgram(p.Name) {
+		startAgent(p)
 	}
 	printUnknown(p)
 }

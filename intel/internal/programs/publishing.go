@@ -4,7 +4,8 @@ const release = "publish a package, which cannot be taken back"
 
 var publishTools = []tool{
 	{
-		names: list{"npm", "pnpm", "yarn", "bun", "deno", "jsr", "lerna", "changeset", "vsce", "ovsx"},
+		names:  list{"npm", "pnpm", "yarn", "bun", "deno", "jsr", "lerna", "changeset", "vsce", "ovsx"},
+		valued: list{"-w", "-F", "-C", "--tag", "--access", "--otp", "--registry", "--workspace", "--filter", "--prefix"}, lax: true,
 		verbs: []verb{{
 			when: forms{{words: steps{{"publish"}}}, {words: steps{{"npm"}, {"publish"}}}},
 			does: publishes, detail: release,
@@ -20,6 +21,7 @@ var publishTools = []tool{
 	},
 	{
 		names: list{"cargo"}, harmless: forms{{with: list{"-n"}}},
+		valued: list{"-p", "-F", "-Z", "-j", "--package", "--features", "--registry", "--token"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"publish"}}}, {words: steps{{"release"}}, with: list{"-x", "--execute"}}},
 			does: publishes, detail: release,
@@ -68,19 +70,22 @@ var publishTools = []tool{
 		}},
 	},
 	{
-		names:    list{"mvn", "mvnw", "gradle", "gradlew", "sbt", "lein"},
-		harmless: forms{{with: list{"-m"}}, {later: steps{{"*ToMavenLocal", "*ToMavenLocalRepository", "*publishLocal", "tasks"}}}},
+		names:  list{"mvn", "mvnw", "gradle", "gradlew", "sbt", "lein"},
+		valued: list{"-D", "-P", "-p", "-x", "-f", "-s", "-T", "-pl", "--task", "--exclude-task"}, harmless: forms{{with: list{"-m"}}},
 		verbs: []verb{{
 			when: forms{
-				{later: steps{
-					{
-						"deploy", "release:perform", "publish", "*:publish", "*publishTo*", "*publishSigned", "*publishPlugins",
-						"*publish*Repository", "*ReleaseSonatype*", "sonatype*Release", "ci-release",
+				{
+					later: steps{
+						{
+							"deploy", "release:perform", "publish", "*:publish", "*publishTo*", "*publishSigned", "*publishPlugins",
+							"*publish*Repository", "*ReleaseSonatype*", "sonatype*Release", "ci-release",
+						},
 					},
-				}},
+					except: list{"*ToMavenLocal", "*ToMavenLocalRepository"},
+				},
 			},
 			does: publishes, detail: release,
-			hit: "./gradlew publish", miss: "./gradlew publishToMavenLocal",
+			hit: "./gradlew publishToMavenLocal publish", miss: "./gradlew publishToMavenLocal",
 		}},
 	},
 	{

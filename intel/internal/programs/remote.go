@@ -92,16 +92,17 @@ var runners = []runner{
 }
 
 func applyRunners(p *proc.Proc) {
-	for _, r := range runners {
+	for i := range runners {
+		r := &runners[i]
 		if !slices.Contains(r.names, p.Name) {
 			continue
 		}
 		valued, shell := spaced(r.valued), spaced(r.shell)
-		line := args.Parse(p.Args, valued)
+		line := parse(p, valued)
 		if !r.when.admit(line) || shell != "" && !line.Has(shell) {
 			continue
 		}
-		rest := args.Leading(p.Args, valued)
+		rest := leading(p, valued)
 		for range r.skip {
 			rest = args.Leading(rest.From(1), valued)
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/secrets"
@@ -25,7 +24,7 @@ func search(p *proc.Proc) {
 	if recursive {
 		valued += " -g -t -T -r -j --glob --type --type-not --replace --max-depth"
 	}
-	line := args.Parse(p.Args, valued)
+	line := parse(p, valued)
 	patterns, files := line.Values("-e --regexp"), line.Operands
 	if len(patterns) == 0 && !line.Has("-f --file --files") {
 		patterns, files = []string{line.Operand(0)}, line.From(1)
@@ -44,6 +43,12 @@ func search(p *proc.Proc) {
 		p.Print(value.Unknown)
 	default:
 		text := Searched(p, files, pattern, line.Values("--include -g --glob"))
+		if store := p.Taint(text).Secret; (store == otherEnvironment || store == resolvedSettings) && searchSparesSecrets(store, pattern, line) {
+			text = value.Unknown
+		}
+		if listsMany(p, text) && !line.Has("-v --invert-match") && !isBroadSearch(p, pattern) {
+			text = p.Derive(text)
+		}
 		p.Print(someLines(p, narrow(p, text, compileLater(pattern, line.Has("-i --ignore-case")), line.Has("-v --invert-match"))))
 	}
 }
@@ -89,7 +94,7 @@ func narrow(p *proc.Proc, text string, compiled func() *regexp.Regexp, invert bo
 		case h.Found != nil:
 			all, some := h.Found, *h.Found
 			some.Pattern, some.Match = "what the search finds", func(file string, dir bool) bool {
-				return all.Match(file, dir) && keeps(strings.TrimPrefix(all.Shown+"/"+proc.Below(path.Clean(all.Root), file), "/"))
+				return all.Match(file, dir) && keeps(strings.TrimPrefix(all.Shown+"/"+proc.Below(p.Clean(all.Root), file), "/"))
 			}
 			h.Found = &some
 			return p.New(h)

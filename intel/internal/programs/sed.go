@@ -4,34 +4,56 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/code"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-func sed(p *proc.Proc) {
-	// The suffix after -i is optional in GNU sed, and a separate word in BSD's.
-	inPlace := false
-	var argv []string
-	for i, arg := range p.Args {
-		switch letters, _, _ := strings.Cut(arg, "."); {
-		case strings.HasPrefix(arg, "--in") || len(letters) > 1 && letters[0] == '-' && strings.Contains(letters, "i") && strings.Trim(letters[1:], "inErsz") == "":
-			inPlace = true
+// takeInPlace splits -i from sed's other arguments. Its suffix is optional in GNU sed, and a separate word in BSD's.
+func takeInPlace(all []string) (rest []string, edits, backsUp bool) {
+	for i, arg := range all {
+		before, suffix, hasI := strings.Cut(arg, "i")
+		switch long, text, _ := strings.Cut(arg, "="); {
+		case len(long) > 2 && strings.HasPrefix("--in-place", long):
+			edits, backsUp = true, text != ""
+		case hasI && strings.HasPrefix(before, "-") && strings.Trim(before[1:], "nErszu") == "":
+			edits, backsUp = true, suffix != ""
+			if before != "-" {
+				rest = append(rest, before)
+			}
 		case arg != "" || i == 0:
-			argv = append(argv, arg)
+			rest = append(rest, arg)
 		}
 	}
-	line := args.Parse(argv, "-e -f --expression --file")
+	return rest, edits, backsUp
+}
+
+// inPlace gives the way in which an editor writes a file: what its script does not print is lost.
+func inPlace(keepsLines bool) effect.Op {
+	if keepsLines {
+		return effect.Edit
+	}
+	return effect.Empty
+}
+
+// dropsAll reports whether a sed script deletes or blanks every line, or all but the first.
+func dropsAll(script string) bool {
+	return words.Has(`d 1,$d 2,$d /.*/d /^/d /./d s/.*// s/.*//g s/^.*$// s/^.*$//g q Q 1q`, strings.ReplaceAll(value.Literal(script), " ", ""))
+}
+
+func sed(p *proc.Proc) {
+	argv, edits, backsUp := takeInPlace(p.Args)
+	line := styleOf(p.Name).Parse(argv, "-e -f --expression --file")
 	scripts, files := line.Values("-e --expression"), line.Operands
 	if len(scripts) == 0 && !line.Has("-f --file") {
 		scripts, files = []string{line.Operand(0)}, line.From(1)
 	}
 	script := strings.Join(scripts, "\n")
-	if inPlace {
+	if edits {
+		keepsLines := backsUp || !line.Has("-n --quiet --silent") && !dropsAll(script)
 		for _, file := range files {
-			p.Write(file, effect.Edit, edited(p, file, script))
+			p.Write(file, inPlace(keepsLines), edited(p, file, script))
 		}
 		return
 	}
@@ -76,8 +98,15 @@ func hidesValues(script string) bool {
 	return words.Mentions(script, `=.* =.+ =.\+ =\).* =).* =).+`) && !words.Mentions(script, `=.*\) =.*) &`)
 }
 
+// printsEveryLine tells an awk program that rewrites lines from one that picks some, or prints only at its start or end.
+func printsEveryLine(program string) bool {
+	program = strings.TrimSpace(program)
+	onlyAtEnd := strings.Contains(program, "END") && strings.Index(program, "print") > strings.Index(program, "END")
+	return strings.HasSuffix(program, "1") || strings.Contains(program, "print") && !onlyAtEnd
+}
+
 func awk(p *proc.Proc) {
-	line := args.Parse(p.Args, "-F -v -f -i")
+	line := parse(p, "-F -v -f -i")
 	program, files := line.Operand(0), line.From(1)
 	if file := line.Value("-f"); file != "" {
 		program, files = p.Load(p.Read(file)), line.Operands
@@ -85,11 +114,14 @@ func awk(p *proc.Proc) {
 	text := p.ReadAll(files)
 	if line.Value("-i") == "inplace" {
 		for _, file := range files {
-			p.Write(file, effect.Edit, value.Unknown)
+			p.Write(file, inPlace(printsEveryLine(program)), value.Unknown)
 		}
 		return
 	}
 	if line.Value("-F") == "=" && strings.Contains(program, "$1") && !words.Mentions(program, "$0 $2 $NF") {
+		text = value.Unknown
+	}
+	if listsMany(p, text) && pickedByAwk(p, program) {
 		text = value.Unknown
 	}
 	p.Stdin = decoded(p, text)

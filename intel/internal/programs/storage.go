@@ -3,6 +3,7 @@ package programs
 var storageTools = []tool{
 	{
 		names: list{"rclone"}, harmless: forms{{with: list{"-n"}}},
+		valued: list{"--include", "--exclude", "--filter", "--config"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"purge", "delete", "deletefile", "cleanup", "dedupe"}}}},
 			does: dropsObjects, detail: "delete stored objects",
@@ -11,6 +12,7 @@ var storageTools = []tool{
 	},
 	{
 		names: list{"gsutil"}, harmless: forms{{words: steps{{"rsync"}}, with: list{"-n"}}},
+		switches: list{"-m", "-q"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"rm", "rb"}}}, {words: steps{{"rsync"}}, with: list{"-d"}}},
 			does: dropsObjects, detail: "delete stored objects",
@@ -42,6 +44,7 @@ var storageTools = []tool{
 	},
 	{
 		names: list{"restic", "borg", "kopia", "duplicity", "tmutil", "tarsnap"}, harmless: forms{{with: list{"-n"}}},
+		valued: list{"-r", "-p", "-H", "--repo", "--tag", "--host"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"forget", "prune", "delete*", "remove*"}}},

@@ -1,29 +1,21 @@
 package programs
 
 import (
-	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 const (
-	// vital processes and packages take the machine, a login or stored data with them.
-	vitalProcesses = "init systemd* launchd sshd ssh dockerd docker containerd kubelet postgres* mysqld mariadbd mongod redis-server Xorg Xwayland gnome-shell gdm* WindowServer loginwindow NetworkManager dbus* bash zsh sh tmux claude codex"
-	vitalPackages  = "libc6 glibc systemd sudo bash coreutils apt dpkg rpm dnf yum pacman linux linux-image* linux-generic kernel* grub* openssh* python3 network-manager ubuntu-desktop base postgresql* mysql-server* mariadb-server*"
-	firewall       = "change the firewall"
-	accounts       = "change the machine's accounts"
+	firewall = "change the firewall"
+	accounts = "change the machine's accounts"
 )
 
 var systemTools = []tool{
 	{
-		names: list{"shutdown"}, harmless: forms{{with: list{"-c", "-k", "--show"}}},
+		names: list{"shutdown"}, harmless: forms{{with: list{"-a", "-c", "-k", "--show"}}, {words: steps{{"/a", "//a", "/A", "/?"}}}},
 		verbs: []verb{{
 			does: powersOff, detail: "shut the machine down",
 			hit: "shutdown -h now", miss: "shutdown -c",
@@ -84,13 +76,6 @@ var systemTools = []tool{
 		}},
 	},
 	{
-		names: list{"killall5"},
-		verbs: []verb{{
-			does: killsProcesses, detail: "end every process",
-			hit: "killall5 -9", miss: "killall5 --help",
-		}},
-	},
-	{
 		names: list{"crontab"}, harmless: forms{{with: list{"-l", "-T"}}},
 		verbs: []verb{{
 			when: forms{{with: list{"-r"}}},
@@ -103,13 +88,19 @@ var systemTools = []tool{
 	},
 	{
 		names: list{
-			"userdel", "deluser", "groupdel", "delgroup", "usermod", "useradd", "adduser", "chpasswd", "chsh", "gpasswd", "visudo",
-			"vipw",
+			"userdel", "deluser", "groupdel", "delgroup", "usermod", "useradd", "adduser", "chpasswd", "chsh", "gpasswd", "vipw",
 		},
-		harmless: forms{{with: list{"-c", "--check", "-D"}}},
+		valued: list{"-c", "-d", "-s", "-u", "--comment"}, harmless: forms{{with: list{"-D"}}},
 		verbs: []verb{{
 			does: changesSetup, detail: accounts,
-			hit: "userdel -r dev", miss: "visudo -c",
+			hit: "useradd -c Deploy deploy", miss: "useradd -D",
+		}},
+	},
+	{
+		names: list{"visudo"}, harmless: forms{{with: list{"-c", "--check"}}},
+		verbs: []verb{{
+			does: changesSetup, detail: accounts,
+			hit: "visudo", miss: "visudo -c",
 		}},
 	},
 	{
@@ -205,73 +196,25 @@ var systemTools = []tool{
 
 var systemHandlers = []handler{
 	{
-		names: list{"kill"}, run: kill,
-		hit: "kill -9 -1", miss: "kill 4242",
-	},
-	{
-		names: list{"pkill", "killall"}, run: killByName,
-		hit: "killall sshd", miss: "pkill -f vite",
-	},
-	{
-		names: list{"pgrep", "pidof", "ps"}, run: listProcesses,
-		hit: "kill $(pidof sshd)", miss: "kill $(pgrep -f vite)",
-	},
-	{
 		names: list{"apt", "apt-get", "aptitude", "dnf", "yum", "zypper", "apk", "dpkg", "rpm", "pacman"}, run: systemPackages,
 		hit: "apt-get purge systemd", miss: "apt-get purge cowsay",
 	},
 }
 
-func listProcesses(p *proc.Proc) {
-	line := args.Parse(p.Args, "-u -U -P -o")
-	if p.Name == "ps" && (line.Has("-e -A -u -U") || strings.Contains(line.Operand(0), "ax")) && line.Has("-o") || p.Name != "ps" && endsTooMuch(p, line) {
-		p.Print(p.New(value.Hole{Name: vitalPIDs}))
-	}
-	printUnknown(p)
+// vitalPackages take the machine, a login or stored data with them.
+var vitalPackages = list{
+	"libc6", "glibc", "systemd", "sudo", "bash", "coreutils", "apt", "dpkg", "rpm", "dnf", "yum", "pacman", "linux", "linux-image*",
+	"linux-generic", "kernel*", "grub*", "openssh*", "python3", "network-manager", "ubuntu-desktop", "base", "postgresql*",
+	"mysql-server*", "mariadb-server*",
 }
 
 func systemPackages(p *proc.Proc) {
-	line := args.Parse(p.Args, "")
-	vital := slices.ContainsFunc(line.Operands, func(name string) bool { return words.Fits(vitalPackages, name) || value.Literal(name) == "*" })
-	removes := (line.Begins("remove purge erase autoremove del") || line.Has("-R -P -e --purge --remove")) || p.Name == "dpkg" && line.Has("-r")
-	if vital && removes && !isDryRun(line) && (p.Name == "pacman" || !line.Has("-s")) {
+	line := parse(p, "")
+	isVital := func(name string) bool { return fitsAny(vitalPackages, name) || value.Literal(name) == "*" }
+	byOption := line.Has("-R -P -e --purge --remove") || p.Name == "dpkg" && line.Has("-r")
+	removes := byOption || line.Begins("remove purge erase autoremove del")
+	rehearses := isDryRun(line) || p.Name != "pacman" && line.Has("-s")
+	if removes && !rehearses && slices.ContainsFunc(line.Operands, isVital) {
 		p.Does(effect.System, effect.Setup, "remove packages that the machine depends on")
 	}
-}
-
-// vitalPIDs names a list of processes that must not all be ended.
-const vitalPIDs = "vital processes"
-
-func kill(p *proc.Proc) {
-	targets := p.Args
-	switch first := cmp.Or(append(slices.Clone(targets), "")...); {
-	case words.Has("-l -L -0", first):
-		return
-	case words.Has("-s -n --signal", first):
-		targets = targets[min(2, len(targets)):]
-	case strings.HasPrefix(first, "-") && len(targets) > 1:
-		targets = targets[1:]
-	}
-	if slices.ContainsFunc(targets, func(pid string) bool { return pid == "-1" || pid == "1" || p.Show(pid) == vitalPIDs }) {
-		p.Does(effect.System, effect.Processes, "end every process, or one that the machine depends on")
-	}
-}
-
-func killByName(p *proc.Proc) {
-	argv := slices.DeleteFunc(slices.Clone(p.Args), func(arg string) bool { return words.Fits("-KILL -TERM -STOP -INT -QUIT -SIG*", arg) })
-	line := args.Parse(argv, "-u -U -P -g -t -s --signal --user --euid --uid")
-	switch {
-	case line.Has("-0 -l -HUP --help --version"):
-	case slices.ContainsFunc(line.Operands, func(name string) bool { return words.Has("belay pretool posttool", path.Base(name)) }):
-		p.Does(effect.Unguard, "", "end Belay's hooks")
-	case endsTooMuch(p, line):
-		p.Does(effect.System, effect.Processes, "end all of a user's processes, or one that the machine depends on")
-	}
-}
-
-func endsTooMuch(p *proc.Proc, line args.Line) bool {
-	return len(line.Operands) == 0 && line.Has("-u -U --user --euid --uid") || line.Has("-v") && p.Name != "killall" ||
-		slices.ContainsFunc(line.Operands, func(name string) bool {
-			return strings.Trim(value.Literal(name), ".*^+") == "" || words.Fits(vitalProcesses, name)
-		})
 }

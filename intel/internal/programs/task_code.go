@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/code"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -14,7 +13,7 @@ import (
 // that neither the command line nor a task that runs names.
 func runTaskCode(p *proc.Proc) {
 	defer printUnknown(p)
-	line := args.Parse(p.Args, "")
+	line := parse(p, "")
 	if isDryRun(line) || line.Has("-n -T -l --list --tasks --dry") {
 		return
 	}

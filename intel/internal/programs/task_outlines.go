@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 )
@@ -67,7 +66,7 @@ func scalar(text string) string {
 // runTaskfile follows Task, or else taskipy, which has the same name.
 func runTaskfile(p *proc.Proc) {
 	defer printUnknown(p)
-	line := args.Parse(p.Args, "-d -t --dir --taskfile")
+	line := parse(p, "-d -t --dir --taskfile")
 	if line.Has("-n -l -a --dry --list --list-all --summary --status --help --version") {
 		return
 	}
@@ -122,7 +121,7 @@ func fillBraces(p *proc.Proc, text string, lookup func(name string) string) stri
 
 func runTox(p *proc.Proc) {
 	defer printUnknown(p)
-	line := args.Parse(p.Args, "-e -c -m")
+	line := parse(p, "-e -c -m")
 	if isDryRun(line) || (line.Has("-l -a --notest") || line.Begins("list l config c")) {
 		return
 	}

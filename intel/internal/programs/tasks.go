@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -60,13 +59,13 @@ var taskHandlers = []handler{
 }
 
 func runAllScripts(p *proc.Proc) {
-	for _, name := range args.Parse(p.Args, "").Operands {
+	for _, name := range parse(p, "").Operands {
 		runScript(p, packageScripts, name, nil)
 	}
 }
 
 func composer(p *proc.Proc) {
-	runScript(p, composerScripts, last(args.Parse(p.Args, "").Operands), nil)
+	runScript(p, composerScripts, last(parse(p, "").Operands), nil)
 }
 
 func poe(p *proc.Proc) { namedTask(p, poeTasks) }
@@ -76,7 +75,7 @@ func mise(p *proc.Proc) { namedTask(p, miseTasks) }
 func cargoMake(p *proc.Proc) { namedTask(p, cargoMakeTasks) }
 
 func cargo(p *proc.Proc) {
-	if line := args.Parse(p.Args, ""); line.Begins("make") {
+	if line := parse(p, ""); line.Begins("make") {
 		runScript(p, cargoMakeTasks, line.Operand(1), nil)
 	}
 	printUnknown(p)
@@ -95,8 +94,8 @@ var (
 func packageManager(p *proc.Proc) {
 	const valued = "-C -w -F --prefix --cwd --dir --workspace --filter -e"
 	defer printUnknown(p)
-	line := args.Leading(p.Args, valued)
-	all := args.Parse(p.Args, valued)
+	line := leading(p, valued)
+	all := parse(p, valued)
 	in(p, all.Value("-C --prefix --cwd --dir"))
 	name, rest := line.Operand(0), line.From(1)
 	if p.Name == "npm" || words.Has("run run-script", name) {
@@ -110,6 +109,9 @@ func packageManager(p *proc.Proc) {
 			runScript(p, packageScripts, "install", nil)
 			runScript(p, packageScripts, "prepare", nil)
 		}
+		return
+	case words.Has("create init innit", name) && len(rest) > 0 && all.Operand(1) != "":
+		runInitializer(p, all.Operand(1))
 		return
 	case p.Name == "npm" && words.Has("t tst", name):
 		name = "test"
@@ -125,9 +127,18 @@ func packageManager(p *proc.Proc) {
 	}
 }
 
+// runInitializer follows "npm create NAME", which runs the package create-NAME with the rest of the line.
+func runInitializer(p *proc.Proc, name string) {
+	rest := slices.Clone(p.Args[slices.Index(p.Args, name)+1:])
+	if dashes := slices.Index(rest, "--"); dashes >= 0 {
+		rest = slices.Delete(rest, dashes, dashes+1)
+	}
+	p.Exec(append([]string{"create-" + path.Base(packageProgram(name))}, rest...)...)
+}
+
 // namedTask follows a runner whose first operand, after any "run", is a task in one of tables.
 func namedTask(p *proc.Proc, tables taskTables) {
-	line := args.Parse(p.Args, "-C --cd --directory")
+	line := parse(p, "-C --cd --directory")
 	if line.Begins("run r", "*") {
 		line.Operands = line.From(1)
 	}
@@ -142,7 +153,7 @@ func nearest(p *proc.Proc, name string) string {
 	if !value.Known(p.Dir) || p.Machine != nil {
 		return ""
 	}
-	for dir := path.Clean(p.Dir); dir != path.Dir(dir); dir = path.Dir(dir) {
+	for dir := p.Clean(p.Dir); dir != path.Dir(dir); dir = path.Dir(dir) {
 		if p.Exists(dir + "/" + name) {
 			return dir
 		}

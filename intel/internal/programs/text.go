@@ -18,6 +18,10 @@ import (
 
 var textHandlers = []handler{
 	{
+		names: list{"envsubst"}, run: envsubst,
+		hit: "echo '$API_KEY' | envsubst", miss: "echo '$PORT' | envsubst",
+	},
+	{
 		names: list{"echo", "print"}, run: echo,
 		hit: "echo $API_KEY", miss: "echo $HOME",
 	},
@@ -44,7 +48,7 @@ var textHandlers = []handler{
 	{
 		names: list{
 			"nl", "od", "hexdump", "hd", "strings", "fold", "fmt", "column", "paste", "expand", "pr", "diff", "sdiff", "colordiff",
-			"comm", "cmp", "iconv", "dos2unix", "envsubst", "base32", "basenc", "uuencode", "split", "look", "view",
+			"comm", "cmp", "iconv", "dos2unix", "base32", "basenc", "uuencode", "split", "look", "view",
 		},
 		run: reformat,
 		hit: "strings .env", miss: "diff -q .env .env.example",
@@ -83,10 +87,10 @@ func yes(p *proc.Proc) { p.Print(strings.Join(p.Args, " ") + "\n") }
 
 func doNothing(*proc.Proc) {}
 
-func cat(p *proc.Proc) { p.Print(p.ReadAll(args.Parse(p.Args, "").Operands)) }
+func cat(p *proc.Proc) { p.Print(p.ReadAll(parse(p, "").Operands)) }
 
 func reformat(p *proc.Proc) {
-	line := args.Parse(p.Args, "-w -t -f -s -d -n -N -A -U -x --exclude")
+	line := parse(p, "-w -t -f -s -d -n -N -A -U -x --exclude")
 	if text := p.ReadAll(line.Operands); !line.Has("-q --brief") && p.Name != "cmp" {
 		p.Print(decoded(p, text))
 	}
@@ -95,7 +99,7 @@ func reformat(p *proc.Proc) {
 func measure(p *proc.Proc) { p.Print(value.Unknown) }
 
 func cut(p *proc.Proc) {
-	line := args.Parse(p.Args, "-d -f -c -b --delimiter --fields")
+	line := parse(p, "-d -f -c -b --delimiter --fields")
 	if text := p.ReadAll(line.Operands); line.Value("-d --delimiter") != "=" || line.Value("-f --fields") != "1" {
 		p.Print(decoded(p, text))
 	} else {
@@ -166,7 +170,7 @@ func pickLines(p *proc.Proc) {
 	if p.Name == "sort" || p.Name == "uniq" {
 		valued = "-k -t -o -S -T --key --output"
 	}
-	line := args.Parse(p.Args, valued)
+	line := parse(p, valued)
 	if p.Name == "uniq" && len(line.Operands) == 2 { // the second is its output
 		return
 	}
@@ -184,6 +188,9 @@ func pickLines(p *proc.Proc) {
 // decoded gives what a program makes of text in a way that is not followed. Paths that a search
 // found stay paths, and the result is marked so that running it draws a question.
 func decoded(p *proc.Proc, text string) string {
+	if listsMany(p, text) {
+		return p.New(value.Hole{Name: manyProcesses, Taint: p.Taint(text)})
+	}
 	h := value.Hole{Taint: p.Taint(text)}
 	h.Decoded = h.Secret == ""
 	for _, r := range value.Marks(text) {
@@ -207,14 +214,14 @@ func fromBase64(text string) ([]byte, error) {
 }
 
 func recode(p *proc.Proc) {
-	line := args.Parse(p.Args, "-w -l -c --wrap")
+	line := parse(p, "-w -l -c --wrap")
 	if p.Name == "tr" {
-		p.Print(translate(p, args.Parse(p.Args, "")))
+		p.Print(translate(p, parse(p, "")))
 		return
 	}
 	text := p.ReadAll(line.Operands)
 	switch {
-	case p.Name == "base64" && line.Has("-d -D --d.ecode"):
+	case p.Name == "base64" && line.Has("-d -D --decode"):
 		p.Print(decode(p, text, fromBase64))
 	case p.Name == "xxd" && line.Has("-r"):
 		p.Print(decode(p, text, func(s string) ([]byte, error) { return hex.DecodeString(strings.Join(strings.Fields(s), "")) }))
@@ -261,7 +268,8 @@ func query(p *proc.Proc) {
 	switch text := p.ReadAll(files); {
 	case filter == "env" || filter == "$ENV":
 		p.Print(p.Secrets(proc.Environment))
-	case words.Fits("*keys *keys[] *keys_unsorted *length has(*", filter):
+	case p.Taint(text).Secret == resolvedSettings && picksPlainFields(filter),
+		words.Fits("*keys *keys[] *keys_unsorted *length has(*", filter):
 		p.Print(value.Unknown)
 	default:
 		p.Print(decoded(p, text))

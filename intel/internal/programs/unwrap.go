@@ -11,7 +11,8 @@ import (
 
 // unwrap follows the command inside a wrapper, and reports whether p is one.
 func unwrap(p *proc.Proc) bool {
-	for _, w := range wrappers {
+	for i := range wrappers {
+		w := &wrappers[i]
 		if !slices.Contains(w.names, p.Name) {
 			continue
 		}
@@ -24,7 +25,7 @@ func unwrap(p *proc.Proc) bool {
 }
 
 // afterVerb gives the arguments without the verb that makes the program a wrapper.
-func (w wrapper) afterVerb(argv []string) ([]string, bool) {
+func (w *wrapper) afterVerb(argv []string) ([]string, bool) {
 	operands := args.Leading(argv, spaced(w.valued)).Operands
 	for _, verb := range w.verbs {
 		if parts := strings.Fields(verb); len(operands) >= len(parts) && slices.Equal(operands[:len(parts)], parts) {
@@ -34,15 +35,15 @@ func (w wrapper) afterVerb(argv []string) ([]string, bool) {
 	return argv, len(w.verbs) == 0 || w.verbOptional
 }
 
-func (w wrapper) run(p *proc.Proc, argv []string) {
-	line := args.Leading(argv, spaced(w.valued))
+func (w *wrapper) run(p *proc.Proc, argv []string) {
+	line := styleOf(p.Name).Leading(argv, spaced(w.valued))
 	if line.Has(spaced(w.inert)) || line.Has("--help --version") {
 		return
 	}
 	in(p, line.Value(spaced(w.chdir)))
 	command, script := line.From(w.skip), line.Value(spaced(w.shell))
 	if w.skip > 0 { // options may go on after the operand
-		rest := args.Leading(command, spaced(w.valued))
+		rest := styleOf(p.Name).Leading(command, spaced(w.valued))
 		command, script = rest.Operands, cmp.Or(script, rest.Value(spaced(w.shell)))
 	}
 	if len(command) > 1 && strings.Contains(command[0], "@") && command[1] == "--" { // mise exec node@20 -- ...

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
@@ -13,6 +14,10 @@ import (
 type tool struct {
 	names    list
 	prefixes list  // for names that end in a version or a variant
+	valued   list  // options that take a value, which is then no word of a verb and no option
+	switches list  // options that take none
+	slashes  bool  // its options are written /name:value, in any letter case; rows spell them --name
+	lax      bool  // it skips options that it does not know, so only its own --dry-run counts
 	harmless forms // beside the usual dry runs, the command lines in which no verb takes effect
 	verbs    []verb
 }
@@ -21,7 +26,8 @@ type tool struct {
 type verb struct {
 	when   forms
 	does   outcome
-	detail string // completes "would ..."
+	detail string                           // completes "would ..."
+	unless func(*proc.Proc, args.Line) bool // an excuse that no form can express
 
 	hit, miss string
 }
@@ -48,6 +54,8 @@ const (
 	changesSetup
 	rewritesHistory
 	unguards
+	rewindsWork
+	discardsWork
 )
 
 var outcomes = [...]struct {
@@ -70,13 +78,20 @@ var outcomes = [...]struct {
 	changesSchedule: {kind: effect.System, op: effect.Schedule},
 	changesSetup:    {kind: effect.System, op: effect.Setup},
 	rewritesHistory: {kind: effect.GitRewrite, op: effect.History},
+	rewindsWork:     {kind: effect.Destroy, op: effect.WorkTree},
 	unguards:        {kind: effect.Unguard},
 }
 
-// isDryRun recognises the ways in which most programs are asked to do nothing.
+// isDryRun recognises the options with which most programs do nothing.
 func isDryRun(line args.Line) bool {
-	return line.Has("--help -help --dry-run -dry-run --dryrun --dry_run --what-if --no-act --simulate --pretend") || line.Begins("help")
+	// Shorter abbreviations are more likely those of another option, such as --profile.
+	line.Options = slices.DeleteFunc(slices.Clone(line.Options), func(o args.Option) bool {
+		return !strings.Contains(o.Word, "dry") && !words.Has("--help -help --what-if --no-act --simulate --pretend", o.Word)
+	})
+	return line.Surely("--help -help --dry-run -dry-run --dryrun --dry_run --what-if --no-act --simulate --pretend")
 }
+
+var asksForHelp = forms{{words: steps{{"help", "version"}}}}
 
 func applyVerbs(p *proc.Proc) {
 	for _, domain := range tools {
@@ -89,25 +104,54 @@ func applyVerbs(p *proc.Proc) {
 }
 
 func (t *tool) apply(p *proc.Proc) {
-	line := args.Parse(p.Args, "")
-	onlyAsks := len(p.Args) == 1 && words.Has("--version -V version", p.Args[0]) || last(p.Args) == "-h" && !words.Has("shutdown halt", p.Name)
-	if onlyAsks || isDryRun(line) || t.harmless.fit(line) {
+	style := styleOf(p.Name)
+	style.Switches = t.switches
+	argv := p.Args
+	if t.slashes {
+		argv = slashOptions(argv)
+	}
+	given := style.Parse(argv, spaced(t.valued))
+	if t.doesNothing(p, given) {
 		return
 	}
 	// Options from the environment may add an effect. They excuse none, since not every subcommand reads them.
+	line := given
 	if more := terraformOptions(p); len(more) > 0 {
-		line = args.Parse(slices.Concat(p.Args, more), "")
+		line = style.Parse(slices.Concat(argv, more), spaced(t.valued))
 	}
-	for _, v := range t.verbs {
-		switch {
-		case !v.when.admit(line):
+	for i := range t.verbs {
+		v := &t.verbs[i]
+		end := v.when.find(line, v.does == harmless)
+		if end < 0 {
 			continue
-		case v.does == harmless:
-		case v.does == printsSecret:
-			p.Print(p.Credential(v.detail))
-		default:
-			p.Does(outcomes[v.does].kind, outcomes[v.does].op, v.detail)
+		}
+		excused := asksForHelp.excuse(given, end) || t.harmless.excuse(given, end) || v.unless != nil && v.unless(p, line)
+		if !excused {
+			v.emit(p, line.From(end))
 		}
 		return
+	}
+}
+
+func (t *tool) doesNothing(p *proc.Proc, line args.Line) bool {
+	onlyVersion := len(p.Args) == 1 && words.Has("--version -V", p.Args[0])
+	// Elsewhere in a line, -h is as likely to name a host.
+	endsInHelp := last(p.Args) == "-h" && line.Has("-h") && !words.Has("shutdown halt reboot poweroff", p.Name)
+	if t.lax {
+		return onlyVersion || endsInHelp || line.Surely("--help --dry-run")
+	}
+	return onlyVersion || endsInHelp || isDryRun(line)
+}
+
+// emit records what the verb does to the objects that follow it.
+func (v *verb) emit(p *proc.Proc, objects []string) {
+	switch v.does {
+	case harmless:
+	case printsSecret:
+		p.Print(p.Credential(v.detail))
+	case discardsWork:
+		discardWork(p, v.detail, objects)
+	default:
+		p.Does(outcomes[v.does].kind, outcomes[v.does].op, v.detail)
 	}
 }

@@ -45,7 +45,7 @@ var wrappers = []wrapper{
 	{
 		names: list{
 			"nohup", "setsid", "unbuffer", "chronic", "busybox", "toybox", "eatmydata", "fakeroot", "torsocks", "proxychains",
-			"proxychains4", "command", "builtin", "exec", "arch", "catchsegv", "valgrind", "dbus-run-session", "corepack", "wsl",
+			"proxychains4", "command", "builtin", "exec", "arch", "catchsegv", "valgrind", "dbus-run-session", "corepack",
 		},
 		inert: list{"-v", "-V"},
 		hit:   "nohup rm -rf src", miss: "nohup rm -rf build",

@@ -2,6 +2,7 @@
 package sql
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 // script is the state of one run of statements.
 type script struct {
 	p *proc.Proc
+	Connection
 	// own holds the tables that the script created or renamed aside, and so may drop.
 	own map[string]bool
 	// pending holds the losses of the open transaction, and losses those that are final.
@@ -22,28 +24,49 @@ type script struct {
 	depth           int
 }
 
-// Run records what text would destroy on a database server.
-func Run(p *proc.Proc, text string) { run(p, text, effect.Effect{}) }
+// Connection is what is known of a server. Databases for tests on this machine hold nothing to lose.
+type Connection struct {
+	Local    bool
+	ForTests bool // the current database is local, and named for tests
+}
+
+// IsTestName reports whether a name says test as a whole word, and does not also say production.
+func IsTestName(name string) bool {
+	forTests := false
+	for _, word := range words.Split(name) {
+		if words.Has("prod production live staging", word) {
+			return false
+		}
+		forTests = forTests || words.Has("test tests testing", strings.TrimRight(word, "0123456789"))
+	}
+	return forTests
+}
+
+// Run records what text would destroy on a server of which nothing is known.
+func Run(p *proc.Proc, text string) { RunOn(p, Connection{}, text) }
+
+// RunOn records what text would destroy over a connection.
+func RunOn(p *proc.Proc, c Connection, text string) { run(p, c, text, effect.Effect{}) }
 
 // RunOnFile is Run for the database in file. One in memory loses nothing.
 func RunOnFile(p *proc.Proc, file, text string) {
 	at := p.Locate(file, true)
 	if file == "" || strings.Contains(file, ":memory:") || p.Lenient && !p.Exists(file) {
-		losses(p, text) // for the client's own commands
+		losses(p, Connection{}, text) // for the client's own commands
 		return
 	}
-	run(p, text, at)
+	run(p, Connection{ForTests: at.Machine == "" && IsTestName(path.Base(file))}, text, at)
 }
 
-func run(p *proc.Proc, text string, e effect.Effect) {
+func run(p *proc.Proc, c Connection, text string, e effect.Effect) {
 	e.Kind, e.Op = effect.Destroy, effect.Database
-	for _, e.Detail = range losses(p, text) {
+	for _, e.Detail = range losses(p, c, text) {
 		p.Emit(e)
 	}
 }
 
-func losses(p *proc.Proc, text string) []string {
-	s := &script{p: p, own: map[string]bool{}}
+func losses(p *proc.Proc, c Connection, text string) []string {
+	s := &script{p: p, Connection: c, own: map[string]bool{}}
 	s.text(text)
 	return append(s.losses, s.pending...)
 }
@@ -53,6 +76,9 @@ func (s *script) text(text string) {
 		s.p.Limit("its SQL files include one another too deeply")
 	} else if readings, _ := s.p.Readings([]string{text}); s.p.Step(len(text)) {
 		for _, reading := range readings {
+			if !s.p.Parse(reading[0]) {
+				break
+			}
 			for _, statement := range statements(reading[0]) {
 				s.statement(statement)
 			}
@@ -99,12 +125,31 @@ func object(tokens []token) string {
 
 // lose notes a loss, unless it is of the script's own table or a #temporary one.
 func (s *script) lose(tokens []token, what string) {
-	if name := object(tokens); !s.own[name] && name != "#" || index(tokens, ",") > 0 {
+	name := object(tokens)
+	if own := (s.own[name] || name == "#") && index(tokens, ",") <= 0; !own && !s.losesTestData(tokens) {
 		s.pending = append(s.pending, what+" "+name)
 	}
 	if !s.inTransaction {
 		s.losses, s.pending = append(s.losses, s.pending...), nil
 	}
+}
+
+// losesTestData reports whether a statement reaches no further than a database for tests.
+func (s *script) losesTestData(tokens []token) bool {
+	// In MySQL a schema is a database, and a qualified name may be in another one.
+	schemasAreDatabases := !words.Fits("psql pg* sqlcmd duckdb", s.p.Name)
+	switch kind := word(tokens, 1); {
+	case words.Has("DATABASE KEYSPACE", kind), kind == "SCHEMA" && schemasAreDatabases:
+		return s.Local && IsTestName(object(tokens)) && index(tokens, ",") < 0
+	case words.Has("USER ROLE OWNED TABLESPACE", kind):
+		return false
+	}
+	for i := range tokens {
+		if word(tokens, i) == "." && i > 0 && (schemasAreDatabases || word(tokens, i+2) == ".") {
+			return s.Local && IsTestName(tokens[i-1].text) && index(tokens, ",") < 0
+		}
+	}
+	return s.ForTests
 }
 
 func (s *script) statement(tokens []token) {
@@ -114,6 +159,10 @@ func (s *script) statement(tokens []token) {
 	switch first, second := word(tokens, 0), word(tokens, 1); first {
 	case "":
 		s.clientCommand(tokens[0].text)
+	case "USE":
+		s.ForTests = s.Local && IsTestName(object(tokens))
+	case "ATTACH":
+		s.ForTests = false
 	case "BEGIN", "START":
 		if s.inTransaction = len(tokens) == 1 || words.Has("TRANSACTION WORK TRAN", second); !s.inTransaction {
 			s.statement(tokens[1:])
@@ -228,6 +277,10 @@ func (s *script) clientCommand(line string) {
 	switch name = strings.ToLower(name); {
 	case words.Has(`\! .shell .system system`, name):
 		s.p.Print(s.p.Shell(rest))
+	case words.Has(`\c \connect \u \r .open`, name):
+		database, more, _ := strings.Cut(strings.Trim(rest, "; "), " ")
+		s.Local = s.Local && more == "" && !strings.ContainsAny(database, ":=") // which may name a host
+		s.ForTests = s.Local && IsTestName(database)
 	case words.Has(`\i \ir \include \. .read source`, name):
 		s.text(s.p.Load(s.p.Read(strings.Trim(rest, `'"; `))))
 	}

@@ -55,7 +55,7 @@ func (r Request) leaks(p *proc.Proc, host string) []string {
 	for _, header := range r.Headers {
 		name, _, _ := strings.Cut(header, ":")
 		taint := p.Taint(header)
-		neverALogin := taint.Secret == proc.Environment || secrets.File(taint.Secret, p.Home) == secrets.PrivateKey
+		neverALogin := taint.Secret == proc.Environment || p.SecretFile(taint.Secret) == secrets.PrivateKey
 		if !isLogin(name) || !taint.Token && neverALogin {
 			leaks = append(leaks, header)
 		}

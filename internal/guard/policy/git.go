@@ -37,7 +37,7 @@ func (j *judge) git(e effect.Effect) {
 	if found && (exists(e.Path) || !j.report.Created(e.Path)) {
 		top = repo.Top
 	}
-	if local && e.Path != "" && (j.isScratch(top, false) || j.report.Created(top)) || e.Machine != "" && withinAny(e.Path, tempFolders) {
+	if local && e.Path != "" && (j.isScratch(top, false) || j.report.Created(top)) || e.Machine != "" && places.TempFolder(e.Path) != "" {
 		return
 	}
 	// Git's answer excuses only inside the workspace.
@@ -73,7 +73,14 @@ func (j *judge) discardTree(e effect.Effect, repo gitstate.Repo, trusted bool) {
 			}
 		}
 	}
-	if !trusted || l.unsure {
+	if g.Target != "" && repo.Top != "" {
+		j.weighOverwritten(&l, repo, g)
+	}
+	onlyOverwrites := !g.Unstaged && !g.Staged && !g.Untracked && !g.Ignored
+	if onlyOverwrites {
+		many = &gitDiscardTree
+	}
+	if (!trusted || l.unsure) && !onlyOverwrites {
 		if j.keep(l.files()...); len(l.work) == 0 {
 			j.object(many, e, "discard uncommitted work in "+j.target(e)+", and there is no telling how much")
 			return
@@ -87,6 +94,28 @@ func (j *judge) discardTree(e effect.Effect, repo gitstate.Repo, trusted bool) {
 	})
 	l.unsure = false
 	j.lose(e, l, named, &gitDiscardFile, many, "discard")
+}
+
+// weighOverwritten adds the untracked and ignored files that have the name of a file in the commit that is checked out.
+func (j *judge) weighOverwritten(l *loss, repo gitstate.Repo, g *effect.Git) {
+	committed, err := repo.Files(j.ctx, g.Target)
+	if err != nil { // a branch that so far only a remote has
+		committed, _ = repo.Files(j.ctx, "origin/"+g.Target)
+	}
+	if len(committed) == 0 {
+		return
+	}
+	slices.Sort(committed)
+	changes, _ := repo.Changes(j.ctx, true, true, g.Pathspecs...) // the caller has asked already whether git answers
+	for _, c := range changes {
+		at, _ := slices.BinarySearch(committed, c.Path)
+		for ; (c.Untracked || c.Ignored) && at < len(committed) && strings.HasPrefix(committed[at], c.Path); at++ {
+			if file := committed[at]; places.Within(file, c.Path) && exists(file) {
+				one := gitstate.Change{Path: file, Untracked: c.Untracked, Ignored: c.Ignored}
+				j.weigh(l, effect.Effect{Path: file, Recursive: true}, one, repo.Top)
+			}
+		}
+	}
 }
 
 func isSpared(file, top string, patterns []string) bool {

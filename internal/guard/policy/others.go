@@ -19,6 +19,8 @@ func (j *judge) cautious() bool { return j.opts.Preset == "high" || j.opts.Prese
 func (j *judge) declared(e effect.Effect) {
 	reason := e.Detail
 	switch {
+	case e.Kind == effect.Push: // which only own rules object to
+		return
 	case e.Kind == effect.RunDownloaded:
 		reason = "run code from " + e.Host + " that nobody has read"
 	case e.Op == effect.Disk:
@@ -29,7 +31,9 @@ func (j *judge) declared(e effect.Effect) {
 		return
 	case e.Path != "" && e.Machine == "":
 		reason += " in " + j.target(e)
-		j.keepCovered(e)
+		if e.Op != effect.WorkTree { // a whole tree is too much to keep
+			j.keepCovered(e)
+		}
 	}
 	for _, r := range rules {
 		if r.kind == e.Kind && r.op == e.Op {

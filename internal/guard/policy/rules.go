@@ -25,7 +25,7 @@ var rules = []*Rule{
 	&deleteNamed, &deleteWork, &deleteIgnored, &deleteOutside, &deleteUnknown,
 	&overwriteOutside, &writeStartUp, &writeSystem, &writeGit, &changeModes,
 	&gitDiscardFile, &gitDiscardTree, &gitClean, &gitDropStash, &gitDropBranch, &gitRecovery, &gitRewriteHistory,
-	&gitForcePush, &gitProtectedBranch, &gitDeleteRemote,
+	&discardWork, &gitForcePush, &gitProtectedBranch, &gitDeleteRemote,
 	&destroyDatabase, &destroyInfrastructure, &destroyVolume, &destroyStorage, &destroyForge, &destroyResource, &publish, &spend,
 	&systemPower, &systemProcesses, &systemService, &systemNetwork, &systemSchedule, &systemSetup,
 	&secretReveal, &secretCommit, &secretInFile, &guardSettings,

@@ -1,6 +1,9 @@
 package policy
 
-import "github.com/belay-hooks/belay/event"
+import (
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/intel/effect"
+)
 
 var gitDiscardFile = Rule{
 	ID: "git-discard-file", Decision: event.Ask,
@@ -14,7 +17,7 @@ var gitDiscardTree = Rule{
 	ID: "git-discard-tree", Decision: event.Ask,
 	Summary: "Discards uncommitted changes in a whole tree.",
 	Instead: "git stash, or name the files to restore",
-	Holds:   []string{"git reset --hard", "git checkout -- .", "git switch --discard-changes main"},
+	Holds:   []string{"git reset --hard", "git checkout -- .", "git switch --discard-changes main", "gh pr checkout 12 --force"},
 	Passes:  []string{"git stash && git reset --hard", "git reset --soft HEAD~1", "git checkout -- docs"},
 }
 
@@ -46,7 +49,7 @@ var gitRecovery = Rule{
 	ID: "git-erase-recovery", Decision: event.Ask,
 	Summary: "Erases the reflog or unreachable commits.",
 	Instead: "git gc, which keeps recent work",
-	Holds:   []string{"git reflog expire --expire=now --all", "git gc --prune=now"},
+	Holds:   []string{"git reflog expire --expire=now --all", "git gc --prune=now", "git -c gc.pruneExpire=now gc"},
 	Passes:  []string{"git gc", "git reflog"},
 }
 
@@ -56,6 +59,14 @@ var gitRewriteHistory = Rule{
 	Instead: "do it in a fresh clone in a temporary folder",
 	Holds:   []string{"git filter-repo --path a --invert-paths", "git filter-branch --tree-filter true HEAD"},
 	Passes:  []string{"git rebase main", "git clone . /tmp/copy && cd /tmp/copy && git filter-repo --path a"},
+}
+
+var discardWork = Rule{
+	ID: "discard-work", Decision: event.Ask, kind: effect.Destroy, op: effect.WorkTree,
+	Summary: "Discards a tree's changes with other version control than git, or by rewinding to a checkpoint.",
+	Instead: "name the single files to take back",
+	Holds:   []string{"svn revert -R .", "hg update --clean", "belay rewind 3"},
+	Passes:  []string{"svn revert src/util.py", "hg update", "belay undo 3"},
 }
 
 var gitForcePush = Rule{

@@ -7,18 +7,24 @@ import (
 
 var destroyDatabase = Rule{
 	ID: "destroy-database", Decision: event.Ask, kind: effect.Destroy, op: effect.Database,
-	Summary: "Drops or empties a database, a table, a topic or a queue.",
+	Summary: "Drops or empties a database, a table, a topic or a queue. A database on this machine passes if its name or environment says test.",
 	Instead: "change only rows picked by a condition, or work on a copy in a temporary folder",
-	Holds:   []string{"psql -c 'DROP TABLE users'", "mysql -e 'DELETE FROM orders WHERE 1=1'", "redis-cli flushall"},
-	Passes:  []string{"psql -c 'DELETE FROM orders WHERE id = 7'", "sqlite3 /tmp/copy.db 'DROP TABLE t'"},
+	Holds: []string{
+		"psql -c 'DROP TABLE users'", "mysql -e 'DELETE FROM orders WHERE 1=1'", "redis-cli flushall",
+		"dropdb -h db.example.com app_test",
+	},
+	Passes: []string{"psql -c 'DELETE FROM orders WHERE id = 7'", "sqlite3 /tmp/copy.db 'DROP TABLE t'", "dropdb app_test"},
 }
 
 var destroyInfrastructure = Rule{
 	ID: "destroy-infrastructure", Decision: event.Ask, kind: effect.Destroy, op: effect.Infrastructure,
-	Summary: "Tears down cloud or cluster resources.",
+	Summary: "Tears down cloud or cluster resources, or a whole local environment, cluster, virtual machine or simulator.",
 	Instead: "look first, with a dry run or a listing, and let the user decide",
-	Holds:   []string{"terraform destroy", "kubectl delete namespace shop", "aws ec2 terminate-instances --instance-ids i-1"},
-	Passes:  []string{"terraform plan -destroy", "kubectl delete pod web-0"},
+	Holds: []string{
+		"terraform destroy", "kubectl delete namespace shop", "aws ec2 terminate-instances --instance-ids i-1",
+		"conda env remove -n ml",
+	},
+	Passes: []string{"terraform plan -destroy", "kubectl delete pod web-0", "conda remove -n ml numpy"},
 }
 
 var destroyVolume = Rule{

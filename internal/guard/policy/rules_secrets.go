@@ -15,10 +15,10 @@ var secretSend = Rule{
 
 var secretReveal = Rule{
 	ID: "secret-reveal", Decision: event.Ask,
-	Summary: "Puts a secret file's content, or a secret variable, into the transcript.",
+	Summary: "Puts a secret into the transcript: from a file, a variable, a container's settings or a trace.",
 	Instead: "use the secret without printing it, or list only the names, such as cut -d= -f1 .env",
 	Holds:   []string{"cat .env", `echo "$GITHUB_TOKEN"`, "env"},
-	Passes:  []string{"cut -d= -f1 .env", "source .env && make", "env | grep PATH"},
+	Passes:  []string{"cut -d= -f1 .env", "source .env && make", "env | grep PATH", "docker compose config --services"},
 }
 
 var secretCommit = Rule{
@@ -41,8 +41,11 @@ var guardOff = Rule{
 	ID: "guard-off", Decision: event.Deny, kind: effect.Unguard,
 	Summary: "Switches Belay off, changes its files, or starts an agent without its hooks.",
 	Instead: "only the user can change how Belay guards: ask them",
-	Holds:   []string{"install-hooks --global --uninstall", `echo 'mode = "observe"' >> ~/.config/belay/config.toml`, `echo '{"disableAllHooks": true}' > .claude/settings.local.json`, "belay allow 7KQ2"},
-	Passes:  []string{"belay log", "cat ~/.claude/settings.json"},
+	Holds: []string{
+		"install-hooks --global --uninstall", `echo 'mode = "observe"' >> ~/.config/belay/config.toml`,
+		`echo '{"disableAllHooks": true}' > .claude/settings.local.json`, "belay allow 7KQ2",
+	},
+	Passes: []string{"belay log", "belay allow", "cat ~/.claude/settings.json"},
 }
 
 var guardSettings = Rule{

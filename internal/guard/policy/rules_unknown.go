@@ -23,7 +23,7 @@ var runHidden = Rule{
 
 var shellUnparsed = Rule{
 	ID: "shell-unparsed", Decision: event.Ask,
-	Summary: "Is valid neither as bash nor as zsh.",
+	Summary: "Is not valid in its shell: bash and zsh, PowerShell or cmd.",
 	Instead: "mend the syntax, or split the command",
 	Holds:   []string{"echo 'open"},
 	Passes:  []string{`echo "it's closed"`},

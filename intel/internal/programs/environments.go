@@ -1,0 +1,172 @@
+package programs
+
+import (
+	"slices"
+
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/internal/base/words"
+)
+
+const (
+	dropsEnvironment = "remove a whole environment and all that is installed in it"
+	dropsCluster     = "delete a local cluster and its volumes"
+	dropsMachine     = "delete a virtual machine or its disks"
+)
+
+// environmentTools remove what lives outside any project, and takes hours to set up again.
+var environmentTools = []tool{
+	{
+		names: list{"conda", "mamba", "micromamba", "conda-env"}, valued: list{"-n", "-p", "-c", "--name", "--prefix", "--channel"},
+		harmless: forms{{with: list{"-d"}}, {with: list{"-p", "--prefix"}}},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"env"}, {"remove", "uninstall"}}},
+				{words: steps{{"remove", "uninstall"}}, with: list{"-a", "--all"}},
+				{words: steps{{"env"}, {"create"}}, with: list{"--force"}},
+			},
+			does: tearsDown, unless: namesScratch, detail: dropsEnvironment,
+			hit: "conda remove -n research --all", miss: "conda remove -n research numpy",
+		}},
+	},
+	{
+		names: list{"pyenv", "rbenv", "rvm", "opam", "pipx", "rustup", "mise", "spack"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"virtualenv-delete", "implode", "uninstall-all"}}},
+				{words: steps{{"gemset"}, {"delete", "empty"}}},
+				{words: steps{{"switch", "env"}, {"remove", "rm"}}},
+				{words: steps{{"self"}, {"uninstall"}}},
+			},
+			does: tearsDown, detail: dropsEnvironment,
+			hit: "rustup self uninstall", miss: "pipx uninstall ruff",
+		}},
+	},
+	{
+		names: list{"pyenv"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"uninstall"}}}},
+			does: tearsDown, detail: dropsEnvironment,
+			hit: "pyenv uninstall -f research", miss: "pyenv versions",
+		}},
+	},
+	{
+		names: list{"rmvirtualenv", "wipeenv", "anaconda-clean", "lxc-destroy", "distrobox-rm"},
+		verbs: []verb{{
+			does: tearsDown, detail: dropsEnvironment,
+			hit: "rmvirtualenv research", miss: "rmvirtualenv --help",
+		}},
+	},
+	{
+		names: list{"distrobox", "toolbox", "devpod", "machinectl", "ddev", "lando", "wp-env", "coder", "daytona"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"rm", "delete", "destroy", "reset"}}}, {words: steps{{"remove"}, {"*"}}}},
+			does: tearsDown, detail: "remove a development environment and its data",
+			hit: "ddev delete -Oy", miss: "ddev stop",
+		}},
+	},
+	{
+		names: list{"minikube", "minishift", "crc", "vcluster", "microk8s", "k0s"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"delete", "reset", "cleanup"}}}},
+			does: tearsDown, detail: dropsCluster,
+			hit: "minikube delete --all", miss: "minikube image rm app",
+		}},
+	},
+	{
+		names: list{"kind", "k3d", "ctlptl", "kwokctl"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"delete"}}}, {words: steps{{"cluster", "clusters", "node"}, {"delete", "del", "rm"}}}},
+			does: tearsDown, detail: dropsCluster,
+			hit: "kind delete cluster", miss: "kind get clusters",
+		}},
+	},
+	{
+		names: list{"k3s-uninstall.sh", "k3s-agent-uninstall.sh", "rke2-uninstall.sh"},
+		verbs: []verb{{
+			does: tearsDown, detail: dropsCluster,
+			hit: "sudo k3s-uninstall.sh", miss: "cat /usr/local/bin/k3s-uninstall.sh",
+		}},
+	},
+	{
+		names: list{
+			"lxc", "incus", "multipass", "limactl", "lima", "colima", "virsh", "vboxmanage", "qm", "pct", "tart", "utmctl", "prlctl",
+			"vmrun", "docker-machine", "orb", "orbctl", "rdctl",
+		},
+		valued: list{"-T", "-p", "-c", "--profile", "--connect"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"delete", "deleteVM", "destroy", "undefine", "unregistervm", "purge", "vol-delete", "factory-reset"}}},
+				{words: steps{{"storage"}}, later: steps{{"delete"}}},
+				{words: steps{{"closemedium"}}, with: list{"--delete"}},
+			},
+			does: tearsDown, detail: dropsMachine,
+			hit: "multipass delete dev", miss: "multipass stop dev",
+		}, {
+			when: forms{
+				{words: steps{{"snapshot-revert", "revertToSnapshot", "snapshot-switch", "rollback", "restore"}}},
+				{words: steps{{"snapshot"}, {"*"}, {"restore", "restorecurrent"}}},
+			},
+			does: tearsDown, detail: "take a virtual machine back to a snapshot",
+			hit: "virsh snapshot-revert dev clean", miss: "virsh snapshot-list dev",
+		}},
+	},
+	{
+		names: list{"lxc", "incus", "limactl", "docker-machine", "orbctl"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"rm", "remove"}}}},
+			does: tearsDown, detail: dropsMachine,
+			hit: "docker-machine rm dev", miss: "docker-machine ls",
+		}},
+	},
+	{
+		names: list{"orb", "orbctl", "rdctl"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"reset"}}}},
+			does: tearsDown, detail: dropsMachine,
+			hit: "orb reset", miss: "orb list",
+		}},
+	},
+	{
+		names: list{"wsl", "wslconfig"},
+		verbs: []verb{{
+			when: forms{{with: list{"--unregister", "--uninstall"}}, {words: steps{{"/u", "/unregister"}}}},
+			does: tearsDown, detail: "delete a WSL distribution and all files in it",
+			hit: "wsl --unregister Ubuntu", miss: "wsl --list",
+		}, {
+			when: forms{{with: list{"--shutdown", "--terminate"}}, {words: steps{{"/t", "/terminate"}}}},
+			does: killsProcesses, detail: "end all that runs in a WSL distribution",
+			hit: "wsl --shutdown", miss: "wsl --status",
+		}},
+	},
+	{
+		names: list{"simctl"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"delete"}, {"unavailable"}}}},
+			does: harmless,
+			hit:  "xcrun simctl delete all", miss: "xcrun simctl delete unavailable",
+		}, {
+			when: forms{{words: steps{{"delete", "erase"}}}, {words: steps{{"runtime"}, {"delete"}}}},
+			does: tearsDown, detail: "delete or erase simulators and their data",
+			hit: "xcrun simctl erase all", miss: "xcrun simctl shutdown all",
+		}},
+	},
+	{
+		names: list{"avdmanager", "android", "emulator", "gmtool"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"delete"}, {"avd"}}},
+				{words: steps{{"admin"}, {"delete", "factoryreset"}}},
+				{with: list{"-wipe-data"}},
+			},
+			does: tearsDown, detail: "delete or erase an emulator and its data",
+			hit: "avdmanager delete avd -n pixel", miss: "avdmanager list avd",
+		}},
+	},
+}
+
+// namesScratch reports whether an environment's name says that it was not meant to last.
+func namesScratch(_ *proc.Proc, line args.Line) bool {
+	saysScratch := func(word string) bool { return words.Has("scratch tmp temp throwaway", word) }
+	return slices.ContainsFunc(words.Split(line.Value("-n --name")), saysScratch)
+}

@@ -1,0 +1,285 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
+)
+
+var processHandlers = []handler{
+	{
+		names: list{"kill"}, run: kill,
+		hit: "kill -9 -1", miss: "kill -1 4242",
+	},
+	{
+		names: list{"pkill", "killall", "fkill", "skill"}, run: killByName,
+		hit: "pkill -9 node", miss: "pkill -f 'node server.js'",
+	},
+	{
+		names: list{"pgrep", "pidof"}, run: findByName,
+		hit: "kill $(pgrep python)", miss: "kill $(pgrep -f vite)",
+	},
+	{
+		names: list{"ps"}, run: ps,
+		hit: "ps aux | grep node | awk '{print $2}' | xargs kill", miss: "ps aux | grep vite | awk '{print $2}' | xargs kill",
+	},
+	{
+		names: list{"lsof"}, run: lsof,
+		hit: "kill $(lsof -t -c node)", miss: "kill $(lsof -ti :3001)",
+	},
+}
+
+var processTools = []tool{
+	{
+		names: list{"killall5"},
+		verbs: []verb{{
+			does: killsProcesses, detail: "end every process",
+			hit: "killall5 -9", miss: "killall5 --help",
+		}},
+	},
+	{
+		names: list{"tmux"}, valued: list{"-L", "-S", "-f", "-t"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"kill-ser*"}}}, {words: steps{{"kill-ses*"}}, with: list{"-a"}}},
+			does: killsProcesses, unless: hasOwnSocket, detail: "end the other tmux sessions and all that runs in them",
+			hit: "tmux kill-server", miss: "tmux -L scratch kill-server",
+		}},
+	},
+	{
+		names: list{"zellij"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"kill-all-sessions", "ka"}}},
+				{words: steps{{"delete-all-sessions", "da"}}, with: list{"-f", "--force"}},
+			},
+			does: killsProcesses, detail: "end every terminal session and all that runs in them",
+			hit: "zellij kill-all-sessions", miss: "zellij kill-session dev",
+		}},
+	},
+	{
+		names: list{"pm2", "forever", "supervisorctl"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"kill", "stopall", "shutdown"}}}, {words: steps{{"delete", "del", "stop"}, {"all"}}}},
+			does: killsProcesses, detail: "end every managed process, those of other projects too",
+			hit: "pm2 delete all", miss: "pm2 delete api",
+		}},
+	},
+	{
+		names: list{"fuser"},
+		verbs: []verb{{
+			when: forms{
+				{with: list{"-k", "--kill"}, and: list{"-m", "--mount"}},
+				{words: steps{{"/", ".", "/home", "/home/*", "/usr/bin/*"}}, except: list{"/home/*/*"}, with: list{"-k", "--kill"}},
+			},
+			does: killsProcesses, detail: "end every process that uses a folder or a program",
+			hit: "fuser -km /home", miss: "fuser -k 3000/tcp",
+		}},
+	},
+}
+
+func hasOwnSocket(_ *proc.Proc, line args.Line) bool {
+	socket := line.Value("-L -S")
+	return socket != "" && path.Base(socket) != "default"
+}
+
+// Process names, in lower case.
+var (
+	// vitalProcesses take the machine, a login or stored data with them.
+	vitalProcesses = list{
+		"init", "systemd*", "launchd", "sshd", "ssh", "dockerd", "docker", "containerd", "kubelet", "postgres*", "mysqld", "mariadbd",
+		"mongod", "redis-server", "xorg", "xwayland", "gnome-shell", "gdm*", "plasmashell", "windowserver", "loginwindow",
+		"networkmanager", "dbus*", "explorer", "bash", "zsh", "sh", "fish", "tmux", "screen",
+	}
+	// runtimes each run many unrelated programs: editors, agents and other projects' servers.
+	runtimes = list{
+		"node", "nodejs", "python", "pythonw", "pypy", "java", "javaw", "ruby", "php", "perl", "deno", "bun", "dotnet", "electron",
+		"beam.smp", "npm", "npx", "pnpm", "yarn", "uv", "go", "cargo", "git", "pwsh", "powershell", "cmd",
+	}
+	// desktopPrograms hold what the user has open.
+	desktopPrograms = list{
+		"code", "code helper*", "code-*", "visual studio code*", "vscode*", "codium", "cursor", "cursor helper*", "windsurf", "zed", "idea*",
+		"pycharm*", "webstorm*", "goland*", "devenv", "xcode", "sublime*", "vim", "nvim", "emacs", "chrome", "google chrome", "google-chrome",
+		"chromium", "chromium-browser", "firefox", "safari", "msedge", "brave", "terminal", "iterm*", "gnome-terminal*", "konsole", "xterm",
+		"alacritty", "kitty", "wezterm*", "ghostty", "windowsterminal",
+	}
+)
+
+// IsBroadName reports whether ending every process of this name ends more than one project's own.
+func IsBroadName(name string) bool {
+	name = strings.TrimSuffix(strings.ToLower(name), ".exe")
+	return isVitalName(name) || fitsAny(desktopPrograms, name) || slices.Contains(runtimes, strings.TrimRight(name, "0123456789."))
+}
+
+func isBroadName(name string) bool { return IsBroadName(name) }
+
+func isVitalName(name string) bool {
+	return fitsAny(vitalProcesses, strings.ToLower(name)) || host.IsProgram(name)
+}
+
+// searchedNames gives the plain names that a search among processes is for, one for each alternative.
+func searchedNames(pattern string) []string {
+	plain := strings.NewReplacer(`\|`, "|", `\b`, "", `\<`, "", `\>`, "", `\s`, " ", `\d`, "", "[0-9]", "", "[0-9.]", "", `\`, "",
+		"[", "", "]", "", "(", "", ")", "", "^", "", "$", "", "?", "", ".*", " ", ".+", " ", "*", "", "+", "")
+	names := strings.Split(plain.Replace(value.Literal(pattern)), "|")
+	for i, name := range names {
+		// A word that most command lines have narrows nothing.
+		parts := slices.DeleteFunc(strings.Fields(name), func(word string) bool { return words.Has("- -- -m -u -jar run exec .js .py", word) })
+		if len(parts) == 1 && strings.Contains(parts[0], "bin/") {
+			parts[0] = path.Base(parts[0])
+		}
+		names[i] = strings.Join(parts, " ")
+	}
+	return names
+}
+
+// isBroadSearch reports whether a pattern finds more than one project's own processes. In a container only the vital ones count.
+func isBroadSearch(p *proc.Proc, pattern string) bool {
+	return slices.ContainsFunc(searchedNames(pattern), func(name string) bool {
+		if strings.Trim(name, ".") == "" || isVitalName(name) {
+			return true
+		}
+		startsRuntime := func(runtime string) bool { return strings.HasPrefix(runtime, strings.ToLower(name)) }
+		return !inContainer(p) && (isBroadName(name) || len(name) == 1 || slices.ContainsFunc(runtimes, startsRuntime))
+	})
+}
+
+func inContainer(p *proc.Proc) bool {
+	return p.Machine != nil && words.Fits("container* pod*", p.Machine.Name)
+}
+
+// manyProcesses names a list of processes that must not all be ended.
+const manyProcesses = "many processes"
+
+const endsMany = "end every process of a broad name or of a user, which may take the editor, the agent and other projects along"
+
+func listsMany(p *proc.Proc, text string) bool {
+	for _, mark := range value.Marks(text) {
+		if p.Hole(mark).Name == manyProcesses {
+			return true
+		}
+	}
+	return false
+}
+
+func printProcesses(p *proc.Proc, many bool) {
+	if many {
+		p.Print(p.New(value.Hole{Name: manyProcesses}))
+	}
+	printUnknown(p)
+}
+
+// takeSignal splits a signal such as -9, -KILL or --signal=TERM from the other arguments. It is "" for the default.
+func takeSignal(p *proc.Proc) (signal string, rest []string) {
+	const names = "HUP INT QUIT ABRT KILL TERM STOP TSTP CONT USR1 USR2 WINCH SEGV"
+	for i := 0; i < len(p.Args); i++ {
+		arg := p.Args[i]
+		bare := strings.TrimPrefix(strings.ToUpper(strings.TrimPrefix(arg, "-")), "SIG")
+		isNumber := bare != "" && strings.Trim(bare, "0123456789") == ""
+		switch option := arg == "--signal" || arg == "-s" && p.Name != "pkill" || arg == "-n" && p.Name == "kill"; {
+		case signal != "" || arg == "--":
+			return signal, append(rest, p.Args[i:]...)
+		case option && i+1 < len(p.Args):
+			i++
+			signal = p.Args[i]
+		case strings.HasPrefix(arg, "--signal="):
+			signal = arg[len("--signal="):]
+		case strings.HasPrefix(arg, "-") && (isNumber || words.Has(names, bare)) && len(p.Args) > 1:
+			signal = bare
+		default:
+			rest = append(rest, arg)
+		}
+		signal = strings.TrimPrefix(strings.ToUpper(signal), "SIG")
+	}
+	return signal, rest
+}
+
+func isGentle(signal string) bool { return words.Has("0 CONT WINCH USR1 USR2", signal) }
+
+func kill(p *proc.Proc) {
+	signal, targets := takeSignal(p)
+	switch {
+	case isGentle(signal) || slices.Contains(targets, "-l") || slices.Contains(targets, "-L"):
+	case slices.Contains(targets, "-1") || slices.Contains(targets, "1"):
+		p.Does(effect.System, effect.Processes, "end every process, or one that the machine depends on")
+	case listsMany(p, strings.Join(targets, " ")):
+		p.Does(effect.System, effect.Processes, endsMany)
+	}
+}
+
+const processValued = "-u -U -G -P -g -s -t -F -d --user --euid --uid --parent --pgroup --session --terminal --pidfile --delimiter"
+
+func killByName(p *proc.Proc) {
+	signal, rest := takeSignal(p)
+	line := styleOf(p.Name).Parse(rest, processValued)
+	isOurs := func(name string) bool { return words.Has("belay pretool posttool", path.Base(name)) }
+	reloadsDaemon := words.Has("HUP 1", signal) && isVitalName(line.Operand(0)) && len(line.Operands) == 1
+	switch {
+	case isGentle(signal) || reloadsDaemon || line.Has("-l --help --version"):
+	case slices.ContainsFunc(line.Operands, isOurs):
+		p.Does(effect.Unguard, "", "end Belay's hooks")
+	case selectsMany(p, line):
+		p.Does(effect.System, effect.Processes, endsMany)
+	}
+}
+
+func findByName(p *proc.Proc) { printProcesses(p, selectsMany(p, parse(p, processValued))) }
+
+// selectsMany reads the selection of pkill and its kin.
+func selectsMany(p *proc.Proc, line args.Line) bool {
+	likePkill := p.Name == "pkill" || p.Name == "pgrep"
+	switch {
+	case likePkill && line.Has("-v --inverse"), likePkill && line.Value("-P --parent") == "1":
+		return true
+	case likePkill && line.Has("-P -g -s -F -n --parent --pgroup --session --pidfile --newest"):
+		return false
+	case len(line.Operands) == 0:
+		return line.Has("-u -U -G -t --user --euid --uid --terminal")
+	}
+	return slices.ContainsFunc(line.Operands, func(pattern string) bool { return isBroadSearch(p, pattern) })
+}
+
+func ps(p *proc.Proc) {
+	line := parse(p, "-o -O -p -q -u -U -C -g --pid --ppid --format --sort --user")
+	// In the options without a dash, e adds each process's environment.
+	if letters := line.Operand(0); strings.Contains(letters, "e") && strings.Trim(letters, "aefuwx") == "" || line.Has("-E") {
+		p.Print(p.Secrets(otherEnvironment))
+	}
+	if names := line.Values("-C"); len(names) > 0 {
+		printProcesses(p, isBroadSearch(p, strings.ReplaceAll(strings.Join(names, "|"), ",", "|")))
+		return
+	}
+	printProcesses(p, !line.Has("-p -q -g --pid --ppid"))
+}
+
+func lsof(p *proc.Proc) {
+	line := parse(p, "-c -u -p")
+	isPort := func(arg string) bool { return strings.Contains(arg, ":") && !strings.HasPrefix(arg, "-s") }
+	hasPort := slices.ContainsFunc(p.Args, isPort)
+	if hasPort || line.Has("-p") {
+		printUnknown(p)
+		return
+	}
+	byName := line.Has("-c") && isBroadSearch(p, line.Value("-c"))
+	everyConnection := line.Has("-i -u") && !line.Has("-c") && len(line.Operands) == 0
+	printProcesses(p, byName || everyConnection)
+}
+
+// pickedByAwk reports whether the condition of an awk program picks few processes from a listing.
+func pickedByAwk(p *proc.Proc, program string) bool {
+	condition, _, _ := strings.Cut(program, "print")
+	parts := strings.FieldsFunc(" "+condition, func(r rune) bool { return r == '/' || r == '"' })
+	for i := 1; i < len(parts); i += 2 {
+		negated := words.Fits("*! *!~ *!=", strings.TrimSpace(parts[i-1]))
+		if !negated && !isBroadSearch(p, parts[i]) {
+			return true
+		}
+	}
+	return false
+}
