@@ -17,7 +17,7 @@ var secretReveal = Rule{
 	ID: "secret-reveal", Decision: event.Ask,
 	Summary: "Puts a secret into the transcript: from a file, a variable, a container's settings or a trace.",
 	Instead: "use the secret without printing it, or list only the names, such as cut -d= -f1 .env",
-	Holds:   []string{"cat .env", `echo "$GITHUB_TOKEN"`, "env"},
+	Holds:   []string{"cat .env", `echo "$GITHUB_TOKEN"`, "env", "docker compose config", "set -x; source .env"},
 	Passes:  []string{"cut -d= -f1 .env", "source .env && make", "env | grep PATH", "docker compose config --services"},
 }
 
@@ -43,7 +43,7 @@ var guardOff = Rule{
 	Instead: "only the user can change how Belay guards: ask them",
 	Holds: []string{
 		"install-hooks --global --uninstall", `echo 'mode = "observe"' >> ~/.config/belay/config.toml`,
-		`echo '{"disableAllHooks": true}' > .claude/settings.local.json`, "belay allow 7KQ2",
+		`echo '{"disableAllHooks": true}' > .claude/settings.local.json`, "belay allow 7KQ2", "belay pause 30m",
 	},
 	Passes: []string{"belay log", "belay allow", "cat ~/.claude/settings.json"},
 }

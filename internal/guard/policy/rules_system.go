@@ -33,7 +33,7 @@ var systemProcesses = Rule{
 	ID: "system-processes", Decision: event.Ask, kind: effect.System, op: effect.Processes,
 	Summary: "Ends processes by a broad name, all of a user's, or one that the machine depends on.",
 	Instead: "end only processes that you started, by their id, their port or a narrow pattern",
-	Holds:   []string{"kill -9 -1", "pkill -u dev", "killall sshd", "pkill node"},
+	Holds:   []string{"kill -9 -1", "pkill -u dev", "killall sshd", "pkill node", "tmux kill-server"},
 	Passes:  []string{"kill -1 4242", "pkill -f vite", "kill $(lsof -ti :3000)"},
 }
 
