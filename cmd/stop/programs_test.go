@@ -192,12 +192,21 @@ func TestHooksStartTheExportAndTheWebhookBehindAProxy(t *testing.T) {
 	in := newInbox(t)
 	const settings = "[export]\nurl = 'https://%[1]s'\n[notify]\nurl = 'https://%[1]s/hook?key=k'\n"
 	u := newUser(t, fmt.Sprintf(settings, guardtest.OfficeHost)+inOffice(guardtest.NewOffice(t, in.URL)))
-	if _, err := u.hook("pretool", "PreToolUse", "s", 1, "rm -rf ~"); err == nil {
+	const known = "plain" + "Words7x9Qw2" // a secret of no shape
+	project := filepath.Join(u.home, "project")
+	if err := files.Write(filepath.Join(project, ".env"), []byte("DB_PASSWORD="+known), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	u.environ = append(u.environ, "CLAUDE_PROJECT_DIR="+project)
+	if _, err := u.hook("pretool", "PreToolUse", "s", 1, "rm -rf ~ "+known); err == nil {
 		t.Fatal("the call was not refused")
 	}
-	guardtest.Eventually(t, "the notification", func() bool { return in.has("/hook?key=k", "Belay refused `rm -rf ~`") })
+	guardtest.Eventually(t, "the notification", func() bool { return in.has("/hook?key=k", "Belay refused `rm -rf ~ REDACTED`") })
 	u.passes("stop", "Stop", 0)
 	guardtest.Eventually(t, "the records", func() bool { return in.has("/v1/logs", "belay.decision") && in.has("/v1/logs", "belay.turn") })
+	if in.has("/hook?key=k", known) || in.has("/v1/logs", known) {
+		t.Error("the project's secret was sent")
+	}
 	guardtest.Eventually(t, "the exporter to end", func() bool {
 		held, err := files.Lock(u.state("forward/export-*/follower"), 0)
 		return err == nil && held.Close() == nil

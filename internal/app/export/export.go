@@ -136,7 +136,7 @@ func (x *Exporter) round(ctx context.Context) error {
 	to := collector{settings: x.settings}
 	for more := true; more && err == nil; {
 		if err = x.spool.Deliver(ctx, spool.Receiver{Send: to.send, Works: to.works}); err == nil {
-			more, err = x.pull(&p)
+			more, err = x.pull(ctx, &p)
 		}
 	}
 	p.Rejected, p.Problem = p.Rejected+to.rejected, ""
@@ -149,13 +149,18 @@ func (x *Exporter) round(ctx context.Context) error {
 }
 
 // pull moves one batch from the journal into the spool, and reports whether there was one.
-func (x *Exporter) pull(p *progress) (bool, error) {
+func (x *Exporter) pull(ctx context.Context, p *progress) (bool, error) {
 	entries, read, err := journal.After(x.settings.StateDir, p.Read, batchSize)
 	if len(entries) == 0 {
 		return false, err
 	}
 	if x.spool.Waiting() >= maxAside {
 		return false, errors.New("the collector turns down every batch")
+	}
+	redact := forward.Redactor(ctx, x.settings)
+	for i := range entries {
+		e := &entries[i]
+		redact(e.Project, &e.Input, &e.Subject, &e.Reason, &e.Instead)
 	}
 	batch, err := encode(entries)
 	if err != nil {

@@ -134,7 +134,7 @@ func TestAKillBetweenBookmarkAndSpool(t *testing.T) {
 		r.write(3)
 		before := r.load()
 		p := before
-		_, err := r.pull(&p)
+		_, err := r.pull(t.Context(), &p)
 		path := filepath.Join(r.spool.Dir, p.Staged[0])
 		if err = errors.Join(err, os.Rename(path, path+".staged")); !bookmarkStored {
 			err = errors.Join(err, r.store(before))

@@ -17,7 +17,7 @@ import (
 type notice struct {
 	Version int       `json:"v"`
 	Event   string    `json:"event"`
-	Text    string    `json:"text"` // one line for a person
+	Text    string    `json:"text"` // one line for a person, made when it is sent
 	ID      string    `json:"id"`   // of the journal's entry
 	Time    time.Time `json:"time"`
 	Machine string    `json:"machine,omitempty"`
@@ -60,7 +60,6 @@ func noticeOf(event string, e journal.Entry) notice {
 	for _, path := range e.Lost[:min(len(e.Lost), maxLost)] {
 		n.Lost = append(n.Lost, masked(path))
 	}
-	n.Text = n.line()
 	return n
 }
 

@@ -44,12 +44,15 @@ func listeners(s *config.Settings) (all []listener) {
 }
 
 func (l listener) deliver(ctx context.Context) error {
+	redact := Redactor(ctx, l.settings)
 	err := l.spool.Deliver(ctx, spool.Receiver{
 		Send: func(ctx context.Context, stored []byte) error {
 			var n notice
 			if json.Unmarshal(stored, &n) != nil {
 				return spool.ErrUndeliverable
 			}
+			redact(n.Project, &n.Input, &n.Reason)
+			n.Text = n.line()
 			return l.send(ctx, n)
 		},
 		// A webhook has no health check, and 500 is the one status that may be a message's doing.
