@@ -100,13 +100,16 @@ func Main(args []string) int {
 		return 1
 	}
 	chosen, err := parser.Parse(endOfFlags(args))
-	if err != nil {
+	if err == nil {
+		a.globals = all.globals
+		err = chosen.Run(a)
+	}
+	if err == nil {
+		return 0
+	}
+	if _, misused := errors.AsType[*kong.ParseError](err); misused {
 		fmt.Fprintf(a.stderr, "belay: %s; see belay --help\n", words.Plain(err.Error()))
 		return 2
-	}
-	a.globals = all.globals
-	if err = chosen.Run(a); err == nil {
-		return 0
 	}
 	if !errors.Is(err, errReported) {
 		for line := range strings.SplitSeq(err.Error(), "\n") {

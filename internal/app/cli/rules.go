@@ -10,6 +10,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/guard/judge"
+	"github.com/belay-hooks/belay/internal/guard/mask"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -66,7 +67,8 @@ func builtInRules() []ruleView {
 		rule := config.Rule{ID: r.ID, Verdict: r.Decision, Instead: r.Instead, Holds: r.Holds, Passes: r.Passes}
 		views = append(views, ruleView{rule, r.Summary, "built-in"})
 	}
-	return views
+	writesMask := config.Rule{ID: mask.Rule, Verdict: event.Deny}
+	return append(views, ruleView{writesMask, "writing the mask of a secret into a file, in place of its value", "built-in"})
 }
 
 func ownRules(s *config.Settings) []ruleView {
@@ -119,7 +121,7 @@ func showRule(a *app, j judge.Judge, rules []ruleView, id string) error {
 	}
 	a.details("", "rule", r.ID, "verdict", tinted(r.Verdict.String()), "about", r.Summary, "message", r.Message,
 		"instead", r.Instead, "holds", strings.Join(r.Holds, "\n"), "passes", strings.Join(r.Passes, "\n"))
-	if !r.StandsAlone() {
+	if !r.StandsAlone() || r.ID == mask.Rule { // that one is applied after the own rules
 		return nil
 	}
 	return showException(a, j, r.ID)

@@ -15,7 +15,7 @@ func (s *Settings) PolicyHash() string {
 	for _, k := range s.keys() {
 		usual, _ := pristine.key(k.name)
 		personal := k.credential || k.name == "host" || k.name == "enabled_hosts" || strings.HasSuffix(k.name, "agent_id")
-		if value := k.comparable(); !personal && value != usual.comparable() {
+		if value := s.comparable(k); !personal && value != s.comparable(usual) {
 			lines = append(lines, k.name+" = "+value)
 		}
 	}
@@ -24,21 +24,30 @@ func (s *Settings) PolicyHash() string {
 		layer := r.Origin.Layer
 		r.ID, r.Message, r.Instead, r.Holds, r.Passes = "", "", "", nil, nil
 		text, _ := json.Marshal(r) // no field has a type that can fail
-		lines = append(lines, string(layer)+" "+string(text))
+		lines = append(lines, string(layer)+" "+s.homeless(string(text)))
 	}
-	policy := strings.Join(lines, "\n")
-	if len(s.Home) > 1 {
-		policy = strings.ReplaceAll(policy, `"`+LiteralPath(s.Home)+"/", `"~/`)
-	}
-	return "sha256:" + digest([]byte(policy))
+	return "sha256:" + digest([]byte(strings.Join(lines, "\n")))
 }
 
-// comparable spells a value in one of the ways that mean the same.
-func (k key) comparable() string {
+// homeless spells the home folder as ~ wherever a quoted path starts with it.
+func (s *Settings) homeless(text string) string {
+	if len(s.Home) <= 1 {
+		return text
+	}
+	return strings.ReplaceAll(text, `"`+LiteralPath(s.Home)+"/", `"~/`)
+}
+
+// comparable spells a key's value in one of the ways that mean the same.
+func (s *Settings) comparable(k key) string {
 	switch value := k.value().(type) {
 	case []string:
-		slices.Sort(value)
-		return Literal(slices.Compact(value))
+		for i, item := range value {
+			value[i] = s.homeless(Literal(item))
+		}
+		if !k.fileOnly { // the order of a command's words matters
+			slices.Sort(value)
+		}
+		return strings.Join(value, ", ")
 	case string:
 		if k.name == "posture" && isUnattended(value) {
 			return "unattended"

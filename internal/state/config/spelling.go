@@ -22,7 +22,7 @@ const Wildcards = `*?[]{}\`
 func Escape(text string) string {
 	var b strings.Builder
 	for i := range len(text) {
-		if strings.IndexByte(Wildcards, text[i]) >= 0 || text[i] == '$' {
+		if strings.IndexByte(Wildcards, text[i]) >= 0 {
 			b.WriteByte('\\')
 		}
 		b.WriteByte(text[i])
@@ -129,14 +129,11 @@ func pathFlaw(patterns []string) error {
 	})
 }
 
-// hasVariable knows $NAME and ${NAME}. A $ before a small letter is common in the names of files.
+// hasVariable knows $NAME and ${NAME} at the start of a name. Elsewhere, and before a small letter, a $ is common in files' names.
 func hasVariable(pattern string) bool {
-	for i := range len(pattern) - 1 {
-		if next := pattern[i+1]; pattern[i] == '$' && (i == 0 || pattern[i-1] != '\\') && (next == '{' || next >= 'A' && next <= 'Z') {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(pattern, "/"), func(name string) bool {
+		return len(name) > 1 && name[0] == '$' && (name[1] == '{' || name[1] >= 'A' && name[1] <= 'Z')
+	})
 }
 
 func escapesLetter(pattern string) bool {
