@@ -64,7 +64,7 @@ func (c reportCmd) Run(a *app) error {
 	}); err != nil {
 		return err
 	}
-	if c.Session != "" && r.From.IsZero() {
+	if c.Session != "" && c.Session != "last" && r.From.IsZero() {
 		return fmt.Errorf("the journal has nothing of the session %q: `belay log --all --json` has the ids", c.Session)
 	}
 	r.Failed = listOf(slices.DeleteFunc(c.FailOn, func(gate string) bool { return !r.meets(gate) }))

@@ -129,13 +129,17 @@ func showRule(a *app, j judge.Judge, rules []ruleView, id string) error {
 
 // showException tells how to pass what the rule of this id holds.
 func showException(a *app, j judge.Judge, id string) error {
+	a.say("")
 	if wiredByAdministrator(j.Settings) {
-		a.say("\n%s %s", bold("notice:"), judge.ManagedOnly(j.Settings))
-	} else if above, overruled := j.Overruling(id); overruled {
-		a.say("\n%s where it applies, %s", bold("notice:"), above)
+		a.say("%s %s", bold("notice:"), judge.ManagedOnly(j.Settings))
+		a.say("To pass all that it holds in this project, the administrator can add this exception there.")
+	} else {
+		if above, overruled := j.Overruling(id); overruled {
+			a.say("%s where it applies, %s", bold("notice:"), above)
+		}
+		a.say("To pass just one call that it held: belay allow ID --always, with the id from `belay log`.")
+		a.say("To pass all that it holds in this project, add this exception to %s.", j.Settings.File)
 	}
-	a.say("\nTo pass just one call that it held: belay allow ID --always, with the id from `belay log`.")
-	a.say("To pass all that it holds in this project, add this exception to %s.", j.Settings.File)
 	a.say("Narrow it with program and args, paths, hosts, branches or context.\n")
 	exception := config.Rule{Verdict: event.Allow, Overrides: config.Escape(id), Projects: []string{config.LiteralPath(j.Top())}}
 	return a.printRules("  ", []config.Rule{exception})
