@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -39,23 +40,17 @@ func (c logCmd) Run(a *app) error {
 		return summarize(a, journal.NewReader(s.StateDir), func(e journal.Entry) bool { return inScope(e) && c.ofVerdict(e) })
 	}
 
-	// The first reading finds what became of each hold, and how many entries there are to pass over.
-	// So the second can print each as it comes.
-	l := listing{wanted: func(e journal.Entry) bool { return c.shows(e, a.JSON) && inScope(e) }, outcomes: journal.NewOutcomes()}
-	if err := journal.NewReader(s.StateDir).Each(l.survey); err != nil {
+	l := listing{wanted: func(e journal.Entry) bool { return c.shows(e, a.JSON) && inScope(e) }}
+	if err := l.survey(s.StateDir, c.limit(a)); err != nil {
 		return err
 	}
-	if limit := c.limit(a); limit > 0 {
-		l.skip = max(l.total-limit, 0)
-	}
-	reader := journal.NewReader(s.StateDir)
 	switch {
 	case c.Follow:
-		return l.follow(a, reader)
+		return l.follow(a)
 	case a.JSON:
-		return l.printJSON(a, reader)
+		return l.printJSON(a)
 	}
-	return l.print(a, reader)
+	return l.print(a)
 }
 
 func (c logCmd) limit(a *app) int {
@@ -84,39 +79,50 @@ func (c logCmd) ofVerdict(e journal.Entry) bool {
 
 // listing is the entries that log shows.
 type listing struct {
-	wanted      func(journal.Entry) bool
-	outcomes    *journal.Outcomes
-	total, skip int
+	wanted   func(journal.Entry) bool
+	outcomes *journal.Outcomes
+	total    int
+	kept     []journal.Entry // to be shown first
+	reader   *journal.Reader // gives the rest
 }
 
-func (l *listing) survey(e journal.Entry) {
-	if l.outcomes.See(e); l.wanted(e) {
-		l.total++
-	}
-}
-
-// each visits the entries that reader has not given yet, and stops showing them at the first error.
-func (l *listing) each(reader *journal.Reader, show func(entryView) error) error {
-	var failed error
-	err := reader.Each(func(e journal.Entry) {
-		switch {
-		case failed != nil || !l.wanted(e):
-		case l.skip > 0:
-			l.skip--
-		default:
-			failed = show(entryViewOf(e, l.outcomes))
-		}
-	})
-	if failed != nil {
-		return failed
+// survey reads the journal to its end, where a hold's outcome may stand. With no limit it keeps no
+// entry, and they are read again as they are printed.
+func (l *listing) survey(stateDir string, limit int) (err error) {
+	l.outcomes, l.reader = journal.NewOutcomes(), journal.NewReader(stateDir)
+	l.kept, l.total, err = latest(l.reader, func(e journal.Entry) bool {
+		l.outcomes.See(e)
+		return l.wanted(e)
+	}, max(limit, 1))
+	if limit <= 0 {
+		l.kept, l.reader = nil, journal.NewReader(stateDir)
 	}
 	return err
 }
 
-func (l *listing) printJSON(a *app, reader *journal.Reader) error {
+// each visits the entries that it has not visited yet, up to the first error.
+func (l *listing) each(show func(entryView) error) (failed error) {
+	visit := func(e journal.Entry) {
+		if failed != nil || !l.wanted(e) {
+			return
+		}
+		if l.outcomes.Of(e.ID).Fate == "" && e.Held() { // it is newer than the survey
+			l.outcomes.See(e)
+		}
+		failed = show(entryViewOf(e, l.outcomes))
+	}
+	for _, e := range l.kept {
+		visit(e)
+	}
+	l.kept = nil
+	err := l.reader.Each(visit)
+	return cmp.Or(failed, err)
+}
+
+func (l *listing) printJSON(a *app) error {
 	out := bufio.NewWriter(a.stdout)
 	before := "[\n  "
-	err := l.each(reader, func(v entryView) error {
+	err := l.each(func(v entryView) error {
 		text, err := safeJSON(v, "  ", "  ")
 		if err == nil {
 			_, err = fmt.Fprintf(out, "%s%s", before, text)
@@ -135,13 +141,13 @@ func (l *listing) printJSON(a *app, reader *journal.Reader) error {
 	return out.Flush()
 }
 
-func (l *listing) print(a *app, reader *journal.Reader) error {
+func (l *listing) print(a *app) error {
 	if l.total == 0 {
 		a.say("No entry matches. Only holds are shown unless you add --all.")
 		return nil
 	}
-	shown, rows := l.total-l.skip, []row{logHeading()}
-	err := l.each(reader, func(v entryView) error {
+	shown, rows := cmp.Or(len(l.kept), l.total), []row{logHeading()}
+	err := l.each(func(v entryView) error {
 		const page = 1000 // rows that are aligned with each other
 		if rows = append(rows, v.row()); len(rows) == page {
 			a.table("", rows)
@@ -156,13 +162,13 @@ func (l *listing) print(a *app, reader *journal.Reader) error {
 	return err
 }
 
-func (l *listing) follow(a *app, reader *journal.Reader) error {
+func (l *listing) follow(a *app) error {
 	widths := []int{10, len(time.DateTime), 7, 24, 14, 32, 0}
 	if !a.JSON {
 		a.row("", widths, logHeading())
 	}
 	for {
-		if err := l.each(reader, func(v entryView) error {
+		if err := l.each(func(v entryView) error {
 			if a.JSON {
 				return a.encode(v, "")
 			}
