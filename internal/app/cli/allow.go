@@ -140,7 +140,8 @@ func (a *app) requestOf(s *config.Settings, e journal.Entry) permit.Request {
 func (a *app) remedyAnew(s *config.Settings, e journal.Entry, v event.Verdict) *journal.Remedy {
 	j := judge.For(s, e.Project)
 	found := j.Examine(a.ctx, shellCall(e.Input, e.Cwd, e.Project), nil).Excused()
-	if v.Rule == "" || slices.ContainsFunc(found.Holds(), func(again event.Verdict) bool { return again.Rule == v.Rule && again.Subject == v.Subject }) {
+	same := func(again event.Verdict) bool { return again.Rule == v.Rule && again.Subject == v.Subject }
+	if v.Rule == "" || slices.ContainsFunc(found.Holds(), same) {
 		return j.Remedy(found, v)
 	}
 	return &journal.Remedy{Obstacle: "the log does not have enough of it; have the agent repeat the call, and give the new id"}

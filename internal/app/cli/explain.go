@@ -15,6 +15,7 @@ import (
 	"github.com/belay-hooks/belay/guardclient/ahp"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/session"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/snapshot"
@@ -55,7 +56,11 @@ func (c explainCmd) Run(a *app) error {
 	ctx, cancel := context.WithTimeout(a.ctx, s.Deadline())
 	defer cancel()
 	j := judge.For(s, judge.Project(call))
-	found := j.Examine(ctx, call, nil)
+	var earlier *intel.Session // what the event's session did before it
+	if call.Session != "" && s.StateDir != "" {
+		earlier = intel.OpenSession(session.Root(s.StateDir), call)
+	}
+	found := j.Examine(ctx, call, earlier)
 	x := explain(ctx, found)
 	if c.Event != "" {
 		canonical := ahp.NewEvent(call, found.Report, time.Now())
@@ -105,6 +110,7 @@ func (c explainCmd) call(s *config.Settings) (call event.Call, blocks bool, err 
 	} else if call.Fault != "" {
 		return call, false, fmt.Errorf("%s: %s, so pretool would refuse it", c.Event, call.Fault)
 	}
+	call.Host = cmp.Or(call.Host, host.Framework())
 	return call, host.Blocking(call.Native), nil
 }
 

@@ -13,7 +13,7 @@ import (
 type reportCmd struct {
 	scope
 	Format string   `enum:"text,markdown,json" default:"text" help:"text, markdown or json."`
-	FailOn []string `enum:"hold,blocked,loss,masked,exposed,unseen,idle" placeholder:"WHAT" help:"Exit with 1 on any hold, blocked (a hold that did not run), loss, masked or exposed secret, unseen call, or if idle (no call at all)."` //nolint:lll // a tag
+	FailOn []string `enum:"hold,blocked,loss,masked,exposed,unseen,idle" placeholder:"WHAT" help:"Exit with 1 on any of: ${enum}."`
 }
 
 // report sums up a part of the journal, and is the command's JSON.
@@ -136,9 +136,10 @@ func (r *report) totals() []any {
 	if r.Unseen > 0 {
 		calls += fmt.Sprintf("; no hook saw %d more", r.Unseen)
 	}
+	fates := r.Outcomes
 	return []any{
 		"period", cmp.Or(period, "nothing was recorded"), "calls", calls,
-		"holds", fmt.Sprintf("%d (%d not run, %d ran, %d passed later)", r.Holds, r.Outcomes[journal.NotRun], r.Outcomes[journal.Ran], r.Outcomes[journal.Passed]),
+		"holds", fmt.Sprintf("%d (%d not run, %d ran, %d passed later)", r.Holds, fates[journal.NotRun], fates[journal.Ran], fates[journal.Passed]),
 		"losses", fmt.Sprint(r.Losses), "secrets", fmt.Sprintf("%d masked, %d exposed", r.Masked, r.Exposed),
 	}
 }

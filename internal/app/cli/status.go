@@ -92,7 +92,8 @@ func (st *status) print(a *app) {
 	a.details("", "version", st.Version,
 		"hosts", cmp.Or(strings.Join(st.Hosts, ", "), "none is wired: run install-hooks --global --governance"),
 		"posture", fmt.Sprintf("%s (mode %s, preset %s)", st.Posture, st.Mode, st.Preset), "paused", paused, "guard", st.Guard,
-		"settings", st.Settings, "project", project, "checkpoints", describeUsage(st.Checkpoints), "export", describeExport(st.Export), "activity", activity)
+		"settings", st.Settings, "project", project,
+		"checkpoints", describeUsage(st.Checkpoints), "export", describeExport(st.Export), "activity", activity)
 	a.list("problem:", st.Problems)
 	a.list("notice:", st.Notices)
 	if len(st.Recent) > 0 {

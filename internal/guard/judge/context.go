@@ -28,7 +28,9 @@ func (c *Case) pushedTo(e effect.Effect) string {
 	if e.Git.Ref != "" {
 		return strings.TrimPrefix(e.Git.Ref, "refs/heads/")
 	}
-	pushes := slices.DeleteFunc(slices.Clone(c.Report.Effects), func(p effect.Effect) bool { return p.Kind != effect.Push || p.Command != e.Command })
+	pushes := slices.DeleteFunc(slices.Clone(c.Report.Effects), func(p effect.Effect) bool {
+		return p.Kind != effect.Push || p.Command != e.Command
+	})
 	if len(pushes) != 1 {
 		return "*"
 	}

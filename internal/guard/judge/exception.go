@@ -18,6 +18,8 @@ import (
 const (
 	mostExceptions = 20
 	longestText    = 2 << 10 // the analyser cuts longer arguments short
+
+	noEffect = "so an exception in your settings would have no effect"
 )
 
 // Remedy gives the narrowest rules that, in the user's file, would pass a call that v holds, or else
@@ -41,7 +43,7 @@ func (j Judge) Remedy(c *Case, v event.Verdict) *journal.Remedy {
 
 // ManagedOnly says why a user's exception is of no use under the administrator's hooks.
 func ManagedOnly(s *config.Settings) string {
-	return "the administrator's hooks read only " + s.ManagedFile + ", so an exception in your settings would have no effect"
+	return "the administrator's hooks read only " + s.ManagedFile + ", " + noEffect
 }
 
 func (j Judge) exceptions(c *Case) (rules []config.Rule, obstacle string) {
@@ -93,7 +95,7 @@ func (j Judge) Overruling(id string) (string, bool) {
 	}{{config.Managed, "administrator"}, {config.Project, "project"}} {
 		for _, r := range j.Settings.AllRules() {
 			if r.Origin.Layer == owner.layer && r.Verdict.Holds() && (r.ID == id || r.Overrides != "" && matchWord(r.Overrides, id)) {
-				return fmt.Sprintf("the %s's rule at %s has the last word, so an exception in your settings would have no effect", owner.name, r.Origin), true
+				return fmt.Sprintf("the %s's rule at %s has the last word, %s", owner.name, r.Origin, noEffect), true
 			}
 		}
 	}

@@ -81,7 +81,8 @@ func (j Judge) Examine(ctx context.Context, call event.Call, session *intel.Sess
 		j.applyOwn(c, s.AllRules())
 		j.holdForProjectFile(c)
 	}
-	if rule, blocked := Blocked(s.Remote.BlockedTools, call.Tool, c.Report.Commands); blocked && call.Type == event.PreAction && !IsProbe(call.Session) {
+	rule, blocked := Blocked(s.Remote.BlockedTools, call.Tool, c.Report.Commands)
+	if blocked && call.Type == event.PreAction && !IsProbe(call.Session) {
 		v := BlockedTool(call, rule+" is among the blocked_tools in the settings")
 		c.Findings = slices.Insert(c.Findings, 0, policy.Finding{Verdict: v})
 	}

@@ -24,7 +24,8 @@ const goOn = "leave this step undone, go on with the rest, and name it in your f
 
 // withoutPerson keeps of a safer way what an agent can do alone. The words of an own rule are its author's.
 func withoutPerson(s *config.Settings, instead string) string {
-	if strings.HasSuffix(instead, goOn) || instead != "" && slices.ContainsFunc(s.Rules, func(r config.Rule) bool { return r.Instead == instead }) {
+	own := instead != "" && slices.ContainsFunc(s.Rules, func(r config.Rule) bool { return r.Instead == instead })
+	if own || strings.HasSuffix(instead, goOn) {
 		return instead
 	}
 	var kept []string

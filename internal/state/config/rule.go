@@ -155,7 +155,8 @@ func contextTable(p *map[string]string) field[map[string]string] {
 			pattern, isText := table[name].(string)
 			patterns[name], ok = pattern, ok && isText
 			if !slices.Contains(settings, name) && (name != strings.ToUpper(name) || strings.ContainsAny(name, "$= -")) {
-				return nil, fmt.Errorf("has %q%s: name a variable in capitals, or one of %s", name, words.Hint(name, settings), strings.Join(settings, ", "))
+				return nil, fmt.Errorf("has %q%s: name a variable in capitals, or one of %s",
+					name, words.Hint(name, settings), strings.Join(settings, ", "))
 			}
 		}
 		if !ok {

@@ -183,7 +183,7 @@ func (r Rule) flaw() (key string, _ error) {
 	case strings.ContainsAny(r.Program, "=|;&,(") || strings.HasPrefix(r.Program, "^"):
 		return "program", errors.New("can never match: give one program's name, without variables; each program takes a rule of its own")
 	case slices.ContainsFunc(r.Args, isOperator):
-		return "program", errors.New("can never match: pipes and redirections are not among its arguments; name one program, or the whole line in command")
+		return "program", errors.New("can never match: a pipe or redirection is no argument; give the whole line as command")
 	case strings.ContainsAny(r.Tool, "(|, "):
 		return "tool", errors.New(`can never match: give one tool's name; a shell command takes program and args`)
 	case r.Program+r.Command != "" && r.Tool != "" && (strings.HasPrefix(r.Tool, "mcp__") || runsNothing(r.Tool)):
