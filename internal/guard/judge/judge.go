@@ -77,6 +77,7 @@ func (j Judge) Examine(ctx context.Context, call event.Call, session *intel.Sess
 	c.Report = intel.Analyze(ctx, call, intel.Options{Home: s.Home, Environ: s.Environ, Session: session})
 	if s.LocalRules && call.Type == event.PreAction {
 		c.Ruling = policy.Judge(ctx, call, c.Report, j.options())
+		j.holdForIncluded(c)
 		c.builtIn = slices.Clone(c.Findings)
 		j.applyOwn(c, s.AllRules())
 		j.holdForProjectFile(c)
