@@ -56,7 +56,7 @@ func (j Judge) exceptions(c *Case) (rules []config.Rule, obstacle string) {
 			return nil, "no exception lifts " + f.Verdict.Rule
 		}
 		r := j.exception(c, f)
-		if obstacle := unfit(r, c.Call.Tool, f.Effect); obstacle != "" {
+		if obstacle := unfit(r, c, f.Effect); obstacle != "" {
 			return nil, obstacle
 		}
 		if !slices.ContainsFunc(rules, func(other config.Rule) bool { return reflect.DeepEqual(r, other) }) {
@@ -117,7 +117,7 @@ func (j Judge) exception(c *Case, f policy.Finding) config.Rule {
 		r.Command = command
 	}
 	if len(line) > 0 {
-		r.Context = contextOf(line[0])
+		r.Context, _ = contextOf(line[0])
 	}
 	if len(line) > 0 && r.Command == "" {
 		r.Program, r.Args = config.Escape(line[0].Name), literalArguments(line[0].Args)
@@ -149,7 +149,7 @@ func literalArguments(args []string) []string {
 
 // contextOf notes which account, cluster or workspace a program works on, since its arguments do not
 // say. What a person approved for staging must not pass in production.
-func contextOf(c effect.Command) map[string]string {
+func contextOf(c effect.Command) (context map[string]string, known bool) {
 	var names []string
 	switch c.Name {
 	case "aws":
@@ -163,25 +163,32 @@ func contextOf(c effect.Command) map[string]string {
 	case "gcloud":
 		names = []string{effect.CloudProject}
 	}
-	if len(names) == 0 || c.Context == nil {
-		return nil
+	if len(names) == 0 || c.Context == nil || c.Machine != "" {
+		return nil, true
 	}
-	context := map[string]string{}
+	context = map[string]string{}
 	for _, name := range names {
-		if value, known := c.Context(name); known {
-			context[name] = config.Escape(value)
+		value, known := c.Context(name)
+		if !known {
+			return nil, false
 		}
+		context[name] = config.Escape(value)
 	}
-	return context
+	return context, true
 }
 
 // unfit says why a rule is not to be written, or is "".
-func unfit(r config.Rule, tool event.Tool, e effect.Effect) string {
+func unfit(r config.Rule, c *Case, e effect.Effect) string {
+	known := e.Kind != effect.Unknown && !e.Unresolved
+	if line := c.lineage(e); len(line) > 0 {
+		_, inContext := contextOf(line[0])
+		known = known && inContext && (r.Program == "" || !line[0].Unresolved)
+	}
 	text := slices.Concat([]string{r.Command}, r.Args, r.Paths, r.Hosts, r.Branches)
 	switch {
-	case e.Kind == effect.Unknown || e.Unresolved:
+	case !known:
 		return "what it affects is unknown until it runs"
-	case r.Program+r.Command == "" && len(r.Paths)+len(r.Hosts) == 0 && tool.Kind != event.MCP:
+	case r.Program+r.Command == "" && len(r.Paths)+len(r.Hosts) == 0 && c.Call.Tool.Kind != event.MCP:
 		return "a rule for it would pass other calls too"
 	case len(r.Command)+len(strings.Join(r.Args, "")) > longestText:
 		return "the command is too long to be named exactly"

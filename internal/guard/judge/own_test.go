@@ -67,6 +67,9 @@ func TestExceptionKeepsToItsContext(t *testing.T) {
 	j.Settings.Rules, _ = j.exceptions(j.examined(t, "TF_WORKSPACE=test terraform destroy"))
 	wantHolds(t, j, []string{"TF_WORKSPACE=prod terraform destroy", "TF_WORKSPACE=test AWS_PROFILE=prod terraform destroy"},
 		[]string{"TF_WORKSPACE=test terraform destroy"})
+	if rules, _ := j.exceptions(j.examined(t, "TF_WORKSPACE=$(cat w) terraform destroy")); rules != nil {
+		t.Errorf("an exception for any workspace: %+v", rules)
+	}
 }
 
 func TestTrustedProjectHasItsLimits(t *testing.T) {
