@@ -5,7 +5,7 @@
 // reading again, and its log has a [Change] for each call. They are written in that order, under
 // the workspace's lock, so whatever a kill leaves behind names only what is whole.
 //
-// Hooks use [Store.Begin] and [Store.End]; people use [Store.List] and [Store.Restore].
+// Hooks use [Store.Begin] and [Store.End]; people use [Store.List] and [Store.View].
 package checkpoint
 
 import (
@@ -17,6 +17,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
@@ -51,6 +53,18 @@ func Folders(stateDir string) []string {
 	return []string{filepath.Join(stateDir, "checkpoints"), filepath.Join(stateDir, "snapshots")}
 }
 
+// SavesWhole reports whether a workspace gets checkpoints. No folder that everyone shares does, and nobody's home.
+func (s *Store) SavesWhole(workspace string) bool {
+	if !s.settings.Checkpoints.Enabled || workspace == "" || s.dir == "" || places.IsShared(workspace) {
+		return false
+	}
+	if workspace == "/root" || words.Has("/home /Users C:/Users", filepath.ToSlash(filepath.Dir(workspace))) {
+		return holdsAny(workspace, ".git")
+	}
+	_, err := look(workspace) // a bridge's host may run on another machine
+	return err == nil
+}
+
 // Usage is how full the store is.
 type Usage struct {
 	Enabled    bool      `json:"enabled"`
@@ -69,8 +83,16 @@ type Usage struct {
 func (s *Store) Usage() Usage {
 	c := s.settings.Checkpoints
 	u := Usage{Enabled: c.Enabled, Folder: s.dir, MaxBytes: s.capacity, MaxFileBytes: s.maxFile, KeepDays: c.KeepDays}
-	if s.dir != "" {
-		u.Workspaces, u.Bytes = len(s.workspaceFolders()), s.used()
+	if s.dir == "" {
+		return u
+	}
+	changes, _ := s.List(func(string) bool { return true })
+	roots := map[string]bool{}
+	for _, c := range changes {
+		roots[c.Root] = true
+	}
+	if u.Workspaces, u.Count, u.Bytes = len(roots), len(changes), s.used(); len(changes) > 0 {
+		u.Latest = changes[0].Time
 	}
 	return u
 }
@@ -94,7 +116,7 @@ func (s *Store) workspaceFolders() []string {
 
 // used is the number of bytes that count against the capacity.
 func (s *Store) used() int64 {
-	total := sizeOf(Folders(s.settings.StateDir)[1])
+	total := sizeOf(s.releasedFolder())
 	for _, dir := range s.workspaceFolders() {
 		total += sizeOf(dir)
 	}

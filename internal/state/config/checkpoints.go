@@ -21,7 +21,8 @@ func (c *Checkpoints) keys() []key {
 	allowCovered.stricter = func(allow, _ bool) bool { return !allow }
 	return []key{
 		{name: "checkpoint.enabled", field: safeguard(&c.Enabled), help: "false saves only the files that a call names"},
-		{name: "checkpoint.allow_covered", field: allowCovered, help: "true lets a loss pass unasked if the checkpoint holds all of it"},
+		{name: "checkpoint.allow_covered", field: allowCovered, shareable: true,
+			help: "true lets a loss pass unasked if the checkpoint holds all of it"},
 		{name: "checkpoint.file_mb", field: integer(&c.FileMB), help: "the largest file that a checkpoint saves"},
 		{name: "snapshot.max_mb", field: integer(&c.MaxMB), help: "the most that is saved of the files that one call names"},
 		{name: "snapshot.max_time", field: duration(&c.MaxTime, time.Second), help: "the longest that a call waits for its checkpoint"},
