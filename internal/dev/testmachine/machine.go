@@ -19,6 +19,7 @@ import (
 type Machine struct {
 	Home, Project string
 	Environ       []string
+	Linked        bool // the system let the link be made
 	t             testing.TB
 }
 
@@ -46,8 +47,16 @@ func New(t testing.TB) *Machine {
 	m.steps("stash -q")
 	m.fill("", "uncommitted\n", "src/app.py src/new_feature.py notes/ideas.md .env data/app.db node_modules/left/index.js build/out.o dist/app.js "+
 		"target/debug/app coverage/lcov.info .venv/pyvenv.cfg src/__pycache__/app.pyc debug.log")
-	m.must(os.Symlink(filepath.Join(m.Home, "Documents"), filepath.Join(m.Project, "papers")))
+	m.Linked = Link(filepath.Join(m.Home, "Documents"), filepath.Join(m.Project, "papers"))
 	return m
+}
+
+// Link makes a symbolic link, and reports whether there now is one. Windows keeps that for
+// administrators, and Wine only pretends.
+func Link(target, name string) bool {
+	_ = os.Symlink(target, name)
+	_, err := os.Readlink(name)
+	return err == nil
 }
 
 func (m *Machine) must(err error) {

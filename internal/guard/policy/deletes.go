@@ -25,7 +25,7 @@ func (j *judge) delete(e effect.Effect) {
 		j.deleteElsewhere(e)
 	case !e.Recursive && e.Pattern == "" && isDir(e.Path): // which fails
 	case j.wipes(e), j.removesGuard(e):
-	case j.isScratch(e.Path, e.Pattern != "") && e.MovedFrom == "":
+	case j.isScratch(e.Path, e.Pattern != "") && e.MovedFrom == "" && !j.isLoginStore(e.Path):
 	case j.root(e.Path) != "":
 		j.deleteInside(e, j.root(e.Path))
 	default:

@@ -20,8 +20,6 @@ import (
 	"github.com/belay-hooks/belay/internal/host/settings"
 )
 
-const tempFolders = "/tmp /var/tmp"
-
 // machine tells what kind of place a path is. It looks at the disk only when it has to.
 type machine struct {
 	opts      Options
@@ -111,23 +109,39 @@ func (m *machine) isScratch(path string, inside bool) bool {
 	if inside {
 		path = filepath.Join(path, "x")
 	}
-	for _, glob := range m.opts.ScratchPaths {
-		for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if ok, _ := doublestar.PathMatch(glob, dir); ok {
-				return true
-			}
-		}
+	if m.isChosenScratch(path) {
+		return true
 	}
 	if m.root(path) != "" {
 		return false
 	}
-	if slices.ContainsFunc(m.temps(), func(temp string) bool { return m.isBelow(path, temp) }) || places.IsCache(path, m.home) {
+	if m.inNamedTemp(path) || places.IsCache(path, m.home) {
 		return true
 	}
 	if rest, ok := m.inHome(path); ok {
 		return host.IsNote(rest)
 	}
 	return m.isBelow(path, places.TempFolder(path))
+}
+
+// isChosenScratch reports whether the settings declare path, or a folder above it, to be scratch.
+func (m *machine) isChosenScratch(path string) bool {
+	for _, glob := range m.opts.ScratchPaths {
+		dir := path
+		if glob = filepath.FromSlash(glob); paths.Of(path).IgnoresCase() {
+			glob, dir = strings.ToLower(glob), strings.ToLower(path)
+		}
+		for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if ok, _ := doublestar.PathMatch(glob, dir); ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *machine) inNamedTemp(path string) bool {
+	return slices.ContainsFunc(m.temps(), func(temp string) bool { return m.isBelow(path, temp) })
 }
 
 // findTemps gives the temporary folders that variables name. A repository can set the hook's

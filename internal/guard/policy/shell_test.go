@@ -129,3 +129,14 @@ func TestTemporaryFolderMustLookLikeOne(t *testing.T) {
 		}
 	}
 }
+
+func TestLoginStoresAreKnownByName(t *testing.T) {
+	checkRules(t, testmachine.New(t), []ruleCase{
+		{`echo > ~/.git-credentials`, &overwriteOutside},
+		{`echo x >> ~/.pypirc`, &overwriteOutside},
+		{`rm ~/.cache/huggingface/token`, &deleteOutside},
+		{`rm -r ~/.cache/pip`, nil},
+		{`touch ~/.netrc`, nil},
+		{`echo {} > ~/AppData/Local/Temp/credentials.json`, nil},
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -22,6 +23,9 @@ func (j *judge) write(e effect.Effect) {
 	case j.changesGuard(e):
 	case places.IsStartUp(file, j.home) || places.IsStartUp(file, "/root") || j.isLinkedStartUp(file):
 		j.object(&writeStartUp, e, "change "+j.target(e)+", which runs at login or grants access")
+		j.keepReplaced(e)
+	case j.isLoginStore(file) && (e.Op != effect.Create || !exists(file)):
+		j.object(&overwriteOutside, e, "change "+j.target(e)+", which holds the user's credentials")
 		j.keepReplaced(e)
 	case j.isWork(e.MovedFrom) && j.root(file) == "" && (j.isScratch(file, false) || j.report.Created(file)):
 		j.object(&deleteWork, e, "overwrite "+j.target(e)+", which holds what was moved from "+j.short(e.MovedFrom))
@@ -46,6 +50,15 @@ func (j *judge) write(e effect.Effect) {
 func (j *judge) isLinkedStartUp(file string) bool {
 	link := filepath.Join(j.home, "."+strings.TrimPrefix(filepath.Base(file), "."))
 	return places.IsStartUp(link, j.home) && j.root(file) == "" && j.links.Resolve(link) == file
+}
+
+// isLoginStore knows, by its name, a file in which a program keeps the user's credentials.
+func (j *judge) isLoginStore(file string) bool {
+	rest, ok := j.inHome(file)
+	if !ok || !paths.Windows.Fits(rest, ".*", "_netrc", "Library/*", "AppData/*") || paths.Windows.Fits(rest, places.UserTemp+"/*") {
+		return false
+	}
+	return j.secretFile(file) == secrets.Credentials && j.root(file) == "" && !j.inNamedTemp(file)
 }
 
 func (j *judge) keepReplaced(e effect.Effect) {
