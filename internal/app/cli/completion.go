@@ -12,7 +12,6 @@ import (
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
 	"github.com/belay-hooks/belay/internal/state/permit"
-	"github.com/belay-hooks/belay/internal/state/snapshot"
 )
 
 type completionCmd struct {
@@ -119,13 +118,8 @@ func (a *app) values(root *kong.Node, name string, value *kong.Value) []string {
 		return []string{"15m", "30m", "1h"}
 	case name == "allow" || name == "log" || name == "session":
 		return recentIDs(s, name)
-	case name == "undo":
-		var ids []string
-		snaps, _ := undoCmd{}.choose(s, snapshot.Open(s))
-		for _, snap := range snaps {
-			ids = append(ids, snap.ID)
-		}
-		return ids
+	case name == "undo", name == "diff", name == "rewind":
+		return checkpointIDs(s)
 	}
 	return nil
 }

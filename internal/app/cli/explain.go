@@ -18,7 +18,6 @@ import (
 	"github.com/belay-hooks/belay/internal/base/session"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
-	"github.com/belay-hooks/belay/internal/state/snapshot"
 )
 
 type explainCmd struct {
@@ -120,14 +119,11 @@ func shellCall(command, cwd, project string) event.Call {
 
 func explain(ctx context.Context, c *judge.Case) explanation {
 	var x explanation
-	if c.WantsSnapshot() {
-		if err := snapshot.Open(c.Settings).Check(ctx, c.Files); err != nil {
-			c = c.Unsaved(err)
-		} else {
-			c, x.Snapshot = c.Excused(), listOf(c.Files)
-			for _, ref := range c.Refs {
-				x.Snapshot = append(x.Snapshot, ref.Name)
-			}
+	c, saved := c.AsIfSaved(ctx)
+	if saved {
+		x.Snapshot = listOf(c.Files)
+		for _, ref := range c.Refs {
+			x.Snapshot = append(x.Snapshot, ref.Name)
 		}
 	}
 	v := c.Verdict()
