@@ -126,7 +126,13 @@ func (j Judge) options() policy.Options {
 
 // WantsSnapshot reports whether the call may run, and would then destroy what can be saved.
 func (c *Case) WantsSnapshot() bool {
-	return len(c.Files)+len(c.Refs) > 0 && (c.Settings.Mode == config.Observe || c.Excused().Verdict().Decision != event.Deny)
+	if len(c.Files)+len(c.Refs) == 0 {
+		return false
+	}
+	excused := c.Excused()
+	// The posture may refuse an ask that a checkpoint would have settled.
+	mayBeCovered := c.Settings.Checkpoints.AllowCovered && policy.Strictest(excused.Findings).Decision != event.Deny
+	return c.Settings.Mode == config.Observe || excused.Verdict().Decision != event.Deny || mayBeCovered || c.Paused()
 }
 
 // Excused gives the case as it stands once a snapshot holds its files.
