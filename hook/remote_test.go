@@ -113,7 +113,7 @@ func TestUnavailablePolicies(t *testing.T) {
 }
 
 func TestCautionComesOnce(t *testing.T) {
-	a := newGuardedAgent(t, "claude-code", "CS_FRAMEWORK=cursor")
+	a := newGuardedAgent(t, "claude-code", "CS_FRAMEWORK=windmill")
 	for _, want := range []event.Decision{event.Warn, event.Allow} {
 		if v := a.judge(bashCall("1", "ls")); v.Decision != want {
 			t.Errorf("%+v, want %s", v, want)
