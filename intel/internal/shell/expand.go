@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
@@ -28,42 +27,15 @@ type expander struct {
 func (sh *shell) fields(words []*syntax.Word, st *state) []string {
 	e := expander{sh: sh, st: st}
 	for _, word := range words {
-		braces := openBraces(word)
-		if braces > maxNesting { // the time to expand them grows with their square
-			sh.p.Stop("its braces are nested too deeply")
-			return nil
-		}
+		eachBraced(sh.p, word, func(word *syntax.Word) {
+			e.word(word)
+			e.end()
+		})
 		if sh.p.Stopped() {
 			return nil
 		}
-		braced := *word // SplitBraces changes its word, and a loop comes by again
-		if !syntax.SplitBraces(&braced) {
-			e.word(word)
-			e.end()
-			continue
-		}
-		for word, err := range expand.BracesSeq(nil, &braced) {
-			if err != nil {
-				sh.p.Stop("its braces expand to more than 16,384 words")
-				return nil
-			}
-			if !sh.p.Steps(1 + len(word.Parts)*braces/16) {
-				return nil
-			}
-			e.word(word)
-			e.end()
-		}
 	}
 	return e.done
-}
-
-func openBraces(word *syntax.Word) (n int) {
-	for _, part := range word.Parts {
-		if unquoted, ok := part.(*syntax.Lit); ok {
-			n += strings.Count(unquoted.Value, "{")
-		}
-	}
-	return n
 }
 
 // word expands a word to one text, as in an assignment.
