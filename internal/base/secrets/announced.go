@@ -134,6 +134,10 @@ func readURL(text string, at int) (found []Span, end int) {
 		return nil, end
 	}
 	password, host := text[colon+1:colon+1+last], text[colon+2+last:end]
+	// A port may have a query after it, and an image's tag a digest.
+	if rest := strings.TrimLeft(password, "0123456789"); rest != password && strings.IndexAny(rest, "?#") == 0 || host == "sha256" {
+		return nil, end
+	}
 	documented := words.Mentions(host, "example localhost 127.0.0.1 foo") || !strings.Contains(host, ".")
 	if password == text[user:colon] || !isPassword(password) || documented && !strings.ContainsAny(password, "0123456789") && !Random(password) {
 		return nil, end

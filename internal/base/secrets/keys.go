@@ -48,7 +48,7 @@ func readKeyBlock(text string, at int) (lines []Span, end int) {
 		}
 		end := base64End(text, at)
 		if end-at >= shortLine {
-			sure := end-at >= fullLine && Random(text[at:end])
+			sure := (end-at >= fullLine || last > first && text[at-1] == '\n') && Random(text[at:end])
 			if lines = append(lines, Span{Start: at, End: end, Kind: KeyBlock, doubtful: !sure}); sure {
 				last = end
 			}

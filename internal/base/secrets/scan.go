@@ -53,7 +53,7 @@ type cue struct {
 var cues struct {
 	once  sync.Once
 	list  []cue
-	sieve Sieve // marks a word with its place in the list
+	sieve sieve // marks a word with its place in the list
 }
 
 func indexCues() {
@@ -68,7 +68,7 @@ func indexCues() {
 		}
 	}
 	for i := len(list) - 1; i > 0; i-- {
-		first := cues.sieve.Mark(list[i].text)
+		first := cues.sieve.mark(list[i].text)
 		list[i].next, *first = *first, uint8(i)
 	}
 	cues.list = list
@@ -83,7 +83,7 @@ func shapes(text string) []Span {
 	cues.once.Do(indexCues)
 	var spans []Span
 	var read [256]int // how far each cue has got
-	for at, i := cues.sieve.Next(text, 0); i != 0; at, i = cues.sieve.Next(text, at+1) {
+	for at, i := cues.sieve.next(text, 0); i != 0; at, i = cues.sieve.next(text, at+1) {
 		for ; i != 0; i = cues.list[i].next {
 			c := &cues.list[i]
 			switch {

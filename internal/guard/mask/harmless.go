@@ -19,7 +19,7 @@ const (
 	fixtureWords  = "test tests testing testdata fixture fixtures spec specs mock mocks example examples sample samples e2e template dist"
 	templateNames = "*example* *sample* *template* *.dist"
 	// dependencies are the folders of other people's published code.
-	dependencies = "/node_modules/ /site-packages/ /pkg/mod/ /.cargo/registry/ /gems/ /go/src/"
+	dependencies = "/node_modules/ /site-packages/ /pkg/mod/ /.cargo/registry/ /ruby/gems/ /usr/local/go/ /usr/lib/"
 
 	// Past these limits a hit is masked without further ado.
 	mostDoubts = 2000
@@ -130,7 +130,7 @@ func (m *Masker) settleByNamedFiles(text string, doubts []doubt) {
 }
 
 func (m *Masker) isPublished(file string) bool {
-	if path := filepath.ToSlash(file); words.Mentions(path, dependencies) && !strings.Contains(path, "/node_modules/.") {
+	if path := "/" + strings.TrimPrefix(m.label(file), "/"); words.Mentions(path, dependencies) && !strings.Contains(path, "/node_modules/.cache/") {
 		return true
 	}
 	if !places.Within(file, m.project) || !isFixture(m.label(file)) || m.isSecretFile(file) {

@@ -95,8 +95,11 @@ func (w *workspace) masker() *Masker { return New(w.Context(), w.settings(), w.c
 
 func (w *workspace) masks(text, want string) {
 	w.Helper()
-	if got, _ := w.masker().Mask(text); got != want {
-		w.Errorf("%q became\n%q, want\n%q", text, got, want)
+	// A long text takes another way through the index.
+	for _, rest := range []string{"", strings.Repeat("\n", worthATable/4)} {
+		if got, _ := w.masker().Mask(text + rest); got != want+rest {
+			w.Errorf("%q became\n%q, want\n%q", text, strings.TrimSuffix(got, rest), want)
+		}
 	}
 }
 
@@ -132,7 +135,8 @@ func TestKnownValues(t *testing.T) {
 
 func TestWhatIsASecret(t *testing.T) {
 	for _, line := range []string{
-		"SECRET_KEY_BASE=%s", "STRIPE_KEY=%s", "TOKEN_FOR_CI=%s", "API_KEYS=" + otherKey + ",%s", "# OLD_API_KEY=%s", "API_KEY: %s",
+		"SECRET_KEY_BASE=%s", "STRIPE_KEY=%s", "MY_KEY=%s", "HMAC=%s",
+		"TOKEN_FOR_CI=%s", "API_KEYS=" + otherKey + ",%s", "# OLD_API_KEY=%s", "API_KEY: %s",
 		"AUTH_HEADER_VALUE=\"Bearer %s\"", "SENTRY_DSN=https://%s@o1.ingest.sentry.io/2", "ALERT_WEBHOOK_URL=https://hooks.shop.io/a/%s",
 		"DSN=shop:%s@tcp(db:3306)/shop", "DB=Server=db;User Id=sa;Password=%s;", "FEED=https://shop.io/feed?access_token=%s&n=1",
 		"REDIS_URL=redis://:%s@${HOST}", `CREDS={"type": "a", "client_secret": "%s"}`, "NOTE=\"one\ntwo\"\nPASSWORD=%s",
@@ -207,7 +211,9 @@ func TestShapes(t *testing.T) {
 	}
 	w.leaves(
 		"AKIA"+"IOSFODNN7EXAMPLE", "ghp_"+strings.Repeat("x", 36), "sk-fading-circle-with-a-long-name", "npm_package_devDependencies_typescriptEslintParserPlugin",
-		"postgres://user:password@localhost/db", "https://${USER}:${TOKEN}@host", "http://host:8080/a@b", "Authorization: Bearer $TOKEN",
+		"postgres://user:password@localhost/db", "https://${USER}:${TOKEN}@host", "http://host:8080/a@b",
+		"http://localhost:3000?to=me@shop.io", "docker://alpine:3.18.4@sha256:3f9a", "sk-ssh-ed25519-cert-v01@openssh.com",
+		"Authorization: Bearer $TOKEN",
 		"Authorization: Bearer YOUR_ACCESS_TOKEN_HERE", `const apiKey = process.env.STRIPE_API_KEY_V2`, "password = readPasswordFromStdin2(prompt)",
 		`"-----BEGIN PRIVATE KEY-----" + base64EncodedKeyMaterial + "-----END PRIVATE KEY-----"`,
 		`"integrity": "sha512-`+strings.Fields(keyLines)[1]+`=="`, "cache key: 3f9a2c71b8d04e6f3f9a2c71b8d04e6f", `"nextPageToken": "`+apiKey+`"`,
@@ -327,4 +333,16 @@ func FuzzMask(f *testing.F) {
 			t.Errorf("%q survives in %q", value, masked)
 		}
 	})
+}
+
+func TestFilesBeyondTheWorkspace(t *testing.T) {
+	w := workspaceIn(t, filepath.Join(files.Resolve(t.TempDir()), "fixtures"))
+	w.write(".env", "TOKEN="+otherKey)
+	w.write("../billing/.env", "TOKEN="+apiKey)
+	w.masks(apiKey+" "+otherKey, apiKey+" [belay-masked TOKEN from .env]")
+	for _, w.call.Tool.Command = range []string{"cd ../billing && make", "docker run --env-file=../billing/.env app"} {
+		if _, found := w.masker().Mask(apiKey); len(found) != 1 {
+			t.Errorf("%s: found %v", w.call.Tool.Command, found)
+		}
+	}
 }

@@ -249,12 +249,18 @@ func BenchmarkLarge(b *testing.B) {
 	d := newDice(1)
 	fill := func(unit string) string { return strings.Repeat(unit, size/len(unit)) }
 	for _, c := range []struct{ name, text string }{
-		{"code-1MB", sourceText(b, 1<<20)}, {"code", sourceText(b, size)}, {"base64", fill(d.draw(alnum+"+/", 1<<16))},
+		{"code-1MB", sourceText(b, 1<<20)}, {"code", sourceText(b, size)}, {"code-500-values", sourceText(b, size)},
+		{"base64", fill(d.draw(alnum+"+/", 1<<16))},
 		{"log", fill(`{"time":"2026-01-02T10:00:00Z","url":"https://shop.io/a?key=1","token":null,"id":"` + d.draw(hexes, 32) + "\"}\n")},
 		{"near-misses", fill("sk-a eyJ ://a:b token=1 Bearer x -----BEGIN ")}, {"one-word", fill("token")}, {"secrets", fill("KEY=" + apiKey + " and so on\n")},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			w := newWorkspace(b).typical()
+			if c.name == "code-500-values" {
+				for i := range 500 {
+					w.environ = append(w.environ, fmt.Sprintf("TOKEN_%d=%s", i, d.draw(alnum, 32)))
+				}
+			}
 			b.SetBytes(int64(len(c.text)))
 			for b.Loop() {
 				w.masker().Mask(c.text)

@@ -48,11 +48,7 @@ func (m *Masker) load(e effort) {
 		secretFiles = append(secretFiles, s.File) // it may hold the guard's key
 	}
 	if e == thorough {
-		for _, file := range m.namedFiles("", nil) {
-			if !slices.Contains(secretFiles, file) && m.isSecretFile(file) {
-				secretFiles = append(secretFiles, file)
-			}
-		}
+		secretFiles = append(secretFiles, slices.DeleteFunc(m.callFiles(), func(file string) bool { return slices.Contains(secretFiles, file) })...)
 	}
 	// A value that a fixture shares with a real source must count as the real one's.
 	var fixtures []string
@@ -71,6 +67,18 @@ func (m *Masker) load(e effort) {
 		m.readFile(file)
 	}
 	m.index = newIndex(m.values)
+}
+
+// callFiles gives the secret files that the call names, and the .env of a folder elsewhere that it works in.
+func (m *Masker) callFiles() (found []string) {
+	for _, path := range append(m.namedFiles("", nil), m.call.Cwd) {
+		if m.isSecretFile(path) {
+			found = append(found, path)
+		} else if filepath.IsAbs(path) && !places.Within(path, m.project) {
+			found = append(found, filepath.Join(path, ".env"))
+		}
+	}
+	return found
 }
 
 func (m *Masker) readEnvironment() {
@@ -126,6 +134,12 @@ func (m *Masker) isSecretFile(file string) bool {
 	name := filepath.Base(file)
 	if words.Has(neverSecret, filepath.Ext(name)) || strings.HasSuffix(name, "_history") {
 		return false
+	}
+	// What the folders above the project are called does not matter.
+	if inside, ok := strings.CutPrefix(file, m.project+string(filepath.Separator)); ok && m.project != m.settings.Home {
+		file = string(filepath.Separator) + inside
+	} else if secrets.File(name, m.settings.Home) != "" {
+		return true
 	}
 	return words.Fits(mixedFiles, name) || host.SecretFile(file, m.machine()) != ""
 }
@@ -201,8 +215,10 @@ func expand(base, glob string) []string {
 		}
 		glob += "/*"
 	}
-	if up, ok := strings.CutPrefix(glob, "../"); ok {
-		return expand(filepath.Dir(base), up)
+	literal, glob := doublestar.SplitPattern(glob)
+	base = filepath.Join(base, literal)
+	if _, err := os.Stat(base); err != nil {
+		return nil
 	}
 	found, _ := doublestar.Glob(os.DirFS(base), glob, doublestar.WithFilesOnly(), doublestar.WithNoFollow()) // what cannot be listed adds no file
 	for i, inside := range found {

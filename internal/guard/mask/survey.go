@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,7 +39,7 @@ const (
 	surveyLife = 30 * time.Second
 	// mostFolders bounds the walk, which takes the shallow ones first.
 	mostFolders = 1000
-	mostEntries = 5000 // of one folder
+	mostEntries = 5000 // of one folder below the top
 
 	skippedFolders = ".git .hg .svn node_modules vendor site-packages .venv venv __pycache__ .tox .cache .next .nuxt .gradle .terraform " +
 		"target dist Pods .yarn .pnpm-store .mypy_cache .pytest_cache coverage"
@@ -122,13 +123,18 @@ func (m *Masker) list(dir string) (entries []string) {
 		return nil
 	}
 	defer folder.Close()
-	all, _ := folder.ReadDir(mostEntries) // what was read still counts
+	most := mostEntries
+	if dir == m.project {
+		most = -1
+	}
+	all, _ := folder.ReadDir(most) // what was read still counts
 	for _, entry := range all {
 		switch name := entry.Name(); {
 		case entry.IsDir():
 			if !words.Has(skippedFolders, name) {
 				entries = append(entries, name+"/")
 			}
+		case entry.Type()&^fs.ModeSymlink != 0: // to open a pipe would wake its writer
 		case m.isSecretFile(filepath.Join(dir, name)):
 			entries = append(entries, name)
 		}

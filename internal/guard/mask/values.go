@@ -54,7 +54,8 @@ const (
 		"issuer audience scope scopes domain provider method mode policy timeout lifetime ref"
 	// secretKeys say, before "key", that it is no key into a table.
 	secretKeys = "api secret private access signing encryption master license auth app client service admin account deploy jwt"
-	hintWords  = "*secret* *token* *passw* *apikey* key keys pass pwd pw pin auth authorization salt pepper cred* cookie webhook dsn private"
+	tableKeys  = "gpg cache idempotency partition sort primary foreign lookup object row"
+	hintWords  = "*secret* *token* *passw* *apikey* key keys pass pwd pw pin auth authorization salt pepper cred* cookie webhook dsn private jwt hmac bearer"
 )
 
 // secrecyOf judges a name by its words.
@@ -74,13 +75,13 @@ func secrecyOf(parts []string) secrecy {
 	case words.Has(aboutWords, last):
 		return open
 	case last == "key" && len(parts) > 1:
-		if words.Has(secretKeys, parts[len(parts)-2]) {
+		if qualifier := parts[len(parts)-2]; words.Has(secretKeys, qualifier) {
 			return sure
-		} else if !secrets.Name(name) {
+		} else if words.Has(tableKeys, qualifier) {
 			return open
 		}
 		return hinted
-	case secrets.Name(name), words.Has("pass pw passcode", last):
+	case secrets.Name(name), words.Has("pass pw passcode mnemonic", last):
 		return sure
 	case has(hintWords):
 		return hinted
@@ -91,7 +92,10 @@ func secrecyOf(parts []string) secrecy {
 // mayBeSecret spares most names the full test.
 func mayBeSecret(name string) bool {
 	lower := strings.ToLower(name)
-	for _, part := range [...]string{"key", "token", "secret", "pass", "pw", "pat", "pin", "auth", "salt", "pepper", "cred", "cookie", "webhook", "dsn", "private"} {
+	for _, part := range [...]string{
+		"key", "token", "secret", "pass", "pw", "pat", "pin", "auth", "salt", "pepper", "cred", "cookie", "webhook", "dsn", "private",
+		"jwt", "hmac", "bearer", "mnemonic",
+	} {
 		if strings.Contains(lower, part) {
 			return true
 		}
@@ -284,18 +288,14 @@ func (s source) strengthOf(text string) strength {
 	if len(text) >= 20 || len(text) >= 10 && secrets.Random(text) {
 		return strong
 	}
-	digits := len(text) - len(strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, text))
-	word := len(words.Split(text)) == 1 && len(words.Split(text)[0]) == len(text) && digits == 0
+	parts := words.Split(text)
+	number := strings.Trim(text, "0123456789") == ""
+	word := len(parts) == 1 && len(parts[0]) == len(text) && !strings.ContainsAny(text, "0123456789")
 	// A password that is also the user's, the database's or the project's name stands everywhere.
-	reused := strings.EqualFold(text, s.projectName) || slices.ContainsFunc(s.pairs, func(p pair) bool {
+	reused := strings.EqualFold(text, s.projectName) || slices.ContainsFunc(s.pairs[:min(len(s.pairs), 1000)], func(p pair) bool {
 		return p.text == text && !mayBeSecret(p.name)
 	})
-	if len(text) < 6 || (word || digits == len(text)) && len(text) < 8 || reused {
+	if len(text) < 6 || (word || number) && len(text) < 8 || reused {
 		return weak
 	}
 	return plain

@@ -1,11 +1,8 @@
 package mask
 
 import (
-	"encoding/base64"
-	"math"
 	"strings"
 
-	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -14,106 +11,12 @@ import (
 type needle struct {
 	value  *value
 	text   string
-	anchor int // where the anchor starts in text
-	// For base64: the characters before and after text that hold some bits of the value.
-	encoded       bool
-	before, after int
-}
+	anchor int    // where the anchor starts in text
+	lead   string // the anchor itself
 
-const anchorSize = 3
-
-// index finds many values in one pass over a text.
-type index struct {
-	sieve   *secrets.Sieve // marks an anchor with its bucket
-	buckets [][]needle
-	added   int
-	loose   []needle // with too few letters in a row; each takes a pass of its own
-}
-
-func newIndex(values []value) (x index) {
-	if len(values) == 0 {
-		return x
-	}
-	x.sieve, x.buckets = new(secrets.Sieve), make([][]needle, min(8*len(values), math.MaxUint8))
-	for i := range values {
-		v := &values[i]
-		x.add(needle{value: v, text: v.text})
-		if v.strength == weak || v.strength == keyLine || len(v.text) < 6 {
-			continue
-		}
-		// Base64 has three forms of a value, by the count of bytes before it.
-		for lead := range 3 {
-			code := base64.RawStdEncoding.EncodeToString([]byte("  "[:lead] + v.text))
-			from, to := (lead*8+5)/6, (lead+len(v.text))*8/6
-			x.add(needle{value: v, text: code[from:to], encoded: true, before: min(lead, 1), after: len(code) - to})
-		}
-	}
-	return x
-}
-
-// add gives a needle two anchors, since a line end or a colour code may split one.
-func (x *index) add(n needle) {
-	anchors, run := 0, 0
-	for i := 0; i < len(n.text) && anchors < 2; i++ {
-		if run++; !isAlnum(n.text[i]) {
-			run = 0
-		}
-		if run == anchorSize {
-			n.anchor, anchors, run = i+1-anchorSize, anchors+1, 0
-			bucket := x.sieve.Mark(n.text[n.anchor:])
-			if *bucket == 0 {
-				*bucket, x.added = uint8(x.added%len(x.buckets)+1), x.added+1
-			}
-			x.buckets[*bucket-1] = append(x.buckets[*bucket-1], n)
-		}
-	}
-	if anchors == 0 {
-		x.loose = append(x.loose, n)
-	}
-}
-
-func (x *index) search(text string) (hits []hit) {
-	if x.sieve == nil {
-		return nil
-	}
-	try := func(n *needle, at int) {
-		if h, ok := n.around(text, at); ok && (len(hits) == 0 || hits[len(hits)-1] != h) {
-			hits = append(hits, h)
-		}
-	}
-	for at, bucket := x.sieve.Next(text, 0); bucket != 0; at, bucket = x.sieve.Next(text, at+1) {
-		for i := range x.buckets[bucket-1] {
-			if n := &x.buckets[bucket-1][i]; text[at] == n.text[n.anchor] && text[at+1] == n.text[n.anchor+1] {
-				try(n, at)
-			}
-		}
-	}
-	for _, n := range x.loose {
-		for _, lead := range n.leads() {
-			for at := 0; ; at++ {
-				skipped := strings.Index(text[at:], lead)
-				if skipped < 0 {
-					break
-				}
-				at += skipped
-				try(&n, at)
-			}
-		}
-	}
-	return hits
-}
-
-// leads anchors a loose needle at its first letters or, with none, at each way to spell its start.
-func (n *needle) leads() []string {
-	n.anchor = strings.IndexFunc(n.text, func(r rune) bool { return r < 128 && isAlnum(byte(r)) })
-	if n.anchor < 0 {
-		n.anchor = 0
-		return []string{n.text[:1], "%", `\`}
-	}
-	if end := n.anchor + 2; end <= len(n.text) && isAlnum(n.text[end-1]) {
-		return []string{n.text[n.anchor:end]}
-	}
-	return []string{n.text[n.anchor : n.anchor+1]}
+	encoded bool // text is base64
+	// The characters before and after text may hold some bits of the value too.
+	sharesFirst, sharesLast bool
 }
 
 // around finds the needle's value around a place that holds its anchor.
@@ -166,10 +69,10 @@ func (n *needle) widened(text string, start, end int) hit {
 	isCode := func(at int) bool {
 		return at >= 0 && at < len(text) && (isAlnum(text[at]) || strings.IndexByte("+/-_", text[at]) >= 0)
 	}
-	if n.before > 0 && isCode(start-1) {
+	if n.sharesFirst && isCode(start-1) {
 		start--
 	}
-	if n.after > 0 && isCode(end) {
+	if n.sharesLast && isCode(end) {
 		end++
 		for padding := 0; padding < 2 && strings.HasPrefix(text[end:], "="); padding++ {
 			end++
