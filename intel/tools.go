@@ -7,6 +7,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/code"
 	"github.com/belay-hooks/belay/intel/internal/patch"
+	"github.com/belay-hooks/belay/intel/internal/powershell"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/programs"
 	"github.com/belay-hooks/belay/intel/internal/shell"
@@ -28,7 +29,7 @@ func followTool(p *proc.Proc, tool event.Tool) {
 	case event.Shell:
 		shell.Call(p, value.Clean(tool.Command))
 	case event.PowerShell:
-		p.Does(effect.Unknown, effect.Unsupported, "PowerShell is not analysed")
+		powershell.Call(p, value.Clean(tool.Command))
 	case event.Code:
 		followCode(p, tool.Language, content)
 	case event.Read:

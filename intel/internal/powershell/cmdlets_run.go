@@ -1,0 +1,176 @@
+package powershell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/cmdexe"
+	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
+	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/words"
+)
+
+// runCmdlets start code or programs.
+var runCmdlets = []cmdlet{
+	{names: "invoke-expression", params: "command#", run: invokeExpression},
+	{
+		names: "invoke-command", run: invokeCommand,
+		params: "computername|cn# scriptblock|command# filepath|pspath session hostname vmname containerid argumentlist|args credential " +
+			"nonewscope? asjob? inputobject",
+	},
+	{names: "start-job start-threadjob", params: "scriptblock|command# filepath name argumentlist|args inputobject", run: invokeCommand},
+	{names: "measure-command", params: "expression# inputobject", run: measureCommand},
+	{
+		names: "start-process", run: startProcess,
+		params: "filepath|pspath|path# argumentlist|args# workingdirectory credential|runas nonewwindow|nnw? passthru? verb windowstyle wait? " +
+			"redirectstandarderror|rse redirectstandardinput|rsi redirectstandardoutput|rso environment" + whatIf,
+	},
+	{names: "invoke-item", params: pathParams + whatIf, run: invokeItem},
+}
+
+// systemCmdlets are those whose arguments need binding. The others are rows among the programs.
+var systemCmdlets = []cmdlet{
+	{names: "get-process", params: "name|processname# id|pid includeusername?", run: getProcess},
+	{names: "stop-process", params: "id# name|processname inputobject passthru? force?" + whatIf, run: stopProcess},
+	{names: "get-ciminstance get-wmiobject", params: "classname# filter query namespace computername property", run: getManaged},
+	{names: "remove-ciminstance remove-wmiobject invoke-cimmethod invoke-wmimethod", params: "inputobject# methodname|name" + whatIf, run: changeManaged},
+	{names: "set-executionpolicy", params: "executionpolicy# scope# force?" + whatIf, run: setExecutionPolicy},
+}
+
+func invokeExpression(c *call) objects {
+	c.evaluate(c.lines(c.subject("command")))
+	return nil
+}
+
+// invokeCommand also follows jobs, whose output is taken to be received.
+func invokeCommand(c *call) objects {
+	blocks, machine := c.named["scriptblock"], c.text(slices.Concat(c.named["computername"], c.named["hostname"], c.named["vmname"]))
+	if c.named["computername"].is(block) {
+		blocks, machine = c.named["computername"], ""
+	}
+	if c.has("session") || c.has("containerid") {
+		machine = "the remote session"
+	}
+	if c.has("filepath") {
+		blocks = c.compile(c.lines(c.read(c.targets())), "")
+	} else if len(blocks) > 0 && blocks[0].kind != block {
+		c.p.Opaque(c.text(blocks))
+	}
+	before, outer := c.st, c.p
+	if machine != "" && machine != "." && !places.IsLoopback(web.Host(machine)) {
+		c.p = outer.Elsewhere(outer.Show(machine))
+		c.p.Windows, c.st.dir, c.st.env = true, c.p.Dir, nil
+	}
+	c.note(func(f *frame) { f.spawns = f.spawns || c.name != "invoke-command" })
+	c.within(&frame{kind: scriptFrame}, func() {
+		c.invokeAny(blocks, invocation{args: positional(c.named["argumentlist"]), input: c.input, piped: c.piped})
+	})
+	if c.p != outer || c.name != "invoke-command" {
+		c.p, c.st.dir, c.st.env = outer, before.dir, before.env
+	}
+	return nil
+}
+
+func measureCommand(c *call) objects {
+	c.capture(func() { c.invokeAny(c.named["expression"], invocation{dotted: true}) })
+	return unknown()
+}
+
+// startProcess joins the arguments with spaces and adds no quotes, as PowerShell does.
+func startProcess(c *call) objects {
+	c.note(func(f *frame) { f.spawns, f.pauses = true, f.pauses || c.on("wait") })
+	dir := c.st.dir
+	if c.has("workingdirectory") {
+		c.st.dir = c.p.Either(c.texts(c.items(c.paths(c.named["workingdirectory"], false)))...)
+	}
+	arguments := c.joinTexts(c.nativeTexts(append(c.named["argumentlist"], c.rest...)), " ")
+	out := c.startCommandLine(cmdexe.Quote(c.expandHome(c.arg("filepath"))) + " " + arguments)
+	c.st.dir = dir
+	c.overwrite(c.paths(c.named["redirectstandarderror"], false), value.Unknown)
+	if c.has("redirectstandardoutput") {
+		c.overwrite(c.paths(c.named["redirectstandardoutput"], false), c.lines(out))
+	} else if c.on("nonewwindow") {
+		c.p.Display(c.lines(out))
+	}
+	if c.on("passthru") {
+		return objects{{kind: process}}
+	}
+	return nil
+}
+
+func invokeItem(c *call) objects {
+	for _, target := range c.targets() {
+		c.startCommandLine(cmdexe.Quote(target))
+	}
+	return nil
+}
+
+func getProcess(c *call) (v objects) {
+	if c.has("id") || c.piped {
+		return objects{{kind: process, inList: true}}
+	}
+	for _, name := range c.texts(c.named["name"]) {
+		v = append(v, object{kind: process, text: value.Wild(strings.ToLower(name)), inList: true})
+	}
+	if v == nil {
+		return objects{{kind: process, text: value.Star, inList: true}}
+	}
+	return v
+}
+
+func stopProcess(c *call) objects {
+	v := slices.Concat(c.input, c.named["id"], c.named["inputobject"])
+	for _, o := range v {
+		if name, named := o.field("name"); named {
+			v = append(v, object{kind: process, text: c.text(name)})
+		}
+	}
+	for _, name := range c.texts(c.named["name"]) {
+		v = append(v, object{kind: process, text: value.Wild(name)})
+	}
+	if id := c.named["id"]; id.is(plain) && value.Known(id[0].text) { // "kill node" fails, but it is meant by name
+		v = append(v, object{kind: process, text: id[0].text})
+	}
+	c.endProcesses(v)
+	return nil
+}
+
+// endProcesses is restated as the taskkill that does the same.
+func (in *interpreter) endProcesses(v objects) {
+	for _, o := range v {
+		if o.kind == process && o.text != "" {
+			in.native([]string{"taskkill", "/im", o.text}, nil)
+		}
+	}
+}
+
+func getManaged(c *call) objects {
+	query := strings.ToLower(c.arg("classname") + " " + c.arg("query") + " " + c.arg("filter"))
+	if !words.Has(query, "win32_process") {
+		return objects{{kind: managed, text: c.arg("classname"), inList: true}}
+	}
+	return objects{{kind: process, text: cmdexe.QueriedProcesses(query), inList: true}}
+}
+
+func changeManaged(c *call) objects {
+	v, method := c.subject("inputobject"), strings.ToLower(c.arg("methodname"))
+	switch {
+	case strings.HasPrefix(c.name, "invoke"):
+		c.method(v, method, nil)
+	case len(v) > 0 && v[0].kind == process:
+		c.endProcesses(v)
+	default:
+		c.p.Does(effect.System, effect.Setup, "remove something of the machine's through WMI")
+	}
+	return unknown()
+}
+
+func setExecutionPolicy(c *call) objects {
+	policy, where := strings.ToLower(c.arg("executionpolicy")), strings.ToLower(c.arg("scope"))
+	if where != "process" && (where != "currentuser" || !words.Has("remotesigned allsigned restricted", policy)) {
+		c.p.Does(effect.System, effect.Setup, "change which scripts the machine runs")
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package powershell
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/intel/internal/value"
+)
+
+// listing says which entries of a folder are wanted. The patterns are as written.
+type listing struct {
+	filters, includes, excludes []string
+	recurse, files, folders     bool
+	names                       bool // only their names are put out
+	leaf                        string
+}
+
+// items gives what Get-Item does.
+func (in *interpreter) items(paths []string) (v objects) {
+	for _, word := range paths {
+		if drive, _ := in.drive(word); drive != "" || !value.Known(path.Base(word)) && value.OnlyWildcards(path.Base(word)) {
+			v = append(v, in.list([]string{word}, listing{})...)
+			continue
+		}
+		o := object{kind: file}
+		var places []string
+		in.each(nil, func(p *proc.Proc, _ []string) {
+			if places = append(places, absolute(p, word)); p.IsDir(word) {
+				o.kind = folder
+			}
+		})
+		o.text = in.p.Either(places...)
+		v = append(v, o)
+	}
+	return v
+}
+
+func absolute(p *proc.Proc, word string) string {
+	abs := p.Abs(word)
+	if value.Known(abs) {
+		return p.Clean(abs)
+	}
+	return abs
+}
+
+// list gives what Get-ChildItem does. The disk is not walked: one object stands for all that is found in a folder.
+func (in *interpreter) list(paths []string, l listing) (v objects) {
+	for _, word := range paths {
+		switch drive, rest := in.drive(word); drive {
+		case "":
+			in.each(nil, func(p *proc.Proc, _ []string) { v = append(v, l.in(p, absolute(p, word))) })
+		case "env":
+			v = append(v, in.environment(cmp.Or(rest, value.Star))...)
+		default:
+			v = append(v, object{kind: file, text: drive + ":/" + rest, inList: true})
+		}
+	}
+	return v
+}
+
+func (l listing) in(p *proc.Proc, root string) object {
+	dir, name := path.Split(root)
+	switch {
+	case !value.Known(name) && value.OnlyWildcards(name):
+		root, l.leaf = dir, value.Literal(name)
+	case value.Known(root) && !p.IsDir(root) && (p.Exists(root) || strings.Contains(name, ".")):
+		return object{kind: file, text: root}
+	}
+	wanted := slices.DeleteFunc(slices.Concat([]string{l.leaf}, l.filters, l.includes), func(pattern string) bool {
+		return pattern == "" || pattern == "*"
+	})
+	if !value.Known(root) {
+		if l.recurse {
+			root += "/" + value.Star + value.Star
+		}
+		return object{kind: file, text: root + "/" + value.Wild(append(wanted, "*")[0]), inList: true}
+	}
+	root = p.Clean(root)
+	found := &value.Found{Root: root, Shown: root, Pattern: cmp.Or(strings.Join(wanted, " or "), "*")}
+	if l.names {
+		found.Shown = ""
+	}
+	if found.Pattern == "*" && l.excludes != nil {
+		found.Pattern = someFiles
+	}
+	found.Match = func(file string, dir bool) bool { return l.matches(proc.Below(root, file), dir) }
+	return object{kind: file, text: p.New(value.Hole{Found: found}), inList: true}
+}
+
+// matches tells an entry by its path below the folder that is listed.
+func (l listing) matches(entry string, dir bool) bool {
+	name := strings.ToLower(path.Base(entry))
+	fits := func(pattern string) bool {
+		return pattern == "*.*" || value.Match(value.Wild(strings.ToLower(pattern)), name)
+	}
+	admits := func(patterns []string) bool { return len(patterns) == 0 || slices.ContainsFunc(patterns, fits) }
+	switch {
+	case entry == "", !l.recurse && strings.Contains(entry, "/"), dir && l.files, !dir && l.folders:
+		return false
+	case slices.ContainsFunc(l.excludes, func(pattern string) bool { return value.Known(pattern) && fits(pattern) }):
+		return false
+	}
+	return (l.leaf == "" || fits(l.leaf)) && admits(l.filters) && admits(l.includes)
+}
