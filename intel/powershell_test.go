@@ -66,7 +66,8 @@ func TestPowerShellAndCmdDeleteExactly(t *testing.T) {
 		// Folders.
 		{`cd gone; ri a`, "./a, ./gone/a"},
 		{`cd gone; if ($?) { ri a }`, "./gone/a"},
-		{`cd gone || exit; ri a`, "./gone/a"},
+		{`cd gone || $(exit); ri a`, "./gone/a"},
+		{`cd gone || exit; ri a`, "./a, ./gone/a"}, // after ||, exit is the name of a command that is not found
 		{`if (Test-Path gone) { cd gone; ri a }`, "./gone/a"},
 		{`pushd src; popd; ri a`, "./a"},
 		{`cd src; [IO.File]::Delete('a')`, "./a"},
@@ -110,7 +111,9 @@ var shapes = map[string]func(n int) string{
 	"calls":      func(n int) string { return "function f($a) { $b = $a }\n" + numbered(n, "f #\n") },
 	"appends":    func(n int) string { return "$l = @()\n" + numbered(n, "$l += 'a#'\n") },
 	"fields":     func(n int) string { return "$h = @{}\n" + numbered(n, "$h.a# = 1\n") },
-	"doubling":   func(n int) string { return "$s = 'a'; $l = 1, 2\n" + strings.Repeat("$s += $s; $l += $l; $h = @{ a = $h; b = $h }\n", n) + "$h\n" },
+	"doubling": func(n int) string {
+		return "$s = 'a'; $l = 1, 2\n" + strings.Repeat("$s += $s; $l += $l; $h = @{ a = $h; b = $h }\n", n) + "$h\n"
+	},
 	"sums":       func(n int) string { return "1" + strings.Repeat(" + 1", n) + "\n" },
 	"pipes":      func(n int) string { return "gci" + strings.Repeat(" | ? { $_.Name -like 'a*' }", n) + "\n" },
 	"brackets":   func(n int) string { return strings.Repeat("(", n) + "1" + strings.Repeat(")", n) + "\n" },
@@ -120,7 +123,9 @@ var shapes = map[string]func(n int) string{
 	"text":       func(n int) string { return "@'\n" + strings.Repeat("some words on a line\n", n) + "'@ > a.txt\n" },
 	"cmd chain":  func(n int) string { return "cmd /c '" + numbered(n, "set A#=%B#%& ") + "'\n" },
 	"cmd blocks": func(n int) string { return "cmd /c '" + strings.Repeat("(", n) + strings.Repeat(")", n) + "'\n" },
-	"cmd labels": func(n int) string { return "'" + numbered(n, "if exist a goto l#\n") + numbered(n, ":l#\n") + "' > a.bat; .\\a.bat\n" },
+	"cmd labels": func(n int) string {
+		return "'" + numbered(n, "if exist a goto l#\n") + numbered(n, ":l#\n") + "' > a.bat; .\\a.bat\n"
+	},
 }
 
 func numbered(n int, line string) string {

@@ -14,7 +14,7 @@ const (
 		" pushd=push-location pwd=get-location rd=remove-item ren=rename-item ri=remove-item rni=rename-item rnp=rename-itemproperty" +
 		" rp=remove-itemproperty rv=remove-variable rvpa=resolve-path sajb=start-job sal=set-alias saps=start-process" +
 		" select=select-object set=set-variable si=set-item sl=set-location sls=select-string sp=set-itemproperty spps=stop-process" +
-		" sv=set-variable type=get-content where=where-object "
+		" sv=set-variable type=get-content where=where-object rcjb=receive-job scb=set-clipboard wjb=wait-job "
 
 	// windowsAliases are left out on other systems, or in PowerShell 7, where programs have these names.
 	windowsAliases = " ac=add-content cat=get-content compare=compare-object cp=copy-item cpp=copy-itemproperty curl=invoke-webrequest" +

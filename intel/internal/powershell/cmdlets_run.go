@@ -20,7 +20,8 @@ var runCmdlets = []cmdlet{
 		params: "computername|cn# scriptblock|command# filepath|pspath session hostname vmname containerid argumentlist|args credential " +
 			"nonewscope? asjob? inputobject",
 	},
-	{names: "start-job start-threadjob", params: "scriptblock|command# filepath name argumentlist|args inputobject", run: invokeCommand},
+	{names: "start-job", params: "scriptblock|command# filepath name argumentlist|args inputobject", run: invokeCommand},
+	{names: "start-threadjob", params: "scriptblock# filepath name argumentlist inputobject", run: invokeCommand},
 	{names: "measure-command", params: "expression# inputobject", run: measureCommand},
 	{
 		names: "start-process", run: startProcess,

@@ -38,6 +38,9 @@ func (in *interpreter) invoke(c *code, call invocation, own *scope) {
 	}
 	c.active++
 	fromPipeline := in.bindParams(c.Params, call)
+	if asksWhatIf(call.args) && hasAttribute(c.Attributes, "cmdletbinding", "supportsshouldprocess") {
+		in.set("whatifpreference", truthValue(surely(true))) // only such a function passes -WhatIf on to its cmdlets
+	}
 	run := func(body []syntax.Node) { in.within(&frame{kind: callFrame}, func() { in.statements(body) }) }
 	run(c.Begin)
 	if !call.piped {
@@ -68,7 +71,7 @@ func (in *interpreter) bindParams(declared []syntax.Param, call invocation) (fro
 	}
 	params := make([]param, len(declared))
 	for i, d := range declared {
-		params[i] = param{names: []string{strings.ToLower(d.Name)}, isSwitch: hasAttribute(d, "switch switchparameter", "")}
+		params[i] = param{names: []string{strings.ToLower(d.Name)}, isSwitch: hasAttribute(d.Attributes, "switch switchparameter", "")}
 		params[i].positional = !params[i].isSwitch
 		for _, a := range d.Attributes {
 			if shortType(a.Name) == "alias" {
@@ -87,30 +90,26 @@ func (in *interpreter) bindParams(declared []syntax.Param, call invocation) (fro
 		switch {
 		case bound:
 			given.fields = append(given.fields, field{d.Name, v})
-		case hasAttribute(d, "parameter", "valuefromremainingarguments"):
+		case hasAttribute(d.Attributes, "parameter", "valuefromremainingarguments"):
 			v = b.rest
-		case hasAttribute(d, "parameter", "mandatory") && d.Default == nil:
+		case hasAttribute(d.Attributes, "parameter", "mandatory") && d.Default == nil:
 			v = unknown()
 		default:
 			v = in.value(d.Default)
 		}
-		if hasAttribute(d, "parameter", "valuefrompipeline*") {
+		if hasAttribute(d.Attributes, "parameter", "valuefrompipeline*") {
 			fromPipeline = d.Name
 		}
 		in.set(d.Name, v)
 	}
 	in.set("args", b.rest.asList())
 	in.set("psboundparameters", objects{given})
-	// Only an advanced function passes -WhatIf on to its cmdlets.
-	if asksWhatIf(call.args) && strings.Contains(strings.ToLower(in.source.text), "supportsshouldprocess") && in.charge(len(in.source.text)) {
-		in.set("whatifpreference", truthValue(surely(true)))
-	}
 	return fromPipeline
 }
 
-// hasAttribute reports whether a parameter has one of types, with an argument that fits named if that is given.
-func hasAttribute(d syntax.Param, types, named string) bool {
-	return slices.ContainsFunc(d.Attributes, func(t *syntax.Type) bool {
+// hasAttribute reports whether attributes hold one of types, with an argument that fits named if that is given.
+func hasAttribute(attributes []*syntax.Type, types, named string) bool {
+	return slices.ContainsFunc(attributes, func(t *syntax.Type) bool {
 		return words.Has(types, shortType(t.Name)) && (named == "" || slices.ContainsFunc(t.Args, func(n syntax.Node) bool {
 			arg, ok := n.(*syntax.Parameter)
 			if !ok || !words.Fits(named, strings.ToLower(arg.Name)) {

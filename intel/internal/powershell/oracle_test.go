@@ -22,15 +22,15 @@ import (
 // installed is where "make oracle-powershell" puts the real PowerShell.
 const installed = "../../../.cache/powershell"
 
-var generatedCount = flag.Int("generated", 500, "how many generated scripts to compare with PowerShell's parser")
+var generatedCount = flag.Int("generated", 0, "consult the real PowerShell, with this many generated scripts")
 
 // consult runs one of the scripts in testdata on input, and decodes each line that it prints.
 func consult[T any](t *testing.T, script string, input []string) (answers []T) {
 	t.Helper()
-	pwsh := filepath.Join(installed, "bin", "pwsh")
-	if _, err := os.Stat(pwsh); err != nil || testing.Short() {
+	if *generatedCount == 0 {
 		t.Skip("needs PowerShell: make oracle-powershell")
 	}
+	pwsh := filepath.Join(installed, "bin", "pwsh")
 	home := t.TempDir()
 	data, _ := json.Marshal(input)
 	file := filepath.Join(home, "input.json")

@@ -20,9 +20,9 @@ func (p *parser) scriptBody() *Script {
 	for p.skipSeparators(); p.keyword() == "using"; p.skipSeparators() {
 		s.Begin = append(s.Begin, p.statement())
 	}
-	if p.afterAttributes("param") {
+	if attributes, found := p.afterAttributes("param"); found {
 		if p.at += len("param"); p.ahead(p.skipLines, "(") {
-			s.Params = p.params()
+			s.Attributes, s.Params = attributes, p.params()
 		} else {
 			p.at -= len("param")
 		}
@@ -49,19 +49,19 @@ func (p *parser) scriptBody() *Script {
 // afterAttributes moves past the attributes before one of keywords, and reports whether one follows.
 // Otherwise they belong to an expression and are read again. Since they may hold script blocks, that
 // could double the work at each level, so a second reading counts as deep nesting.
-func (p *parser) afterAttributes(keywords string) bool {
+func (p *parser) afterAttributes(keywords string) (attributes []*Type, found bool) {
 	const cost = MaxDepth / 3
 	start := p.at
 	p.depth += cost
 	for ; p.seesAttribute(); p.skipLines() {
-		p.typeName()
+		attributes = append(attributes, p.typeName())
 	}
 	p.depth -= cost
-	found := words.Has(keywords, p.keyword())
+	found = words.Has(keywords, p.keyword())
 	if !found {
 		p.at = start
 	}
-	return found
+	return attributes, found
 }
 
 func (p *parser) seesAttribute() bool {

@@ -12,7 +12,8 @@ type Node interface{ Pos() Span }
 // Script is a whole source, a { script block } or a function's body.
 type Script struct {
 	Span
-	Params []Param
+	Attributes []*Type // before param
+	Params     []Param
 	// Statements outside a named block are in Finish, with those of "end" and "clean".
 	Begin, Process, Finish []Node
 }

@@ -49,7 +49,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	for _, opening := range []string{"(", "{", "@{a=", "$(", "!", "[a]", "$a=", "$a.b(", "$a[", "1 ? ", "if (1) {", "return ", "a {"} {
+	for _, opening := range []string{"(", "{", "@{a=", "$(", "!", "[a]", "$a=", "$a.b(", "$a[", "1 ? ", "if (1) {", "return (", "a {"} {
 		if _, err := Parse(strings.Repeat(opening, 100_000)); !errors.Is(err, ErrTooDeep) {
 			t.Errorf("%s: got %v", opening, err)
 		}
