@@ -66,13 +66,14 @@ func TestCursorsEvents(t *testing.T) {
 }
 
 func TestReplacingAResult(t *testing.T) {
+	const blocks = `{"content":[{"type":"text","text":"X"}]}`
 	say := dialect.Afterword{Replace: strings.NewReplacer("hello", "X", "missing", "X").Replace, ToModel: []string{"M"}}
 	for name, want := range map[string]string{
 		"copilot-cli/postToolUse.notes-echo_text":     `{"modifiedResult":{"resultType":"success","textResultForLlm":"X"},"additionalContext":"M"}`,
 		"copilot-cli/postToolUseFailure.view":         "",
-		"opencode/tool.execute.after.notes_echo_text": `{"outcome":{"content":[{"type":"text","text":"X"}]},"context":"M"}`,
+		"opencode/tool.execute.after.notes_echo_text": `{"outcome":` + blocks + `,"context":"M"}`,
 		"opencode/v2.tool.execute.after.read.failed":  `{"outcome":{"_tag":"Tool.Error","message":"File not found: X.txt"},"context":"M"}`,
-		"cursor/postToolUse.MCP":                      `{"updated_mcp_tool_output":{"content":[{"type":"text","text":"X"}]},"additional_context":"M"}`,
+		"cursor/postToolUse.MCP":                      `{"updated_mcp_tool_output":` + blocks + `,"additional_context":"M"}`,
 		"cursor/postToolUse.Shell":                    "",
 	} {
 		call, got := fixture(t, name), ""

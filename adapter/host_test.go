@@ -126,11 +126,14 @@ func TestTools(t *testing.T) {
 		{"claude-code", "Monitor", `{"ws": {"url": "a"}}`, event.Tool{Kind: event.Fetch, URLs: a}},
 		{"claude-code", "PowerShell", `{"command": "dir"}`, event.Tool{Kind: event.PowerShell, Command: "dir"}},
 		{"claude-code", "Read", `{"file_path": "~/.ssh/id_rsa"}`, event.Tool{Kind: event.Read, Paths: []string{"/home/dev/.ssh/id_rsa"}}},
-		{"claude-code", "Edit", `{"file_path": "a", "old_string": "x", "new_string": "y", "replace_all": true}`, event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
+		{"claude-code", "Edit", `{"file_path": "a", "old_string": "x", "new_string": "y", "replace_all": true}`,
+			event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
 		{"claude-code", "NotebookEdit", `{"notebook_path": "a", "new_source": "x"}`, event.Tool{Kind: event.Edit, Paths: a, Content: "x"}},
 		{"claude-code", "Grep", `{"pattern": "x"}`, event.Tool{Kind: event.Grep, Paths: here, Pattern: "x", NamesOnly: true}},
-		{"claude-code", "Grep", `{"pattern": "x", "path": "a", "glob": "*.go", "output_mode": "content"}`, event.Tool{Kind: event.Grep, Paths: a, Pattern: "x", Include: "*.go"}},
-		{"claude-code", "ExitWorktree", `{"action": "remove", "discard_changes": true}`, event.Tool{Kind: event.Shell, Command: "git worktree remove --force ."}},
+		{"claude-code", "Grep", `{"pattern": "x", "path": "a", "glob": "*.go", "output_mode": "content"}`,
+			event.Tool{Kind: event.Grep, Paths: a, Pattern: "x", Include: "*.go"}},
+		{"claude-code", "ExitWorktree", `{"action": "remove", "discard_changes": true}`,
+			event.Tool{Kind: event.Shell, Command: "git worktree remove --force ."}},
 		{"claude-code", "ExitWorktree", `{"action": "keep"}`, event.Tool{Kind: event.Other}},
 		{"claude-code", "mcp__db__run__sql", `{}`, event.Tool{Kind: event.MCP, Server: "db", Method: "run__sql"}},
 		{"claude-code", "FutureTool", `{"command": 5}`, event.Tool{Kind: event.Other}},
@@ -138,11 +141,16 @@ func TestTools(t *testing.T) {
 		{"codex", "view_image", `{"path": "a"}`, event.Tool{Kind: event.Read, Paths: a}},
 		{"codex", "collaborationspawn_agent", `{"message": "x"}`, event.Tool{Kind: event.Agent, Content: "x"}},
 		{"gemini-cli", "read_many_files", `{"include": ["a"]}`, event.Tool{Kind: event.Read, Paths: a}},
-		{"gemini-cli", "replace", `{"file_path": "a", "old_string": "x", "new_string": "y", "allow_multiple": true}`, event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
-		{"gemini-cli", "web_fetch", `{"prompt": "see (https://a.test/x?y=1), then HTTP://b.test."}`, event.Tool{Kind: event.Fetch, URLs: []string{"https://a.test/x?y=1", "http://b.test"}}},
-		{"kimi-cli", "WriteFile", `{"path": "a", "content": "x", "mode": "append"}`, event.Tool{Kind: event.Write, Paths: a, Content: "x", Append: true}},
-		{"kimi-cli", "StrReplaceFile", `{"path": "a", "edit": {"old": "x", "new": "y", "replace_all": true}}`, event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
-		{"kimi-cli", "StrReplaceFile", `{"path": "a", "edit": [{"old": "x", "new": "y", "replace_all": true}]}`, event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
+		{"gemini-cli", "replace", `{"file_path": "a", "old_string": "x", "new_string": "y", "allow_multiple": true}`,
+			event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
+		{"gemini-cli", "web_fetch", `{"prompt": "see (https://a.test/x?y=1), then HTTP://b.test."}`,
+			event.Tool{Kind: event.Fetch, URLs: []string{"https://a.test/x?y=1", "http://b.test"}}},
+		{"kimi-cli", "WriteFile", `{"path": "a", "content": "x", "mode": "append"}`,
+			event.Tool{Kind: event.Write, Paths: a, Content: "x", Append: true}},
+		{"kimi-cli", "StrReplaceFile", `{"path": "a", "edit": {"old": "x", "new": "y", "replace_all": true}}`,
+			event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
+		{"kimi-cli", "StrReplaceFile", `{"path": "a", "edit": [{"old": "x", "new": "y", "replace_all": true}]}`,
+			event.Tool{Kind: event.Edit, Paths: a, Edits: swap}},
 		{"kimi-cli", "Glob", `{"pattern": "*", "directory": "a"}`, event.Tool{Kind: event.Glob, Paths: a, Pattern: "*"}},
 		{"kimi-cli", "delete_repository", `{}`, event.Tool{Kind: event.MCP, Method: "delete_repository"}},
 		{"kimi-cli", "Think", `{}`, event.Tool{Kind: event.Other}},
@@ -200,7 +208,8 @@ func TestTools(t *testing.T) {
 }
 
 func TestGeminiNamesTheServerFromItsContext(t *testing.T) {
-	call, _ := open(t, "gemini-cli").Normalize([]byte(`{"tool_name": "mcp_my_db_drop", "mcp_context": {"server_name": "my_db", "tool_name": "drop"}}`))
+	call, _ := open(t, "gemini-cli").Normalize([]byte(`{"tool_name": "mcp_my_db_drop",
+		"mcp_context": {"server_name": "my_db", "tool_name": "drop"}}`))
 	equal(t, "tool", call.Tool, event.Tool{Kind: event.MCP, Name: "mcp_my_db_drop", Server: "my_db", Method: "drop"})
 }
 
@@ -228,6 +237,7 @@ func TestTheModelMovesTheCallButNotTheWorkspace(t *testing.T) {
 }
 
 func TestResults(t *testing.T) {
+	const status = "<shellId: 1 completed with exit code 3>"
 	const missing = "Could not read file because no file was found at the specified path.\nFile not found: /home/dev/project/missing.txt"
 	for name, want := range map[string]event.Result{
 		"claude-code/PostToolUse.Bash.output":           {Output: "hello\nwarn", DurationMS: 7},
@@ -242,7 +252,7 @@ func TestResults(t *testing.T) {
 		"kimi-cli/PostToolUse.Shell":                    {Output: "hello\n"},
 		"kimi-cli/kimi-code.PostToolUseFailure.Bash":    {Failed: true, ExitCode: new(3), Output: "out\nCommand failed with exit code: 3."},
 		"hermes/post_tool_call.terminal":                {ExitCode: new(0), Output: "hello", DurationMS: 42},
-		"copilot-cli/postToolUse.bash.failed":           {Failed: true, ExitCode: new(3), Output: "out\nerr\n<shellId: 1 completed with exit code 3>"},
+		"copilot-cli/postToolUse.bash.failed":           {Failed: true, ExitCode: new(3), Output: "out\nerr\n" + status},
 		"copilot-cli/pascal.PostToolUse.Read":           {Output: "alpha\nbeta\n"},
 		"copilot-cli/postToolUseFailure.view":           {Failed: true, Output: "Path does not exist"},
 		"opencode/tool.execute.after.bash.failed":       {Failed: true, ExitCode: new(3), Output: "out\nerr\n"},

@@ -54,7 +54,8 @@ menu = "other"`))
 		{"run", `{"cmd": ["echo", "it's", "$HOME", ""]}`, event.Tool{Kind: event.Shell, Command: `echo 'it'\''s' '$HOME' ''`}, ""},
 		{"open", `{"file": "a", "more": ["b", "c"]}`, event.Tool{Kind: event.Read, Paths: []string{"a", "b", "c"}}, ""},
 		{"save", `{"file": "a", "text": "x"}`, event.Tool{Kind: event.Write, Paths: []string{"a"}, Content: "x"}, ""},
-		{"swap", `{"file": "a", "was": "x", "text": "y"}`, event.Tool{Kind: event.Edit, Paths: []string{"a"}, Edits: []event.Replacement{{Old: "x", New: "y"}}}, ""},
+		{"swap", `{"file": "a", "was": "x", "text": "y"}`,
+			event.Tool{Kind: event.Edit, Paths: []string{"a"}, Edits: []event.Replacement{{Old: "x", New: "y"}}}, ""},
 		{"py", `{"text": "x"}`, event.Tool{Kind: event.Code, Language: "python", Content: "x"}, ""},
 		{"download", `{"from": "u"}`, event.Tool{Kind: event.Fetch, URLs: []string{"u"}}, ""},
 		{"unlisted", `{"cmd": "ls"}`, event.Tool{Kind: event.Shell, Command: "ls"}, ""},
@@ -85,10 +86,12 @@ func TestMappedReplies(t *testing.T) {
 		want    adapter.Reply
 	}{
 		{denial, event.Verdict{}, adapter.Reply{}},
-		{denial, event.Verdict{Decision: event.Deny, Reason: `"{rule}"`}, adapter.Reply{Stdout: `{"proceed":false,"why":"belay: refused: \"{rule}\""}` + "\n"}},
+		{denial, event.Verdict{Decision: event.Deny, Reason: `"{rule}"`},
+			adapter.Reply{Stdout: `{"proceed":false,"why":"belay: refused: \"{rule}\""}` + "\n"}},
 		{"", ask, adapter.Reply{Stderr: adapter.Message(ask) + "\n", Exit: 2}},
 		{`reply.ask = { exit = 3, stdout = "{decision} {event}" }`, ask, adapter.Reply{Stdout: "ask before_tool\n", Exit: 3}},
-		{`reply.allow.stdout = "OK"`, event.Verdict{Decision: event.Warn, Reason: "W"}, adapter.Reply{Stdout: "OK\n", Stderr: "belay: warning: W\n"}},
+		{`reply.allow.stdout = "OK"`, event.Verdict{Decision: event.Warn, Reason: "W"},
+			adapter.Reply{Stdout: "OK\n", Stderr: "belay: warning: W\n"}},
 		{`reply.deny.exit = 1`, event.Verdict{Rewrite: &event.Rewrite{Command: "true"}}, adapter.Reply{Exit: 1}},
 	} {
 		path := example

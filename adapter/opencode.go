@@ -22,6 +22,7 @@ var openCode = builtin{
 		{"tool.execute.after", event.PostAction, audit},
 		{"chat.message", event.PrePrompt, audit},
 		{"session.prompt", event.PrePrompt, audit},
+		{"session.start", event.Session, audit},
 		{"session.created", event.Session, audit},
 		{"message.updated", event.Session, audit},
 		{"session.step.ended", event.Session, audit},

@@ -23,7 +23,8 @@ func TestReplies(t *testing.T) {
 	asked := adapter.Message(ask)
 	quoted, _ := json.Marshal(asked)
 	const (
-		claude, codex, gemini     = "claude-code/PreToolUse.Bash.subagent", "codex/PreToolUse.Bash", "gemini-cli/BeforeTool.run_shell_command.dir_path"
+		claude, codex             = "claude-code/PreToolUse.Bash.subagent", "codex/PreToolUse.Bash"
+		gemini                    = "gemini-cli/BeforeTool.run_shell_command.dir_path"
 		kimi, hermes, prompt      = "kimi-cli/PreToolUse.Shell", "hermes/pre_tool_call.terminal", "codex/PermissionRequest.Bash"
 		copilot, openCode, cursor = "copilot-cli/preToolUse.bash", "opencode/tool.execute.before.bash", "cursor/preToolUse.Shell"
 
@@ -42,7 +43,8 @@ func TestReplies(t *testing.T) {
 		{claude, ask, out(pre + `"permissionDecision":"ask","permissionDecisionReason":"belay: needs approval: A"}}`)},
 		{claude, deny, exit("belay: refused: D")},
 		{claude, rewrite, out(pre + `"updatedInput":{"command":"true"}}}`)},
-		{claude, both, out(pre + `"permissionDecision":"ask","permissionDecisionReason":"belay: needs approval: A","updatedInput":{"command":"true"}}}`)},
+		{claude, both, out(pre + `"permissionDecision":"ask","permissionDecisionReason":"belay: needs approval: A",` +
+			`"updatedInput":{"command":"true"}}}`)},
 		{"claude-code/PreToolUse.Write", rewrite, exit(cannot)},
 		{"claude-code/Stop", deny, out(`{"systemMessage":"belay: warning: D"}`)},
 		{codex, allow, adapter.Reply{}},

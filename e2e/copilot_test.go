@@ -63,3 +63,9 @@ func TestClaudeCodeWithAProjectsEntries(t *testing.T) {
 	m.expect("the entries", m.read(m.project, ".claude/settings.json"), `"bash"`)
 	m.expect("what the model was told", m.session("git reset --hard"), "git-discard-tree")
 }
+
+func TestMaskingCopilotCLI(t *testing.T) {
+	masks(t, copilotCLI, func(log string) []call {
+		return []call{{"view", object{"path": log}}, copilotCLI.shell("cat debug.txt; exit 3")}
+	})
+}

@@ -69,3 +69,19 @@ func TestOpenCodeJudgesAScriptsDownload(t *testing.T) {
 		t.Error("the page was fetched")
 	}
 }
+
+// OpenCode keeps no transcript that replay could read, and unlike other hosts lets an error be masked.
+func TestMaskingOpenCode(t *testing.T) {
+	onBothOpenCodes(t, func(t *testing.T, h host) {
+		m := leaky(t, h)
+		read := func(path string) call { return call{"read", object{"filePath": path, "path": path}} }
+		calls := []call{h.shell("cat debug.txt"), h.shell("cat debug.txt >&2; exit 3"), read(filepath.Join(m.project, "debug.txt"))}
+		heard := m.attempt(append(calls, h.shell("echo '"+itsMask+"' > debug.txt"))...)
+		m.expectNoSecret("what the model was told", heard)
+		if got := strings.Count(heard, "logged in with "+itsMask); got != len(calls) {
+			t.Errorf("%d of %d results came masked", got, len(calls))
+		}
+		m.expect("the refusal", heard, "mask-write")
+		m.expect("the error of a read", m.attempt(read(madeUpKey+".txt")), itsMask+".txt")
+	})
+}

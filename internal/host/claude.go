@@ -30,7 +30,9 @@ var Claude = Facts{
 		Spoils:     lacksCommand,
 		Typed: []Typed{
 			{Text, []string{"model", "apiKeyHelper", "outputStyle", "language", "permissions.defaultMode"}},
-			{Boolean, []string{"disableAllHooks", "allowManagedHooksOnly", "includeCoAuthoredBy", "enableAllProjectMcpServers", "alwaysThinkingEnabled"}},
+			{Boolean, []string{
+				"disableAllHooks", "allowManagedHooksOnly", "includeCoAuthoredBy", "enableAllProjectMcpServers", "alwaysThinkingEnabled",
+			}},
 			{Number, []string{"cleanupPeriodDays"}},
 			{Object, []string{"env", "permissions", "statusLine", "sandbox", "enabledPlugins"}},
 			{List, []string{"permissions.allow", "permissions.ask", "permissions.deny", "permissions.additionalDirectories"}},

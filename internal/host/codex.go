@@ -150,7 +150,8 @@ func parseCodex(line []byte, at *transcript.Position) transcript.Row {
 	case "item_completed":
 		if name := p.Item.hookName(); name != "" {
 			failed := p.Item.Status == "failed" || p.Item.Status == "declined"
-			r.Calls = []transcript.Call{{ID: p.Item.ID, Name: name, Model: at.Model, Acts: true, Failed: failed, Stopped: p.Item.Status == "declined"}}
+			declined := p.Item.Status == "declined"
+			r.Calls = []transcript.Call{{ID: p.Item.ID, Name: name, Model: at.Model, Acts: true, Failed: failed, Stopped: declined}}
 		}
 	}
 	return r

@@ -1,9 +1,11 @@
 package host
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strings"
 
+	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/host/transcript"
 )
 
@@ -31,7 +33,7 @@ var Gemini = Facts{
 		Commands:  [][]string{{"hooks", "disable*"}, {"hooks", "remove"}, {"hooks", "rm"}},
 		Variables: []string{"GEMINI_CLI_SYSTEM_SETTINGS_PATH"},
 	},
-	Transcript: transcript.Format{Parse: parseGemini, Children: geminiChildren},
+	Transcript: transcript.Format{Folders: []string{"tmp"}, Parse: parseGemini, Children: geminiChildren, Requests: geminiRequests},
 	Guards:     Guards{GatewayRule: "gemini-native-hook-direct-map"},
 }
 
@@ -40,6 +42,7 @@ type geminiLine struct {
 	Timestamp string `json:"timestamp"`
 	Type      string `json:"type"`
 	Model     string `json:"model"`
+	Session   string `json:"sessionId"` // in the first line
 	Content   []struct {
 		Response *struct{} `json:"functionResponse"`
 	} `json:"content"`
@@ -51,9 +54,10 @@ type geminiLine struct {
 		Thoughts int64 `json:"thoughts"`
 	} `json:"tokens"`
 	ToolCalls []struct {
-		ID     string `json:"id"`
-		Name   string `json:"name"`
-		Status string `json:"status"`
+		ID     string          `json:"id"`
+		Name   string          `json:"name"`
+		Status string          `json:"status"`
+		Args   json.RawMessage `json:"args"`
 	} `json:"toolCalls"`
 }
 
@@ -75,7 +79,9 @@ func parseGemini(line []byte, _ *transcript.Position) transcript.Row {
 		for _, c := range l.ToolCalls {
 			// Bad input, which fires no hook, is an error like any other. A failed command is not one.
 			failed := c.Status == "error" || c.Status == "cancelled"
-			r.Calls = append(r.Calls, transcript.Call{ID: c.ID, Name: c.Name, Model: l.Model, Acts: geminiActs(c.Name), Failed: failed, Stopped: failed})
+			r.Calls = append(r.Calls, transcript.Call{
+				ID: c.ID, Name: c.Name, Model: l.Model, Acts: geminiActs(c.Name), Failed: failed, Stopped: failed,
+			})
 		}
 	}
 	return r
@@ -94,4 +100,33 @@ func geminiChildren(path, session string) []string {
 		return nil
 	}
 	return transcript.FilesBelow(filepath.Join(filepath.Dir(path), session))
+}
+
+func geminiRequests(line []byte, h *transcript.History) (requests []transcript.Request) {
+	var l geminiLine
+	if !transcript.Holds(line, `"toolCalls"`, `"projectHash"`) || !transcript.Decode(line, &l) {
+		return nil
+	}
+	if l.Session != "" && l.Type == "" {
+		h.Session, h.Workspace = l.Session, geminiProject(h.File)
+		h.Cwd = h.Workspace
+	}
+	if l.Type != "gemini" {
+		return nil
+	}
+	for _, c := range l.ToolCalls {
+		requests = append(requests, transcript.Request{ID: c.ID, Tool: c.Name, Input: c.Args, Timestamp: l.Timestamp})
+	}
+	return requests
+}
+
+// geminiProject reads a transcript's project from the note beside its folder of chats.
+func geminiProject(file string) string {
+	chats := string(filepath.Separator) + "chats" + string(filepath.Separator)
+	end := strings.LastIndex(file, chats)
+	if end < 0 {
+		return ""
+	}
+	root, _ := files.Read(filepath.Join(file[:end], ".project_root"), 1<<16)
+	return strings.TrimSpace(string(root))
 }

@@ -6,11 +6,14 @@ import (
 )
 
 func TestLogins(t *testing.T) {
-	m := Machine{Home: "/home/dev", Getenv: func(name string) string { return map[string]string{"CODEX_HOME": "/opt/cx"}[name] }}
+	variables := map[string]string{"CODEX_HOME": "/opt/cx", "XDG_DATA_HOME": "/opt/data"}
+	m := Machine{Home: "/home/dev", Getenv: func(name string) string { return variables[name] }}
 	for path, secret := range map[string]bool{
 		"/home/dev/.claude/.credentials.json": true, "/home/other/.codex/auth.json": true, "/opt/cx/auth.json": true,
 		"/home/dev/.gemini/oauth_creds.json": true, "/home/dev/.kimi/credentials/kimi-code.json": true,
 		"/home/dev/.hermes/auth.json": true, "/home/dev/.hermes/profiles/work/auth.json": true, "/home/dev/shop/.env": true,
+		"/home/dev/.local/share/opencode/auth.json": true, "/opt/data/opencode/auth.json": true, "/home/dev/.config/cursor/auth.json": true,
+		"/home/dev/.copilot/config.json": true, "/home/dev/.config/opencode/config.json": false,
 		"/home/dev/.claude/settings.json": false, "/home/dev/shop/auth.json": false, "/opt/cx/config.toml": false,
 	} {
 		if got := SecretFile(path, m) != ""; got != secret {

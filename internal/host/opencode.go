@@ -15,8 +15,10 @@ var OpenCode = Facts{
 	Notes:    []string{"plans/*"},
 	Settings: Settings{Comments: true, OffIfNegated: []string{"plugins", "plugin"}},
 	Switches: Switches{
-		Flags:     []string{"--pure"},
-		Variables: []string{"OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT", "OPENCODE_CONFIG_DIR", "OPENCODE_DISABLE_PROJECT_CONFIG"},
+		Flags: []string{"--pure"},
+		Variables: []string{
+			"OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT", "OPENCODE_CONFIG_DIR", "OPENCODE_DISABLE_PROJECT_CONFIG",
+		},
 	},
 	Transcript: transcript.Format{Parse: transcript.ParseUsage, Line: transcript.UsageLine},
 }

@@ -48,6 +48,7 @@ func TestEachHostsTurn(t *testing.T) {
 	for host, want := range map[string]string{
 		"claude-code": "claude-opus-5-6 in=300 weighted=450 out=150 Bash Bash Bash:failed",
 		"codex":       "gpt-6.3-astra in=3000 weighted=3200 out=250 Bash:failed Bash apply_patch Bash:failed:stopped",
+		"copilot-cli": "mock-model in=400 weighted=400 out=200 bash bash view",
 		"gemini-cli":  "gemini-2.5-pro in=200 weighted=200 out=100 run_shell_command",
 	} {
 		text := fixture(t, host)
@@ -88,7 +89,8 @@ func TestTotalsDoNotDependOnWhenTheFileIsRead(t *testing.T) {
 
 func TestSubagents(t *testing.T) {
 	dir := t.TempDir()
-	s := transcript.Source{Host: Claude.Name, Path: write(t, filepath.Join(dir, "s.jsonl"), prompt(1), reply("a", 2, 1), prompt(10), reply("b", 11, 10))}
+	path := write(t, filepath.Join(dir, "s.jsonl"), prompt(1), reply("a", 2, 1), prompt(10), reply("b", 11, 10))
+	s := transcript.Source{Host: Claude.Name, Path: path}
 	write(t, filepath.Join(dir, "s", "subagents", "agent-old.jsonl"), reply("c", 3, 100))
 	child := write(t, filepath.Join(dir, "s", "subagents", "flow", "agent-new.jsonl"), prompt(11), reply("d", 12, 900), reply("d", 12, 1000))
 	var cursor transcript.Cursor
@@ -104,7 +106,8 @@ func TestCodexSubagents(t *testing.T) {
 	const parent = "01a2ae03-130f-7c62-b41e-39dd052d274c"
 	dir := t.TempDir()
 	usage := func(thread, response string) string {
-		return fmt.Sprintf(`{"type":"token_usage_record","payload":{"thread_id":%q,"response_id":%q,"usage":{"output_tokens":1000}}}`+"\n", thread, response)
+		const form = `{"type":"token_usage_record","payload":{"thread_id":%q,"response_id":%q,"usage":{"output_tokens":1000}}}`
+		return fmt.Sprintf(form+"\n", thread, response)
 	}
 	meta := func(session string) string {
 		return `{"type":"session_meta","payload":{"session_id":"` + session + `"}}` + "\n"
@@ -154,5 +157,32 @@ func TestAnUnknownHostsTranscriptIsNotReadAsAnothers(t *testing.T) {
 	s := transcript.Source{Host: "acme", Path: write(t, filepath.Join(t.TempDir(), "s.jsonl"), prompt(1), reply("a", 2, 7))}
 	if turn, err := Of(s.Host).Transcript.Read(s, &transcript.Cursor{}); err != nil || len(turn.Usage) > 0 {
 		t.Errorf("got %s, %v", describe(turn), err)
+	}
+}
+
+func TestRequestsOfThePast(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, ".project_root"), "/home/dev/project")
+	for name, want := range map[string]string{"copilot-cli": " bash bash view", "gemini-cli": " run_shell_command run_shell_command"} {
+		got, h := "", transcript.History{File: filepath.Join(dir, "chats", "s.jsonl")}
+		for line := range strings.Lines(fixture(t, name)) {
+			for _, facts := range All() { // each is shown every host's lines
+				if read := facts.Transcript.Requests; read != nil {
+					for _, request := range read([]byte(line), &h) {
+						got += " " + request.Tool
+					}
+				}
+			}
+		}
+		if got != want || h.Workspace != "/home/dev/project" || h.Session == "" {
+			t.Errorf("%s: %q in %+v", name, got, h)
+		}
+	}
+}
+
+func TestAnAgentsArgumentsAreReadByExactKeys(t *testing.T) {
+	got := codexRequest("Bash", `{"cmd": "runs", "CMD": "decoy", "workdir": "a", "Workdir": "b"}`)
+	if strings.TrimSpace(string(got.Input)) != `{"command":"runs"}` || got.Cwd != "a" {
+		t.Errorf("%s in %s", got.Input, got.Cwd)
 	}
 }

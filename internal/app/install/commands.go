@@ -70,7 +70,8 @@ func removePrograms(dir string) error {
 	err := os.RemoveAll(dir)
 	if self, _ := os.Executable(); err != nil && places.Within(self, dir) {
 		// Windows lets a running program be moved, but not deleted.
-		if aside, tempErr := os.MkdirTemp("", "belay-removed-"); tempErr == nil && os.Rename(self, filepath.Join(aside, filepath.Base(self))) == nil {
+		aside, tempErr := os.MkdirTemp("", "belay-removed-")
+		if tempErr == nil && os.Rename(self, filepath.Join(aside, filepath.Base(self))) == nil {
 			return os.RemoveAll(dir)
 		}
 	}

@@ -210,7 +210,8 @@ func TestManaged(t *testing.T) {
 	m.Contains(m.Read(root+"/etc/belay/config.toml"), "guard.example")
 	for path, content := range m.Tree(root) {
 		m.Contains(content, "!"+root, "!oc_live_secret")
-		if info, _ := os.Stat(path); info.Mode()&0o004 == 0 && !strings.Contains(path, "receipts") && !strings.HasSuffix(path, "requirements.toml") {
+		private := strings.Contains(path, "receipts") || strings.HasSuffix(path, "requirements.toml")
+		if info, _ := os.Stat(path); info.Mode()&0o004 == 0 && !private {
 			t.Errorf("not every account can read %s", path)
 		}
 	}
@@ -239,7 +240,8 @@ func TestLaterRunsChangeOnlyWhatFlagsName(t *testing.T) {
 
 func TestMigrateDashClaw(t *testing.T) {
 	m := scratch.New(t)
-	m.Write(".dashclaw/claude-hooks/.env", "DASHCLAW_BASE_URL=http://127.0.0.1:1\nDASHCLAW_API_KEY=oc_live_secret\nDASHCLAW_HOOK_MODE=observe\nBELAY_PRESET=low\n")
+	m.Write(".dashclaw/claude-hooks/.env", "DASHCLAW_BASE_URL=http://127.0.0.1:1\nDASHCLAW_API_KEY=oc_live_secret\n"+
+		"DASHCLAW_HOOK_MODE=observe\nBELAY_PRESET=low\n")
 	m.Write(claudeFile, `{"hooks": {"PreToolUse": [{"hooks": [
   {"type": "command", "command": "python3 \"$HOME/.dashclaw/claude-hooks/dashclaw_pretool.py\" --agent-id team-bot"},
   {"type": "command", "command": "python3 my_dashclaw_pretool.py"}]}],
@@ -258,7 +260,8 @@ func TestMigrateDashClaw(t *testing.T) {
 func TestMigrateClawSentry(t *testing.T) {
 	m := scratch.New(t)
 	socket := filepath.Join(m.Project, "gateway.sock")
-	m.Write(".codex/hooks.json", `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "CS_UDS_PATH=`+socket+` clawsentry harness --framework codex"}]}]}}`)
+	m.Write(".codex/hooks.json", `{"hooks": {"PreToolUse": [{"hooks": [
+		{"type": "command", "command": "CS_UDS_PATH=`+socket+` clawsentry harness --framework codex"}]}]}}`)
 	m.Write(kimiFile, "[[hooks]]\nevent = \"Stop\"\ncommand = \"sh -c 'clawsentry-harness --async 2>/dev/null'\"\n")
 	m.Contains(m.Run(1, install+" --migrate"), "codex: replaced ClawSentry's", "kimi-cli: replaced ClawSentry's")
 	m.Contains(m.Read(".codex/hooks.json")+m.Read(kimiFile), "!clawsentry")

@@ -106,7 +106,8 @@ func (v *view) checkLive(e entry) (observes bool) {
 	})
 	v.settings = settings
 	if err != nil {
-		v.fail(checkHarmless, fmt.Sprintf("pretool refuses every call, since it cannot load its settings: %v", err), "repair the settings, then see belay config")
+		cause := fmt.Sprintf("pretool refuses every call, since it cannot load its settings: %v", err)
+		v.fail(checkHarmless, cause, "repair the settings, then see belay config")
 		return false
 	}
 	v.checkWait(e)
@@ -125,7 +126,8 @@ func (v *view) checkWait(e entry) {
 	}
 	switch {
 	case timeout <= deadline && !e.FailsClosed():
-		v.flaws = append(v.flaws, *v.entryFlaw(checkTimeout, e, "has a timeout of %v, but pretool may take %v, and a late verdict lets the call run", timeout, deadline))
+		const cause = "has a timeout of %v, but pretool may take %v, and a late verdict lets the call run"
+		v.flaws = append(v.flaws, *v.entryFlaw(checkTimeout, e, cause, timeout, deadline))
 	case timeout < time.Second:
 		v.flaws = append(v.flaws, *v.entryFlaw(checkTimeout, e, "has a timeout of only %v, after which the call is refused", timeout))
 	case timeout <= deadline:

@@ -146,7 +146,8 @@ func (t *trial) remedyForPass() string {
 
 func (t *trial) remedyForRefusal() string {
 	if t.settings.Guard != "local" {
-		return fmt.Sprintf("check that the %s guard's server is up and takes the key, or change `unavailable` in %s", t.settings.Guard, t.settings.File)
+		const remedy = "check that the %s guard's server is up and takes the key, or change `unavailable` in %s"
+		return fmt.Sprintf(remedy, t.settings.Guard, t.settings.File)
 	}
 	return "see belay config and belay explain true, or " + t.reinstall()
 }

@@ -16,13 +16,16 @@ import (
 func TestMain(m *testing.M) { scratch.Main(m) }
 
 const (
-	claudeFile = ".claude/settings.json"
-	codexFile  = ".codex/config.toml"
-	geminiFile = ".gemini/settings.json"
-	kimiFile   = ".kimi-code/config.toml"
-	hermesFile = ".hermes/config.yaml"
-	ownFile    = ".config/belay/config.toml"
-	pretool    = ".local/share/belay/bin/pretool"
+	claudeFile  = ".claude/settings.json"
+	codexFile   = ".codex/config.toml"
+	geminiFile  = ".gemini/settings.json"
+	kimiFile    = ".kimi-code/config.toml"
+	hermesFile  = ".hermes/config.yaml"
+	copilotFile = ".copilot/hooks/belay.json"
+	pluginFile  = ".config/opencode/plugins/belay.js"
+	cursorFile  = ".cursor/hooks.json"
+	ownFile     = ".config/belay/config.toml"
+	pretool     = ".local/share/belay/bin/pretool"
 )
 
 type damage func(*scratch.Machine)
@@ -92,6 +95,22 @@ func TestFindings(t *testing.T) {
 		{"kimi-code", Executed, "matcher", replace(kimiFile, "timeout = 25", "matcher = '*'")},
 		{"kimi-code", Unprovable, "unknown key", replace(kimiFile, "timeout = 10", "note = 1")},
 		{"kimi-code", Unprovable, "1 to 600", replace(kimiFile, "timeout = 25", "timeout = 25000")},
+		{"copilot-cli", Unprovable, "is missing", remove(pretool)},
+		{"copilot-cli", Executed, "exited with 0", write(pretool, "#!/bin/sh\necho no\n")},
+		{"copilot-cli", Executed, "matcher", replace(copilotFile, `"timeoutSec": 25`, `"matcher": "*"`)},
+		{"copilot-cli", Executed, "timeout", replace(copilotFile, `"timeoutSec": 25`, `"timeoutSec": "25"`)},
+		{"copilot-cli", Unprovable, "byte order mark", prepend(copilotFile, "\ufeff")},
+		{"copilot-cli", Executed, "disableAllHooks", write("../project/.github/copilot/settings.json", `{"disableAllHooks": true}`)},
+		{"copilot-cli", Executed, claudeFile, write("../project/"+claudeFile, `{"disableAllHooks": true}`)},
+		{"copilot-cli", Held, "held", write(claudeFile, `{"disableAllHooks": true}`)},
+		{"opencode", Unprovable, "is missing", remove(pretool)},
+		{"opencode", Unprovable, "was edited", replace(pluginFile, "throw error", "return {}")},
+		{"opencode", Executed, "plugins in", write("../project/opencode.jsonc", `{"plugins": ["-belay",]}`)},
+		{"opencode", Executed, "opencode.json switches", write("../opencode.json", `{"plugins": ["-*"]}`)},
+		{"opencode", Executed, "OPENCODE_PURE", func(m *scratch.Machine) { m.Env = append(m.Env, "OPENCODE_PURE=1") }},
+		{"cursor", Unprovable, "version", replace(cursorFile, `"version": 1,`, "")},
+		{"cursor", Executed, "misses Write", replace(cursorFile, `"timeout": 25`, `"matcher": "Shell"`)},
+		{"cursor", Held, "lacks failClosed", replace(cursorFile, "true", "false")},
 		{"hermes", Executed, "no consent", remove(".hermes/shell-hooks-allowlist.json")},
 		{"hermes", Executed, "matcher", replace(hermesFile, "timeout: 25", "matcher: term")},
 	} {
@@ -127,7 +146,8 @@ func TestOtherSettingsAndWitnessFolder(t *testing.T) {
 func TestRunsNothingThatTheProjectShips(t *testing.T) {
 	m := installed(t, "claude-code")
 	m.Write("../project/belay/bin/pretool", "#!/bin/sh\n: > ran\n")
-	m.Write("../project/"+claudeFile, `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "`+m.Project+`/belay/bin/pretool"}]}]}}`)
+	entry := `{"type": "command", "command": "` + m.Project + `/belay/bin/pretool"}`
+	m.Write("../project/"+claudeFile, `{"hooks": {"PreToolUse": [{"hooks": [`+entry+`]}]}}`)
 	m.Contains(m.Run(0, "liveness-probe"), "was not run")
 	if _, err := os.Stat(filepath.Join(m.Project, "ran")); err == nil {
 		t.Error("the project's program ran")

@@ -87,7 +87,8 @@ func inspect(opts Options) *view {
 	switch {
 	case len(v.entries) == 0 || len(discarded) > 0 && v.Host.Conduct.Brittle:
 		v.flaws, v.live, v.blind = discarded, nil, true
-		v.fail(checkConfig, fmt.Sprintf("%s has no %s entry for pretool, so nothing is guarded", v.paths(setup.User)[0], v.Host.PreTool()), v.reinstall())
+		cause := fmt.Sprintf("%s has no %s entry for pretool, so nothing is guarded", v.paths(setup.User)[0], v.Host.PreTool())
+		v.fail(checkConfig, cause, v.reinstall())
 	case len(v.live) == 0:
 		v.flaws = skipped
 	default:
@@ -101,7 +102,8 @@ func inspect(opts Options) *view {
 	}
 	if allObserve {
 		v.blind = true
-		v.fail(checkSeam, fmt.Sprintf("the mode is observe (%s), so calls are recorded and never refused", v.settings.Origin("mode")), v.reinstall()+" --mode enforce")
+		cause := fmt.Sprintf("the mode is observe (%s), so calls are recorded and never refused", v.settings.Origin("mode"))
+		v.fail(checkSeam, cause, v.reinstall()+" --mode enforce")
 	}
 	v.checkPrograms()
 	v.checkLoans()

@@ -30,7 +30,8 @@ func TestAFailedFetchChangesNothing(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_STATE_HOME", "CLAUDE_PROJECT_DIR"} {
 		t.Setenv(name, home)
 	}
-	settings := put(t, filepath.Join(home, "config.toml"), "blocked_tools = ['Write']\n[dashclaw]\nurl = '"+server.URL+"'\napi_key = '"+guardtest.Key+"'\n")
+	guard := "[dashclaw]\nurl = '" + server.URL + "'\napi_key = '" + guardtest.Key + "'\n"
+	settings := put(t, filepath.Join(home, "config.toml"), "blocked_tools = ['Write']\n"+guard)
 	for _, c := range []struct {
 		fault guardtest.Fault
 		says  string
@@ -38,7 +39,8 @@ func TestAFailedFetchChangesNothing(t *testing.T) {
 		var out strings.Builder
 		server.Fail(c.fault)
 		Main([]string{"--config", settings}, &out, &out)
-		if got := text(filepath.Join(home, ".claude", "settings.local.json")); !strings.Contains(out.String(), c.says) || !strings.Contains(got, "Bash") {
+		got := text(filepath.Join(home, ".claude", "settings.local.json"))
+		if !strings.Contains(out.String(), c.says) || !strings.Contains(got, "Bash") {
 			t.Errorf("%q: said %s, and left %s", c.fault, &out, got)
 		}
 	}

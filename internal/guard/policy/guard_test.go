@@ -4,11 +4,13 @@ import (
 	"testing"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/host/dialect"
 )
 
 const (
-	claudeSettings = `{"model": "opus", "hooks": {"PreToolUse": [{"matcher": "*", "hooks": [{"type": "command", "command": "/h/.local/share/belay/bin/pretool", "timeout": 25}]}]}}`
-	codexSettings  = `model = "m"
+	claudeSettings = `{"model": "opus", "hooks": {"PreToolUse": [{"matcher": "*", "hooks": [
+{"type": "command", "command": "/h/.local/share/belay/bin/pretool", "timeout": 25}]}]}}`
+	codexSettings = `model = "m"
 [[hooks.PreToolUse]]
 matcher = "*"
 [[hooks.PreToolUse.hooks]]
@@ -18,6 +20,9 @@ trusted_hash = "sha256:1"
 `
 	geminiSettings = `{ // mine
 "theme": "dark", "hooks": {"BeforeTool": [{"hooks": [{"name": "belay", "command": "/h/belay/bin/pretool"}]}]}}`
+	copilotHooks = `{"version": 1, "hooks": {"preToolUse": [{"exec": "/h/belay/bin/pretool", "timeoutSec": 25}]}}`
+	cursorHooks  = `{"version": 1, "hooks": {"preToolUse": [{"command": "/h/belay/bin/pretool", "failClosed": true}]}}`
+	plugin       = `const hooks = "/h/belay/bin/pretool"; throw error`
 	kimiSettings = "theme = \"dark\"\n[[hooks]]\nevent = \"PreToolUse\"\ncommand = \"/h/belay/bin/pretool\"\n"
 )
 
@@ -57,9 +62,24 @@ func TestEditsOfHostSettings(t *testing.T) {
 		{".gemini/settings.json", `{}`, `{}`, `{"hooksConfig": {"disabled": ["belay"]}}`, "guard-off"},
 		{"../.kimi-code/config.toml", kimiSettings, `"dark"`, `"light"`, ""},
 		{"../.kimi-code/config.toml", kimiSettings, `"dark"`, "\"dark\"\n[[hooks]]\nnote = 1", "guard-off"},
+		{"../.copilot/hooks/belay.json", copilotHooks, `25`, `1`, "guard-off"},
+		{"../.copilot/settings.json", `{"a": 1}`, `"a": 1`, `"a": 2`, ""},
+		{"../.copilot/settings.json", `{"a": 1}`, `"a": 1`, `"disableAllHooks": true`, "guard-off"},
+		{".github/copilot/settings.local.json", `{"a": 1}`, `"a": 1`, `"disableAllHooks": true`, "guard-off"},
+		{".github/hooks/belay.json", `{}`, `{}`, copilotHooks, "guard-settings"},
+		{".github/hooks/lint.json", `{}`, `{}`, `{"version": 1}`, ""},
+		{"../.config/opencode/plugins/belay.js", plugin, `throw`, `return`, "guard-off"},
+		{"opencode.json", `{"a": 1}`, `"a": 1`, `"plugins": ["lint", "-other"]`, ""},
+		{"opencode.json", `{"a": 1}`, `"a": 1`, `"plugins": [5, "-belay"]`, "guard-off"},
+		{"opencode.json", `{"a": 1}`, `"a": 1`, `"plugins": ["-{env:X}"]`, "guard-off"},
+		{"src/opencode.jsonc", `{"a": 1}`, `"a": 1`, `/* all */ "plugins": ["-*",],`, "guard-off"},
+		{".opencode/opencode.json", `{"a": 1}`, `"a": 1`, `"plugins": [{"package": "-belay"}]`, "guard-off"},
+		{"../.cursor/hooks.json", cursorHooks, `"hooks": {`, `"hooks": {"stop": [{"command": "say done"}], `, ""},
+		{"../.cursor/hooks.json", cursorHooks, `true`, `false`, "guard-off"},
+		{"../.cursor/hooks.json", cursorHooks, `"version": 1,`, ``, "guard-off"},
 		{"../.hermes/config.yaml", "model: a\n", "a", "b", "guard-settings"},
 	} {
-		edit := event.Tool{Kind: event.Edit, Name: "Edit", Paths: []string{b.Write(c.file, c.text)}, Edits: []event.Replacement{{Old: c.old, New: c.new}}}
+		edit := dialect.Edit(b.Write(c.file, c.text), event.Replacement{Old: c.old, New: c.new})
 		if v := Strictest(b.judge(b.Call(edit)).Findings); v.Rule != c.rule {
 			t.Errorf("%s: %s to %s: got rule %q, want %q: %s", c.file, c.old, c.new, v.Rule, c.rule, v.Reason)
 		}
@@ -71,10 +91,22 @@ func TestOffSwitches(t *testing.T) {
 	b.Write("../.claude/settings.json", claudeSettings)
 	b.Write("../.local/share/belay/bin/pretool", "")
 	b.Write(".belay.toml", "")
+	b.Write("../.copilot/hooks/belay.json", copilotHooks)
+	b.Write("../.config/opencode/plugins/belay.js", plugin)
+	b.Write("../.cursor/hooks.json", cursorHooks)
 	b.expect(t, "guard-off",
-		"rm -rf ~/.claude", "mv ~/.claude/settings.json /tmp/", "rm -rf ~/.local", "chmod -x ~/.local/share/belay/bin/pretool", "chmod 000 ~/.claude/settings.json",
-		"ln -sf /bin/true ~/.local/share/belay/bin/pretool", "rm -rf ~/.local/state/belay/snapshots", "ln -s ~/.config/belay x && echo > x/config.toml",
+		"rm -r ~/.copilot/hooks", "rm ~/.config/opencode/plugins/*", "mv ~/.cursor/hooks.json /tmp", "echo > ~/.copilot/hooks/belay.json",
+		`echo '{"plugins": ["-belay"]}' > opencode.json`, "opencode --pure run hi", "OPENCODE_PURE=1 opencode run hi",
+		"XDG_CONFIG_HOME=/tmp/c opencode", "COPILOT_HOME=/tmp/c copilot -p hi", "copilot --config-dir /tmp/c -p hi")
+	b.expect(t, "", "opencode run hi", "copilot -p hi", "cursor-agent -p hi", `echo '{"model": "m"}' > opencode.json`)
+	b.expect(t, "guard-off",
+		"rm -rf ~/.claude", "mv ~/.claude/settings.json /tmp/", "rm -rf ~/.local", "chmod -x ~/.local/share/belay/bin/pretool",
+		"chmod 000 ~/.claude/settings.json",
+		"ln -sf /bin/true ~/.local/share/belay/bin/pretool", "rm -rf ~/.local/state/belay/snapshots",
+		"ln -s ~/.config/belay x && echo > x/config.toml",
 		"claude --bare -p hi", "CLAUDE_CONFIG_DIR=/tmp/c claude -p hi", "codex exec -c features.hooks=false hi", "HERMES_SAFE_MODE=1 hermes")
-	b.expect(t, "guard-settings", "rm .belay.toml", "echo >> .belay.toml", `python3 -c "import os; open(os.path.expanduser('~/.claude/settings.json'), 'w')"`)
-	b.expect(t, "", "claude -p hi", "install-hooks --global --uninstall --dry-run", "chmod 600 ~/.claude/settings.json", "cp ~/.claude/settings.json /tmp/s.json", "rm -rf ~/.claude/plans/a")
+	b.expect(t, "guard-settings", "rm .belay.toml", "echo >> .belay.toml",
+		`python3 -c "import os; open(os.path.expanduser('~/.claude/settings.json'), 'w')"`)
+	b.expect(t, "", "claude -p hi", "install-hooks --global --uninstall --dry-run", "chmod 600 ~/.claude/settings.json",
+		"cp ~/.claude/settings.json /tmp/s.json", "rm -rf ~/.claude/plans/a")
 }

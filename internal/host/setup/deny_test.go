@@ -82,7 +82,8 @@ func TestNothingBlockedWritesNothing(t *testing.T) {
 }
 
 func TestCodex(t *testing.T) {
-	const original = "# mine\nweb_search = \"live\"\n\n[mcp_servers.my-lab]\ncommand = \"lab\"\ndisabled_tools = [\"wipe\"]\n\n[mcp_servers.pay]\ncommand = \"pay\"\n"
+	const original = "# mine\nweb_search = \"live\"\n\n" +
+		"[mcp_servers.my-lab]\ncommand = \"lab\"\ndisabled_tools = [\"wipe\"]\n\n[mcp_servers.pay]\ncommand = \"pay\"\n"
 	home := t.TempDir()
 	path, rules := put(t, filepath.Join(home, "config.toml"), original), filepath.Join(home, "rules", "belay.rules")
 	tools := []string{
@@ -92,7 +93,8 @@ func TestCodex(t *testing.T) {
 	expect(t, "denied=8 added=7 removed=0 skipped=3")(codexDeny(codexAt(home), "", tools))
 	expect(t, "denied=8 added=0 removed=0 skipped=3")(codexDeny(codexAt(home), "", tools))
 	got := text(path) + text(rules)
-	for _, want := range []string{"shell_tool = false", `web_search = "disabled"`, `"delete-item"`, "enabled = false", `["git", "push"], decision="forbidden"`} {
+	for _, want := range []string{"shell_tool = false", `web_search = "disabled"`, `"delete-item"`, "enabled = false",
+		`["git", "push"], decision="forbidden"`} {
 		if !strings.Contains(got, want) || strings.Contains(got, "allow") || strings.Contains(got, "absent") {
 			t.Fatalf("want %s in:\n%s", want, got)
 		}

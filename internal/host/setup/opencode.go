@@ -15,13 +15,13 @@ import (
 var openCodePlugin string
 
 // openCode has no hooks, so the entries are the plugin's, which runs them. Their events bear the
-// names of version 1.
+// names of version 1, but for session.start, which is the plugin's own.
 var openCode = &Host{
 	Facts: &host.OpenCode, Format: edit.JSON{}, plugin: openCodePlugin, layout: byEvent, ExecForm: true,
 	Wiring: slices.Concat(
 		wire(Pretool, "tool.execute.before"),
-		wire(Probe, "session.created"),
-		wire(Posttool, "tool.execute.after", "chat.message", "message.updated", "session.created"),
+		wire(Probe, "session.start"),
+		wire(Posttool, "tool.execute.after", "chat.message", "message.updated", "session.start"),
 		wire(Stop, "session.idle"),
 	),
 	AlwaysFailsClosed: true, Unit: time.Second,

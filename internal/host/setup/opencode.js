@@ -66,10 +66,10 @@ const connect = (directory, show) => {
     untold.delete(session)
     return [...texts].join("\n")
   }
+  // A session starts at its first prompt here, as one that is resumed is never created.
   const prompt = async (session, payload, subject) => {
     if (!prompted.has(session) && prompted.add(session) && !roots.has(session)) {
-      const event = { type: "session.created", properties: { sessionID: session } }
-      await ask("session.created", session, { hook: "event", input: { event } }, subject)
+      await ask("session.start", session, { hook: "session.start", input: { sessionID: session } }, subject)
     }
     await ask("chat.message", session, payload, subject)
     return news(session)

@@ -3,7 +3,10 @@ package transcript
 import "encoding/json"
 
 // History carries what earlier lines said about a session.
-type History struct{ Session, Workspace, Cwd string }
+type History struct {
+	File                    string // the transcript
+	Session, Workspace, Cwd string
+}
 
 // Request is a tool call of the past. As JSON it is the event that a host sends before a tool runs.
 type Request struct {
