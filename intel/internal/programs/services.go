@@ -1,12 +1,10 @@
 package programs
 
-// removals is the grammar that the clients of hosted services share: some nouns, then the verb.
-var removals = form{later: steps{
-	{
-		"delete", "delete-*", "*-delete", "*:delete", "destroy", "destroy-*", "*:destroy", "purge", "purge-*", "*:purge", "remove",
-		"remove-*", "*:remove", "rm", "clear", "revoke", "drop", "wipe",
-	},
-}}
+// removals are the verbs that the clients of hosted services share. They come after some nouns.
+var removals = list{
+	"delete", "delete-*", "*-delete", "*:delete", "destroy", "destroy-*", "*:destroy", "purge", "purge-*", "*:purge", "remove",
+	"remove-*", "*:remove", "rm", "clear", "revoke", "drop", "wipe",
+}
 
 // onlyLooks is how they read, or change nothing but their own settings.
 var onlyLooks = forms{
@@ -25,7 +23,7 @@ var serviceTools = []tool{
 		},
 		harmless: onlyLooks,
 		verbs: []verb{{
-			when: forms{removals},
+			when: forms{{later: steps{removals}}},
 			does: removesResource, detail: "delete a pipeline, a job or its secrets",
 			hit: "circleci context delete prod", miss: "circleci context list",
 		}},
@@ -45,7 +43,11 @@ var serviceTools = []tool{
 		},
 		harmless: onlyLooks,
 		verbs: []verb{{
-			when: forms{removals, {words: steps{{"rrdelete", "rrpurge", "reset"}}}, {words: steps{{"gateway"}, {"reset"}}}},
+			when: forms{
+				{later: steps{removals}},
+				{words: steps{{"rrdelete", "rrpurge", "reset"}}},
+				{words: steps{{"gateway"}, {"reset"}}},
+			},
 			does: removesResource, detail: "delete a route, a zone or a service that takes traffic",
 			hit: "fastly service delete", miss: "fastly service list",
 		}},
@@ -57,7 +59,10 @@ var serviceTools = []tool{
 		},
 		harmless: onlyLooks,
 		verbs: []verb{{
-			when: forms{removals, {words: steps{{"clean"}, {"eventdata", "all"}}}},
+			when: forms{
+				{later: steps{removals}},
+				{words: steps{{"clean"}, {"eventdata", "all"}}},
+			},
 			does: removesResource, detail: "delete monitors, dashboards or their data",
 			hit: "newrelic entity delete", miss: "newrelic entity search",
 		}},
@@ -68,7 +73,10 @@ var serviceTools = []tool{
 		},
 		harmless: onlyLooks,
 		verbs: []verb{{
-			when: forms{removals, {words: steps{{"delete_indices", "delete_snapshots"}}}},
+			when: forms{
+				{later: steps{removals}},
+				{words: steps{{"delete_indices", "delete_snapshots"}}},
+			},
 			does: dropsData, detail: "delete or empty a search index",
 			hit: "algolia indices clear products", miss: "algolia indices list",
 		}},
@@ -79,7 +87,7 @@ var serviceTools = []tool{
 		},
 		harmless: onlyLooks,
 		verbs: []verb{{
-			when: forms{removals},
+			when: forms{{later: steps{removals}}},
 			does: removesResource, detail: "delete feature flags",
 			hit: "ldcli flags delete", miss: "ldcli flags list",
 		}},
@@ -93,7 +101,7 @@ var serviceTools = []tool{
 		},
 		harmless: onlyLooks,
 		verbs: []verb{{
-			when: forms{removals},
+			when: forms{{later: steps{removals}}},
 			does: removesResource, detail: "delete something from a hosted account",
 			hit: "shopify theme delete", miss: "shopify theme list",
 		}},

@@ -6,7 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"compress/gzip"
+	"compress/flate"
 	"encoding/binary"
 	"io"
 	"strconv"
@@ -38,11 +38,30 @@ func Names(file string) ([]string, bool) {
 		}
 		return zipNames(f, info.Size())
 	case "\x1f\x8b":
-		if stream, err = gzip.NewReader(buffered); err != nil {
-			return nil, false
-		}
+		skipGzipHeader(buffered)
+		stream = flate.NewReader(buffered)
 	}
 	return tarNames(io.LimitReader(stream, maxBytes))
+}
+
+// skipGzipHeader moves to the compressed data. If the header is cut short, reading that fails.
+func skipGzipHeader(r *bufio.Reader) {
+	const hasChecksum, hasExtra, hasName, hasComment = 2, 4, 8, 16
+	var fixed [10]byte
+	_, _ = io.ReadFull(r, fixed[:])
+	flags := fixed[3]
+	if flags&hasExtra != 0 {
+		_, _ = io.ReadFull(r, fixed[:2])
+		_, _ = r.Discard(int(binary.LittleEndian.Uint16(fixed[:])))
+	}
+	for _, field := range []byte{hasName, hasComment} {
+		if flags&field != 0 {
+			_, _ = r.ReadSlice(0)
+		}
+	}
+	if flags&hasChecksum != 0 {
+		_, _ = r.Discard(2)
+	}
 }
 
 func tarNames(r io.Reader) (names []string, whole bool) {
