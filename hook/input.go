@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 	"time"
 
@@ -52,10 +51,9 @@ func readEvent(in io.Reader, deadline time.Time, use func(native []byte, err err
 }
 
 func (b *inbox) fill(in io.Reader) error {
-	const first, growth = 2 << 10, 4
-	for data := make([]byte, 0, first); len(data) <= maxInput; {
+	for data := make([]byte, 0, 2<<10); len(data) <= maxInput; {
 		if len(data) == cap(data) {
-			data = slices.Grow(data, min(len(data)*growth, maxInput+1)-len(data))
+			data = append(make([]byte, 0, roomAfter(len(data))), data...)
 		}
 		n, err := in.Read(data[len(data):cap(data)])
 		data = data[:len(data)+n]
@@ -69,6 +67,15 @@ func (b *inbox) fill(in io.Reader) error {
 		}
 	}
 	return errTooLarge
+}
+
+// roomAfter gives the size of the next buffer. A large input gets all the room at once, since pages
+// that stay untouched cost nothing and each copy does.
+func roomAfter(size int) int {
+	if size < 2<<20 {
+		return 4 * size
+	}
+	return maxInput + 1
 }
 
 // look runs after each pause, for as long as the input stays open.

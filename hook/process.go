@@ -13,6 +13,7 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
+	_ "github.com/belay-hooks/belay/internal/base/early" // grows the stack
 	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/host/hold"
@@ -61,22 +62,8 @@ type options struct {
 
 // main runs the program as this process. It never returns.
 func (p program) main(host adapter.Adapter) {
-	growStack(0)
 	p.run(host, os.Args[1:], system{os.Stdin, os.Stdout, os.Stderr, os.Exit})
 	select {} // another goroutine has taken the event, and will exit
-}
-
-// growStack has the stack grown once, while it is nearly empty. Otherwise it is doubled and copied
-// several times on the way down to a verdict.
-//
-//go:noinline
-func growStack(touch int) byte {
-	if touch == 0 {
-		return 0
-	}
-	var room [48 << 10]byte
-	room[touch] = 1
-	return room[touch/2]
 }
 
 // run calls sys.exit once, whatever happens, though maybe later and from another goroutine.

@@ -6,13 +6,13 @@
 package permit
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,13 +87,17 @@ func (d Desk) File(r Request) (string, error) {
 		return "", errNoState
 	}
 	files.Sweep(d.dir, "*", 2*Lifetime)
-	code := make([]byte, codeLength)
-	_, _ = rand.Read(code) // never fails
-	for i, b := range code {
-		code[i] = codeLetters[int(b)%len(codeLetters)]
-	}
-	r.Version, r.Code = formatVersion, string(code)
+	r.Version, r.Code = formatVersion, newCode()
 	return r.Code, write(d.path(r.Code, "held"), r)
+}
+
+// newCode gives a name, not a secret: the agent is shown it. So the hooks need not link crypto/rand.
+func newCode() string {
+	code := make([]byte, codeLength)
+	for i := range code {
+		code[i] = codeLetters[rand.IntN(len(codeLetters))]
+	}
+	return string(code)
 }
 
 // Find gives the request that waits under a code.
@@ -156,7 +160,7 @@ func (d Desk) path(name, state string) string {
 
 // claim takes the request at path away from every other process.
 func claim(path string) (Request, bool) {
-	mine := path + "." + rand.Text()
+	mine := path + "." + newCode() + newCode()
 	if os.Rename(path, mine) != nil {
 		return Request{}, false
 	}
