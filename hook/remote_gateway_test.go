@@ -1,10 +1,13 @@
 package hook
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/dev/guardtest"
 )
 
@@ -88,6 +91,34 @@ func TestTrustComesOnlyFromTheSetting(t *testing.T) {
 		task, label := sent.Text("context.current_task"), sent.Text("context.caller_adapter")
 		if !strings.HasPrefix(task, "log in") || strings.Contains(task, "hunter2") || len(facts) != 2 || label != a.host.Label() {
 			t.Errorf("the context was %v", sent["context"])
+		}
+	}
+}
+
+func TestAGatewayHearsNoKnownSecretButEveryCommand(t *testing.T) {
+	t.Parallel()
+	const known = "plain" + "Words7x9Qw2" // a secret of no shape
+	for host, events := range map[string][2]string{
+		"claude-code": {"UserPromptSubmit", "Stop"},
+		"gemini-cli":  {"BeforeAgent", "AfterAgent"}, // whose prompts wait for a verdict
+	} {
+		gateway := guardtest.NewGateway(t, nil)
+		a := newGuardedAgent(t, host, "CS_UDS_PATH="+gateway.Socket)
+		if err := files.Write(filepath.Join(a.home, "project", ".env"), []byte("DB_PASSWORD="+known), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		a.fire(events[0], object{"prompt": "use " + known})
+		reply := object{"last_assistant_message": "use " + known, "prompt_response": "use " + known}
+		a.endTurn(t.Context(), a.host, a.native(events[1], reply))
+		a.deliverAll()
+		sent := gateway.Requests()
+		if text := string(fields.JSON(sent)); len(sent) != 2 || strings.Count(text, `"content":"use REDACTED"`) != 2 || strings.Contains(text, known) {
+			t.Errorf("%s: %s", host, text)
+		}
+		if host == "claude-code" {
+			if a.judge(bashCall("1", known)); gateway.Requests()[2].Text("event.payload.command") != known {
+				t.Error("a command that a secret file holds was hidden from the gateway")
+			}
 		}
 	}
 }

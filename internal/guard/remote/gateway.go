@@ -13,6 +13,8 @@ import (
 	"github.com/belay-hooks/belay/guardclient/ahp"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/base/wire"
+	"github.com/belay-hooks/belay/internal/guard/forward"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/spool"
 )
@@ -41,6 +43,18 @@ func newGateway(l *Link) *gateway {
 
 func (g *gateway) address() string { return cmp.Or(g.client.Socket, g.client.URL) }
 
+// withoutKnownSecrets takes the values that the project and the user hold out of a prompt or a
+// reply. A call that has yet to run keeps them: an agent could else hide a command from the guard
+// by writing it into a secret file.
+func (l *Link) withoutKnownSecrets(call event.Call) event.Call {
+	if _, hearsText := l.reporter.(*gateway); hearsText && call.Text != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), l.settings.Deadline())
+		defer cancel()
+		forward.Redactor(ctx, l.settings)(judge.Project(call), &call.Text)
+	}
+	return call
+}
+
 func (g *gateway) message(call event.Call, report *intel.Report) message {
 	call.Agent = cmp.Or(call.Agent, g.settings.AgentID)
 	return message{AHP: new(ahp.NewRequest(call, report, time.Now()))}
@@ -59,7 +73,7 @@ type gatewayHearing struct {
 
 // Decide implements [guardclient.Guard].
 func (g gatewayHearing) Decide(ctx context.Context, call event.Call, report *intel.Report) (event.Verdict, error) {
-	g.unsent, g.entry.Governed = g.message(call, report), true
+	g.unsent, g.entry.Governed = g.message(g.withoutKnownSecrets(call), report), true
 	e := g.unsent.AHP.Event
 	memory := g.refusalFiles(e)
 	g.earlier = recall(memory, call)

@@ -83,7 +83,7 @@ func (l *Link) path(names ...string) string {
 func (l *Link) Record(call event.Call) {
 	l.noteUsage(call)
 	if l.reporter != nil {
-		l.queue(l.reporter.audit(call)...)
+		l.queue(l.reporter.audit(l.withoutKnownSecrets(call))...)
 	}
 }
 

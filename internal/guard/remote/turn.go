@@ -41,8 +41,8 @@ func (l *Link) EndTurn(call event.Call) (Summary, error) {
 	l.settle(s, true)
 
 	const maxReply = 64 << 10
-	t := turn{Last: call}
-	t.Last.Text = wire.Excerpt(call.Text, maxReply)
+	t := turn{Last: l.withoutKnownSecrets(call)}
+	t.Last.Text = wire.Excerpt(t.Last.Text, maxReply)
 	t.Turn, err = host.Of(call.Host).Transcript.Read(l.source(call), &s.Cursor)
 	unseen := l.tally(s, &t)
 	s.total(call, t.Turn, len(unseen))
