@@ -23,8 +23,7 @@ import (
 
 const (
 	batchSize = 100
-	// maxAside is how many batches a collector may turn down before the rest stay in the journal,
-	// where the spool's bounds cannot drop them.
+	// maxAside is how many batches a collector may turn down before the rest stay in the journal.
 	maxAside = 100
 )
 
@@ -58,7 +57,7 @@ func New(s *config.Settings) (*Exporter, error) {
 	if dir == "" {
 		return nil, ErrOff
 	}
-	return &Exporter{settings: s, dir: dir, spool: spool.Spool{Dir: filepath.Join(dir, "spool")}}, nil
+	return &Exporter{settings: s, dir: dir, spool: spool.Spool{Dir: filepath.Join(dir, "spool"), Unbounded: true}}, nil
 }
 
 // load gives the start of the journal if the progress is missing or damaged: a repeat is better than a gap.
@@ -185,7 +184,7 @@ type Status struct {
 	URL      string `json:"url"`
 	Unread   int    `json:"entries_waiting"`  // in the journal
 	Batches  int    `json:"batches_waiting"`  // in the spool
-	Dropped  int    `json:"batches_dropped"`  // after a week in the spool
+	Dropped  int    `json:"batches_dropped"`  // that could not be read back
 	Rejected int64  `json:"records_rejected"` // by the collector
 	Problem  string `json:"problem,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	service "go.opentelemetry.io/proto/slim/otlp/collector/logs/v1"
 	logs "go.opentelemetry.io/proto/slim/otlp/logs/v1"
@@ -108,6 +109,19 @@ func TestAnOutageLongerThanASpool(t *testing.T) {
 		if r.Flush(t.Context()) == nil {
 			t.Fatal("no error")
 		}
+	}
+	r.whole()
+}
+
+func TestAnOutageOfWeeks(t *testing.T) {
+	r := newRig(t)
+	r.write(3)
+	p := r.load()
+	_, err := r.pull(t.Context(), &p)
+	_, rest, _ := strings.Cut(p.Staged[0], "-")
+	monthOld := fmt.Sprintf("%019d-%s", time.Now().AddDate(0, -1, 0).UnixNano(), rest)
+	if err = errors.Join(err, os.Rename(filepath.Join(r.spool.Dir, p.Staged[0]), filepath.Join(r.spool.Dir, monthOld))); err != nil {
+		t.Fatal(err)
 	}
 	r.whole()
 }

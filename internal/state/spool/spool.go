@@ -24,7 +24,11 @@ const (
 )
 
 // Spool is a folder that holds one file for each message.
-type Spool struct{ Dir string }
+type Spool struct {
+	Dir string
+	// Unbounded keeps every message until it is delivered, for a writer that limits itself.
+	Unbounded bool
+}
 
 // A file's name is TIME-RANDOM-SIZE and this suffix, which carries the format's version. So the
 // bounds are kept from one listing of the folder.
@@ -101,6 +105,9 @@ func (s Spool) list(endings ...string) (names []string) {
 }
 
 func (s Spool) trim() {
+	if s.Unbounded {
+		return
+	}
 	oldest := fmt.Sprintf("%019d", time.Now().Add(-maxAge).UnixNano())
 	var count, total int
 	for _, name := range slices.Backward(s.list(suffix, suffix+aside)) {

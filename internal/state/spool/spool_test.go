@@ -16,7 +16,7 @@ import (
 
 func filled(t *testing.T, messages ...string) Spool {
 	t.Helper()
-	s := Spool{filepath.Join(t.TempDir(), "spool")}
+	s := Spool{Dir: filepath.Join(t.TempDir(), "spool")}
 	for _, m := range messages {
 		if err := s.Add([]byte(m)); err != nil {
 			t.Fatal(err)
@@ -173,7 +173,7 @@ func TestReadOnlySpoolRepeatsNothing(t *testing.T) {
 
 func TestNoPlaceToWrite(t *testing.T) {
 	for _, dir := range []string{"", filepath.Join(os.DevNull, "spool")} {
-		if s := (Spool{dir}); s.Add([]byte("m")) == nil || s.Unattended() {
+		if s := (Spool{Dir: dir}); s.Add([]byte("m")) == nil || s.Unattended() {
 			t.Errorf("%q took a message", dir)
 		}
 	}
