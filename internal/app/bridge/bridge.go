@@ -5,6 +5,7 @@ package bridge
 import (
 	"context"
 	"log"
+	"strings"
 	"sync"
 	"time"
 
@@ -18,8 +19,29 @@ import (
 type Pipeline interface {
 	// Decide gives a verdict by the time that ctx ends.
 	Decide(ctx context.Context, a adapter.Adapter, call event.Call) event.Verdict
-	// Record takes in an event that nobody waits for.
-	Record(ctx context.Context, call event.Call)
+	// Handle takes in an event that needs no verdict, and gives the adapter's reply to it.
+	Handle(ctx context.Context, a adapter.Adapter, native []byte) adapter.Reply
+}
+
+// Record takes in an event that nobody waits for. These hosts take no reply to one, so what a hook
+// would tell the user, of a loss or of a secret that the model saw, is logged.
+func Record(ctx context.Context, p Pipeline, a adapter.Adapter, call event.Call) {
+	Survive(func() { p.Handle(ctx, unanswered{a, call}, nil) })
+}
+
+// unanswered is the adapter of one event that is translated already.
+type unanswered struct {
+	adapter.Adapter
+	call event.Call
+}
+
+func (u unanswered) Normalize([]byte) (event.Call, bool) { return u.call, true }
+
+func (unanswered) Reply(_ event.Call, v event.Verdict) adapter.Reply {
+	for line := range strings.Lines(v.Reason) {
+		log.Print(words.Plain(strings.TrimSpace(strings.TrimPrefix(line, "belay: "))))
+	}
+	return adapter.Reply{}
 }
 
 // Decide is the pipeline's verdict, or a refusal if that panics: a host that gets no answer may go ahead.

@@ -20,7 +20,8 @@ type harness struct {
 	pipeline bridge.Pipeline
 	// Messages and the events of a batch have their own slots, since the first wait for the second.
 	messages, events *bridge.Jobs
-	// Only the reader uses these two.
+	// Only the reader uses these three.
+	recorded chan struct{}        // closed once the events so far are taken in
 	lastBeat map[string]time.Time // of idle and heartbeat
 	folders  map[string]string    // by session
 
@@ -40,11 +41,14 @@ func Serve(ctx context.Context, pipeline bridge.Pipeline, in io.Reader, out io.W
 	h := &harness{
 		pipeline: pipeline, messages: bridge.NewJobs(), events: bridge.NewJobs(),
 		lastBeat: map[string]time.Time{}, folders: map[string]string{}, out: out, fail: fail,
+		recorded: make(chan struct{}),
 	}
+	close(h.recorded)
 
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		defer h.events.Wait()
 		defer h.messages.Wait()
 		for lines := h.read(ctx, in); ; {
 			select {

@@ -151,6 +151,33 @@ func TestAHeldRequestIsRefusedBeforeTheHostGivesUp(t *testing.T) {
 	})
 }
 
+func TestSlowResultsCostNoCallItsAnswer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		result := notification(strings.Replace(shell("wait"), "pre_action", "post_action", 1))
+		in := strings.NewReader(result + "\n" + result + "\n" + request("1", "ahp/event", shell("deny")))
+		replies, out := io.Pipe()
+		start, pipeline, ended := time.Now(), bridgetest.New(), make(chan error)
+		go func() { ended <- Serve(t.Context(), pipeline, in, out) }()
+		reply, _ := bufio.NewReader(replies).ReadString('\n')
+		if at(reply, "result.decision") != `"block"` || time.Since(start) >= 10*time.Second {
+			t.Errorf("%q after %v", reply, time.Since(start))
+		}
+		if err := <-ended; err != nil || len(pipeline.Calls()) != 3 {
+			t.Errorf("%v, after %d events", err, len(pipeline.Calls()))
+		}
+	})
+}
+
+func TestACallIsJudgedAfterTheResultsBeforeIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		result := notification(strings.Replace(shell("ls"), "pre_action", "post_action", 1))
+		_, calls := serve(t, append(slices.Repeat([]string{result}, 50), request("1", "ahp/event", shell("ls")))...)
+		if at := slices.IndexFunc(calls, func(c event.Call) bool { return c.Type == event.PreAction }); at != 50 {
+			t.Errorf("it was judged after %d of them", at)
+		}
+	})
+}
+
 func TestStoppingAnswersWhatIsInProgress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())

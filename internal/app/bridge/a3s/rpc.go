@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log"
 	"strconv"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/version"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host/hold"
 )
 
 const (
@@ -46,8 +48,7 @@ func failure(id json.RawMessage, code int, message string) pending[*response] {
 	return ready(&response{Version: "2.0", ID: id, Error: &rpcError{code, message}})
 }
 
-// take starts on one line. Audit events are recorded before it returns, so that a later call is
-// judged in the light of the results before it.
+// take starts on one line. It waits for nothing, since the host's clock runs for the lines behind it.
 func (h *harness) take(ctx context.Context, l line) {
 	text := bytes.TrimSpace(files.TrimBOM(l.text))
 	if len(text) == 0 && !l.cut {
@@ -127,9 +128,22 @@ func (h *harness) event(ctx context.Context, params []byte) pending[any] {
 		return h.decide(ctx, call)
 	}
 	if known && h.due(call.Native) {
-		bridge.Survive(func() { h.pipeline.Record(ctx, call) })
+		h.record(ctx, call)
 	}
 	return ready(reply(event.Call{}, event.Verdict{}))
+}
+
+// record takes in an event that needs no verdict, after those before it.
+func (h *harness) record(ctx context.Context, call event.Call) {
+	earlier, done := h.recorded, make(chan struct{})
+	h.recorded = done
+	h.events.Go(func() {
+		defer close(done)
+		<-earlier
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), deadline) // it outlasts the reply
+		defer cancel()
+		bridge.Record(ctx, h.pipeline, Adapter{}, call)
+	})
 }
 
 // normalize gives an event that names no folder, as a result does not, that of its session's last call.
@@ -154,9 +168,20 @@ func unreadable(cause string) event.Call {
 	return call
 }
 
+// decide judges a call in the light of the results before it, unless those take too long.
 func (h *harness) decide(ctx context.Context, call event.Call) pending[any] {
-	result := make(chan any, 1)
-	h.events.Go(func() { result <- reply(call, bridge.Decide(ctx, h.pipeline, Adapter{}, call)) })
+	earlier, result := h.recorded, make(chan any, 1)
+	h.events.Go(func() {
+		select {
+		case <-earlier:
+		case <-time.After(deadline / 4):
+		}
+		v := bridge.Decide(ctx, h.pipeline, Adapter{}, call)
+		if v.Decision == event.Warn { // the reason of an allow is shown to nobody
+			log.Print(hold.Text(v))
+		}
+		result <- reply(call, v)
+	})
 	return func() any { return <-result }
 }
 

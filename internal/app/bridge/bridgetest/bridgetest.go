@@ -22,7 +22,7 @@ func New() *Pipeline { return &Pipeline{released: make(chan struct{})} }
 
 // Decide implements bridge.Pipeline.
 func (p *Pipeline) Decide(ctx context.Context, _ adapter.Adapter, call event.Call) event.Verdict {
-	p.Record(ctx, call)
+	p.note(call)
 	v := event.Verdict{Reason: call.Fault, Source: "local"}
 	switch command := call.Tool.Command; {
 	case call.Fault != "":
@@ -47,8 +47,17 @@ func (p *Pipeline) Decide(ctx context.Context, _ adapter.Adapter, call event.Cal
 	return v
 }
 
-// Record implements bridge.Pipeline.
-func (p *Pipeline) Record(_ context.Context, call event.Call) {
+// Handle implements bridge.Pipeline. The result of the command "wait" takes all the time that it is given.
+func (p *Pipeline) Handle(ctx context.Context, a adapter.Adapter, native []byte) adapter.Reply {
+	call, _ := a.Normalize(native)
+	if call.Tool.Command == "wait" {
+		<-ctx.Done()
+	}
+	p.note(call)
+	return a.Reply(call, event.Verdict{})
+}
+
+func (p *Pipeline) note(call event.Call) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.calls = append(p.calls, call)

@@ -49,7 +49,7 @@ func (c *Client) event(ctx context.Context, from origin, data []byte, life time.
 		if p, waits := c.judging.Load(call.ID); waits && call.Native == approvalResolved {
 			p.(*pending).resolve()
 		}
-		c.Pipeline.Record(ctx, call)
+		bridge.Record(ctx, c.Pipeline, from.Adapter, call)
 	case call.ID == "":
 		c.logf("cannot answer an approval that has no id")
 	default:

@@ -118,7 +118,7 @@ func (w *Webhook) answer(ctx context.Context, r *http.Request) result {
 		if a.Blocking(call.Native) {
 			v = bridge.Decide(ctx, w.Pipeline, a, call)
 		} else {
-			w.Pipeline.Record(ctx, call)
+			bridge.Record(ctx, w.Pipeline, a, call)
 		}
 		return result{http.StatusOK, a.Reply(call, v).Stdout}
 	}
