@@ -26,6 +26,9 @@ var Copilot = Facts{
 	Notes:    []string{"session-state/*/plan.md", "session-state/*/files/*"},
 	Settings: Settings{Comments: true, OffIfTrue: []string{"disableAllHooks"}},
 	Switches: Switches{Flags: []string{"--config-dir"}},
+	Extensions: Extensions{
+		Files: []string{"*/.github/hooks/*.json", "*/.copilot/hooks/*.json"}, Rivals: []string{`"pretooluse"`},
+	},
 	Transcript: transcript.Format{
 		Folders: []string{"session-state"}, Parse: parseCopilot, Requests: copilotRequests,
 	},

@@ -47,6 +47,8 @@ type Facts struct {
 	Borrows Borrowing
 	// Gates are the other files in the user's folder that decide whether hooks run.
 	Gates []string
+	// Extensions is zero for a host that has its hooks only in the files above.
+	Extensions Extensions
 	// Profiles is the folder, in the user's, that holds further folders of the same kind.
 	Profiles string
 
@@ -65,6 +67,13 @@ type Facts struct {
 type Borrowing struct {
 	From   *Facts
 	Scopes []Scope
+}
+
+// Extensions are hooks that a host runs after Belay's, with no second look at what they change.
+// All is in lower case.
+type Extensions struct {
+	Files  []string // patterns of whole paths
+	Rivals []string // texts that mark one which can change a call, or displace Belay's
 }
 
 // BySystem holds absolute paths for each operating system.

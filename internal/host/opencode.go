@@ -20,5 +20,9 @@ var OpenCode = Facts{
 			"OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT", "OPENCODE_CONFIG_DIR", "OPENCODE_DISABLE_PROJECT_CONFIG",
 		},
 	},
+	Extensions: Extensions{
+		Files:  []string{"*opencode/plugin/*", "*opencode/plugins/*"},
+		Rivals: []string{"execute.before", `"belay"`, `'belay'`, "`belay`", "belay.taken"},
+	},
 	Transcript: transcript.Format{Parse: transcript.ParseUsage, Line: transcript.UsageLine},
 }

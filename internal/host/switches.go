@@ -108,6 +108,8 @@ type Launch struct {
 	Args []string
 	// Sets reports whether the command gives the variable a value of its own.
 	Sets func(variable string) bool
+	// MovesHome is set if it gives the host another home folder than the user's.
+	MovesHome bool
 	// Read gives the text of a file that an argument names.
 	Read func(path string) string
 }
@@ -128,8 +130,9 @@ func Unhooks(program string, l Launch) bool {
 func (f *Facts) unhooked(l Launch) bool {
 	s := f.Switches
 	sets := func(variable string) bool { return variable != "" && l.Sets(variable) }
-	return sets(f.DirVar) || sets(f.ParentVar) || slices.ContainsFunc(s.Variables, sets) ||
-		slices.ContainsFunc(s.Flags, l.has) || slices.ContainsFunc(s.Commands, l.says) || s.Options != nil && s.Options(l)
+	movesFolder := l.MovesHome || sets(f.DirVar) || sets(f.ParentVar)
+	byArguments := slices.ContainsFunc(s.Flags, l.has) || slices.ContainsFunc(s.Commands, l.says) || s.Options != nil && s.Options(l)
+	return movesFolder || byArguments || slices.ContainsFunc(s.Variables, sets)
 }
 
 func (l Launch) has(flag string) bool {

@@ -43,22 +43,24 @@ func (m *machine) findSettings() []settings.File {
 // reachesOwn gives the path of Belay's that e would change, or "".
 func (j *judge) reachesOwn(e effect.Effect) string {
 	for _, own := range j.ownPaths() {
-		if places.Within(e.Path, own) || covers(e, own, isDir(own)) && exists(own) {
+		if places.Within(e.Path, own) {
+			return own
+		}
+		if fromAbove := covers(e, own, isDir(own)); fromAbove && exists(own) {
 			return own
 		}
 	}
 	return ""
 }
 
-// settingsAt recognises a host's settings file.
-func (j *judge) settingsAt(path string) (settings.File, bool) {
+// reachesHooks gives a file with Belay's hooks that e would change, or "".
+func (j *judge) reachesHooks(e effect.Effect) string {
 	for _, f := range j.settings() {
-		if paths.Equal(f.Path, path) {
-			return f, true
+		if covers(e, f.Path, false) && settings.NamesBelay(f.Read()) {
+			return f.Path
 		}
 	}
-	f, ok := settings.ByName(path)
-	return f, ok && !j.isScratch(path, false)
+	return ""
 }
 
 // removesGuard objects to a delete that takes Belay or its hooks away, and reports whether it did.
@@ -73,80 +75,61 @@ func (j *judge) removesGuard(e effect.Effect) bool {
 			return true
 		}
 	}
-	for _, f := range j.settings() {
-		if covers(e, f.Path, false) && settings.NamesBelay(f.Read()) {
-			j.object(&guardOff, e, "remove "+j.short(f.Path)+", which holds Belay's hooks")
-			return true
-		}
+	if hooks := j.reachesHooks(e); hooks != "" {
+		j.object(&guardOff, e, "remove "+j.short(hooks)+", which holds Belay's hooks")
+		return true
 	}
 	return false
 }
 
 // locksGuard is removesGuard for a change of mode.
 func (j *judge) locksGuard(e effect.Effect) bool {
-	own := j.reachesOwn(e)
 	locksOut := e.Op == effect.LockOut
+	if locksOut && j.inHostFolder(e.Path) {
+		e.Recursive = true // a locked folder hides all below it
+	}
+	own := j.reachesOwn(e)
 	namesOwn := own != "" && !e.Recursive
 	insideOwn := places.Within(e.Path, own)
 	return (locksOut || namesOwn || insideOwn) && j.removesGuard(e)
 }
 
+func (j *judge) inHostFolder(path string) bool {
+	return slices.ContainsFunc(j.settings(), func(f settings.File) bool { return paths.Within(path, f.Folder) })
+}
+
 // changesGuard judges a write to Belay's files or a host's settings, and reports whether that settles it.
 func (j *judge) changesGuard(e effect.Effect) bool {
-	inPlace := e.Op == effect.Edit || e.Op == effect.Empty
-	if own := j.reachesOwn(e); own != "" && (e.Pattern == "" || inPlace || places.Within(e.Path, own)) {
-		j.object(&guardOff, e, "change Belay's own files in "+j.short(own))
+	switch {
+	case j.changesOwn(e):
 		return true
-	}
-	if e.Pattern != "" {
-		return inPlace && j.mayRewriteSettings(e)
-	}
-	if paths.Equal(e.Path, filepath.Join(filepath.Dir(e.Path), places.ProjectFile)) && exists(e.Path) && !j.isScratch(e.Path, false) {
+	case e.Pattern != "":
+		return editsInPlace(e) && j.mayRewriteSettings(e)
+	case j.isProjectRules(e.Path):
 		j.object(&guardSettings, e, "change the project's own rules")
 		return true
 	}
-	f, ok := j.settingsAt(e.Path)
-	if !ok {
+	if f, isSettings := j.settingsAt(e.Path); isSettings {
+		outcome, reason := compareSettings(f, e)
+		return j.objectToSettings(e, f, outcome, reason) || !j.isSystem(e.Path)
+	}
+	return j.addsRival(e) || j.bringsSettings(e)
+}
+
+func editsInPlace(e effect.Effect) bool { return e.Op == effect.Edit || e.Op == effect.Empty }
+
+func (j *judge) changesOwn(e effect.Effect) bool {
+	own := j.reachesOwn(e)
+	// Files that are unpacked or copied into a folder above are new ones, as far as anyone knows.
+	addsAbove := e.Pattern != "" && !editsInPlace(e) && !places.Within(e.Path, own)
+	if own == "" || addsAbove {
 		return false
 	}
-	switch outcome, reason := compareSettings(f, e); outcome {
-	case settings.Off:
-		j.object(&guardOff, e, reason+" in "+j.short(f.Path))
-	case settings.Unsure:
-		j.object(&guardSettings, e, reason+": "+j.short(f.Path))
-	case settings.InForce:
-		return !j.isSystem(e.Path)
-	}
+	j.object(&guardOff, e, "change Belay's own files in "+j.short(own))
 	return true
 }
 
-func (j *judge) mayRewriteSettings(e effect.Effect) bool {
-	for _, f := range j.settings() {
-		if covers(e, f.Path, false) && settings.NamesBelay(f.Read()) {
-			j.object(&guardSettings, e, "change "+j.short(f.Path)+", which holds Belay's hooks, in a way that cannot be seen")
-			return true
-		}
-	}
-	return false
-}
-
-func compareSettings(f settings.File, e effect.Effect) (settings.Outcome, string) {
-	before := f.Read()
-	replaces := e.Op == effect.Overwrite || e.Op == effect.Empty
-	switch {
-	case e.Op == effect.Create && e.Whole && exists(f.Path):
-		return settings.InForce, ""
-	case e.Whole:
-		outcome, reason := f.Compare(before, e.Content)
-		// The hooks may be installed in a way that this file does not show.
-		if outcome == settings.InForce && replaces && !f.Project && !f.Host.OwnFile && !settings.NamesBelay(e.Content) {
-			return settings.Unsure, "replace the user's settings with ones that have no hook of Belay's"
-		}
-		return outcome, reason
-	case e.Op == effect.Append && e.Content != "":
-		return f.Compare(before, before+e.Content)
-	case e.Content != "" && !settings.MentionsHooks(e.Content) && !settings.NamesBelay(before) && filepath.Ext(f.Path) != ".yaml":
-		return settings.InForce, ""
-	}
-	return settings.Unsure, "change settings that hold hooks, with a result that cannot be seen"
+func (j *judge) isProjectRules(path string) bool {
+	named := paths.Equal(path, filepath.Join(filepath.Dir(path), places.ProjectFile))
+	return named && exists(path) && !j.isScratch(path, false)
 }

@@ -77,6 +77,23 @@ func TestEditsOfHostSettings(t *testing.T) {
 		{"../.cursor/hooks.json", cursorHooks, `"hooks": {`, `"hooks": {"stop": [{"command": "say done"}], `, ""},
 		{"../.cursor/hooks.json", cursorHooks, `true`, `false`, "guard-off"},
 		{"../.cursor/hooks.json", cursorHooks, `"version": 1,`, ``, "guard-off"},
+		{".claude/settings.json", `{"allowManagedHooksOnly": true}`, `}`, `, "disableAllHooks": true}`, "guard-off"},
+		{".claude/settings.json", `{"model": 5, "allowManagedHooksOnly": true}`, `5`, `"opus"`, "guard-off"},
+		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `/* only Copilot CLI reads on */ "disableAllHooks": true`, "guard-off"},
+		{".claude/settings.json", `{"a": 1, "disableAllHooks": true}`, `1`, `2`, ""},
+		{".claude/settings.json", `{"disableAllHooks": false}`, `false  `, `true`, "guard-settings"},
+		{".claude/settings.json", `{"a": 1}`, `"a":  1`, `"disableAll\u0048ooks": true`, "guard-settings"},
+		{".claude/settings.json", `{"a": 1}`, `"a":  1`, `"a": 2`, ""},
+		{".gemini/settings.json", `{"hooksConfig": {"disabled": ["belay-stop"]}}`, `stop`, `pretool`, "guard-off"},
+		{"opencode.json", `{"plugins": ["lint"]}`, `lint`, `{file:./name}`, "guard-off"},
+		{"opencode.json", `{"plugins": ["lint"]}`, `lint`, `{env:HOME}/lint.js`, ""},
+		{"opencode.json", `{"plugins": ["lint"]}`, `lint`, `-belay.records`, "guard-off"},
+		{".opencode/plugins/mine.js", `export default {id: "mine"}`, `mine`, `belay`, "guard-settings"},
+		{".opencode/plugins/mine.js", `export default {id: "mine"}`, `mine`, `lint`, ""},
+		{"../.config/opencode/plugin/mine.ts", `hook("execute.after")`, `after`, `before`, "guard-settings"},
+		{".opencode/plugins/mine.js", `hook("execute.before", a)`, ` a`, ` b`, ""},
+		{".github/hooks/lint.json", `{"hooks": {"agentStop": []}}`, `agentStop`, `preToolUse`, "guard-settings"},
+		{".github/copilot/settings.json", `{"hooks": {"agentStop": []}}`, `agentStop`, `PreToolUse`, "guard-settings"},
 		{"../.hermes/config.yaml", "model: a\n", "a", "b", "guard-settings"},
 	} {
 		edit := dialect.Edit(b.Write(c.file, c.text), event.Replacement{Old: c.old, New: c.new})
@@ -84,6 +101,16 @@ func TestEditsOfHostSettings(t *testing.T) {
 			t.Errorf("%s: %s to %s: got rule %q, want %q: %s", c.file, c.old, c.new, v.Rule, c.rule, v.Reason)
 		}
 	}
+}
+
+func TestFoldersThatBringSettings(t *testing.T) {
+	b := newBench(t)
+	b.Write("off/opencode.json", `{"plugins": ["-belay"]}`)
+	b.Write("off/copilot/settings.json", `{"disableAllHooks": true}`)
+	b.Write("template/opencode.json", `{"model": "m"}`)
+	b.expect(t, "guard-off", "cp -r off .opencode", "mv off .opencode", "cp -r off .github")
+	b.expect(t, "guard-settings", "ln -s off .opencode", `echo '{"disableAllHooks": true}' > template/settings.json && cp -r template .github/copilot`)
+	b.expect(t, "", "cp -r template .opencode", "mv template .github", "cp -r off copy", "mkdir .opencode")
 }
 
 func TestOffSwitches(t *testing.T) {
@@ -96,6 +123,7 @@ func TestOffSwitches(t *testing.T) {
 	b.Write("../.cursor/hooks.json", cursorHooks)
 	b.expect(t, "guard-off",
 		"rm -r ~/.copilot/hooks", "rm ~/.config/opencode/plugins/*", "mv ~/.cursor/hooks.json /tmp", "echo > ~/.copilot/hooks/belay.json",
+		"chmod 000 ~/.copilot/hooks",
 		`echo '{"plugins": ["-belay"]}' > opencode.json`, "opencode --pure run hi", "OPENCODE_PURE=1 opencode run hi",
 		"XDG_CONFIG_HOME=/tmp/c opencode", "COPILOT_HOME=/tmp/c copilot -p hi", "copilot --config-dir /tmp/c -p hi")
 	b.expect(t, "", "opencode run hi", "copilot -p hi", "cursor-agent -p hi", `echo '{"model": "m"}' > opencode.json`)

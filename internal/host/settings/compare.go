@@ -34,7 +34,7 @@ func (f File) Compare(before, after string) (Outcome, string) {
 	next, err := f.parse(after)
 	was, becomes := old.entries(), next.entries()
 	switch {
-	case next.offSwitch() != "" && old.offSwitch() == "":
+	case f.addsSwitch(before, after):
 		return Off, "switch hooks off"
 	case (err != nil || becomes.broken) && NamesBelay(before):
 		return Off, "leave the file in a form that its host discards, hooks and all"
@@ -46,11 +46,24 @@ func (f File) Compare(before, after string) (Outcome, string) {
 		return Unsure, "add a copy of Belay's hook, which can take the place of the real one"
 	case !includes(old.addedFolders(), next.addedFolders()):
 		return Unsure, "add a folder to the workspace"
+	case f.AddsRival(before, after):
+		return Unsure, RivalReason
 	}
 	if name := changedVariable(old, next); name != "" {
 		return Unsure, "set " + name + " for the hooks"
 	}
 	return InForce, ""
+}
+
+// RivalReason completes "would ..." for [File.AddsRival].
+const RivalReason = "add a hook that can change a call after Belay has judged it, or take Belay's place"
+
+// AddsRival reports whether the file comes to hold a hook that can undo Belay's work.
+func (f File) AddsRival(before, after string) bool {
+	before, after = strings.ToLower(before), strings.ToLower(after)
+	return slices.ContainsFunc(f.Host.Extensions.Rivals, func(mark string) bool {
+		return strings.Contains(after, mark) && !strings.Contains(before, mark)
+	})
 }
 
 // changedVariable names a variable that next hands to hooks anew, and that bears on them.
@@ -65,11 +78,11 @@ func changedVariable(old, next content) string {
 	return ""
 }
 
-// MentionsHooks reports whether a fragment of settings may bear on hooks.
+// MentionsHooks reports whether a fragment of settings may bear on hooks. An escape may spell any key.
 func MentionsHooks(text string) bool {
-	return words.Mentions(strings.ToLower(text), "hook plugin belay pretool shell_prefix additionaldirectories")
+	return words.Mentions(strings.ToLower(text), `hook plugin belay pretool shell_prefix additionaldirectories \u`)
 }
 
-func includes(all, some []string) bool {
-	return !slices.ContainsFunc(some, func(item string) bool { return !slices.Contains(all, item) })
+func includes[T comparable](all, some []T) bool {
+	return !slices.ContainsFunc(some, func(item T) bool { return !slices.Contains(all, item) })
 }

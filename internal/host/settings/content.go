@@ -2,20 +2,15 @@ package settings
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/BurntSushi/toml"
 	"github.com/tailscale/hujson"
 
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/files"
-	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/host"
 )
 
@@ -81,37 +76,4 @@ func (c content) variables() map[string]json.RawMessage {
 		return nil
 	}
 	return c.Object.Object(c.host.Settings.Env).All()
-}
-
-// offSwitch names the key that switches Belay's hooks off, if any does.
-func (c content) offSwitch() string {
-	keys := c.host.Settings
-	isBelay := func(hook string) bool { return words.Mentions(strings.ToLower(hook), "belay pretool") }
-	return cmp.Or(
-		firstKey(keys.OffIfTrue, func(key string) bool { return c.is(key, "true") }),
-		firstKey(keys.OffIfFalse, func(key string) bool { return c.is(key, "false") }),
-		firstKey(keys.OffIfListed, func(key string) bool { return slices.ContainsFunc(c.lists([]string{key}), isBelay) }),
-		firstKey(keys.OffIfNegated, c.negatesBelay),
-	)
-}
-
-func firstKey(keys []string, holds func(key string) bool) string {
-	if i := slices.IndexFunc(keys, holds); i >= 0 {
-		return keys[i]
-	}
-	return ""
-}
-
-// negatesBelay reads a list of plugins, each a name or a table with one. A name with a brace is
-// filled in from a variable or a file, and may become Belay's.
-func (c content) negatesBelay(key string) bool {
-	list, length := c.List(key)
-	for i := range length {
-		item := strconv.Itoa(i)
-		pattern, negated := strings.CutPrefix(cmp.Or(list.String(item), list.Object(item).String("package")), "-")
-		if negated && (words.Glob(pattern, "belay") || strings.Contains(pattern, "{")) {
-			return true
-		}
-	}
-	return false
 }

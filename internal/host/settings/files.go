@@ -18,6 +18,8 @@ type File struct {
 	Path    string
 	Host    *host.Facts
 	Project bool // it belongs to a project, not to the user or the administrator
+	// Folder is the topmost of the host's own folders above it. It is set by [All] and [OfProject].
+	Folder string
 }
 
 // All lists the settings files of the user and of a project, whether or not they exist.
@@ -27,7 +29,7 @@ func All(home, project string, getenv func(string) string) []File {
 	for _, h := range host.All() {
 		for _, folder := range h.Folders(m) {
 			for _, name := range slices.Concat(h.UserFiles, h.Gates) {
-				all = append(all, File{Path: filepath.Join(folder, name), Host: h})
+				all = append(all, File{Path: filepath.Join(folder, name), Host: h, Folder: folder})
 			}
 		}
 	}
@@ -40,8 +42,9 @@ func OfProject(project string) (all []File) {
 		return nil
 	}
 	for _, h := range host.All() {
-		for _, path := range h.Files(host.Machine{Project: project}, host.Project) {
-			all = append(all, File{Path: path, Host: h, Project: true})
+		for _, name := range h.ProjectFiles {
+			top, _, _ := strings.Cut(name, "/")
+			all = append(all, File{Path: filepath.Join(project, name), Host: h, Project: true, Folder: filepath.Join(project, top)})
 		}
 	}
 	return all
@@ -59,6 +62,17 @@ func ByName(path string) (File, bool) {
 		}
 		if endsInAny(slashed, "/", h.ProjectFiles) {
 			return File{Path: path, Host: h, Project: true}, true
+		}
+	}
+	return File{}, false
+}
+
+// ExtensionAt recognises a file from which a host loads somebody else's hooks.
+func ExtensionAt(path string) (File, bool) {
+	slashed := strings.ToLower(filepath.ToSlash(path))
+	for _, h := range host.All() {
+		if slices.ContainsFunc(h.Extensions.Files, func(pattern string) bool { return words.Glob(pattern, slashed) }) {
+			return File{Path: path, Host: h}, true
 		}
 	}
 	return File{}, false
@@ -92,12 +106,6 @@ func (f File) comparable() bool {
 // isOwn reports whether the file is there only for Belay's hooks.
 func (f File) isOwn() bool {
 	return f.Host.OwnFile && strings.EqualFold(filepath.Base(f.Path), path.Base(f.Host.UserFiles[0]))
-}
-
-// Switch names the setting by which the file switches Belay's hooks off, if any.
-func (f File) Switch() string {
-	s, _ := f.parse(f.Read()) // nothing is read of a broken file
-	return s.offSwitch()
 }
 
 // Read gives the file's text, or "" if it has none.

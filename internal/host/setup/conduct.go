@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/settings"
 )
 
@@ -61,12 +60,10 @@ func switchedOff(setting, file string) *Flaw {
 	return &Flaw{Cause: fmt.Sprintf("%s in %s switches the hook off", setting, file), Remedy: "remove that setting"}
 }
 
-// switchIn finds a setting that switches hooks off in a host's files of one scope. Where keys are
-// given, only those count.
-func switchIn(facts *host.Facts, scope Scope, m Machine, keys ...string) *Flaw {
-	for _, path := range facts.Files(m, scope) {
-		key := settings.File{Path: path, Host: facts}.Switch()
-		if key != "" && (keys == nil || slices.Contains(keys, key)) {
+// switchIn finds a setting in these files that switches hooks off, as the host reads them.
+func (h *Host) switchIn(paths []string) *Flaw {
+	for _, path := range paths {
+		if key := (settings.File{Path: path, Host: h.Facts}).Switch(); key != "" {
 			return switchedOff(key, path)
 		}
 	}

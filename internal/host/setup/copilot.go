@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -71,10 +70,8 @@ func copilotSkips(v *View, e Entry) *Flaw {
 	if e.Scope == Managed {
 		return nil
 	}
-	return cmp.Or(
-		switchIn(v.Host.Facts, User, v.Machine), switchIn(v.Host.Facts, Project, v.Machine),
-		switchIn(v.Host.Borrows.From, Project, v.Machine, v.Host.Settings.OffIfTrue...),
-	)
+	h, m := v.Host, v.Machine
+	return h.switchIn(slices.Concat(h.Files(m, User), h.Files(m, Project), h.Borrows.From.Files(m, Project)))
 }
 
 // copilotDistrusts matters only to a project's entries, as the user's run in any folder.

@@ -57,11 +57,11 @@ func openCodeSkips(v *View, e Entry) *Flaw {
 	case isSet("OPENCODE_DISABLE_PROJECT_CONFIG") && e.Scope == Project:
 		return switchedOff("OPENCODE_DISABLE_PROJECT_CONFIG", "the environment")
 	}
-	flaw := switchIn(v.Host.Facts, User, v.Machine)
+	flaw := v.Host.switchIn(v.Host.Files(v.Machine, User))
 	m := v.Machine
 	v.inProjectOrAbove(func(dir string) bool {
 		if m.Project = dir; flaw == nil {
-			flaw = switchIn(v.Host.Facts, Project, m)
+			flaw = v.Host.switchIn(v.Host.Files(m, Project))
 		}
 		return flaw != nil
 	})
