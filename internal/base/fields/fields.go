@@ -30,7 +30,7 @@ func Parse(data []byte) Object {
 	switch {
 	case len(data) == 0:
 		o.Fail(errors.New("the input is empty"))
-	case !json.Valid(data):
+	case !isValid(data):
 		o.Fail(fmt.Errorf("the input is not valid JSON: %w", json.Unmarshal(data, new(json.RawMessage))))
 	case data[0] != '{':
 		o.Fail(fmt.Errorf("the input is %s, not a JSON object", kind(data)))
@@ -141,7 +141,12 @@ func (o Object) Object(name string) Object {
 
 // List reads an array as an object whose names are "0", "1" and so on, and gives its length.
 func (o Object) List(name string) (Object, int) {
-	items := get[[]json.RawMessage](o, name, "a list")
+	var items []json.RawMessage
+	if raw := o.Raw(name); o.IsList(name) {
+		split(raw, func(_, item []byte) { items = append(items, item) })
+	} else if raw != nil {
+		o.mistyped(name, "a list")
+	}
 	list := Object{o.path + name + ".", make(map[string]json.RawMessage, len(items)), o.first}
 	for i, item := range items {
 		list.fields[strconv.Itoa(i)] = item

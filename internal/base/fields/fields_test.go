@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"strings"
 	"testing"
 	"time"
 
@@ -38,13 +39,17 @@ func TestString(t *testing.T) {
 
 // FuzzMembers holds the splitter to the library's reading of the same object.
 func FuzzMembers(f *testing.F) {
-	for _, seed := range []string{`{}`, `{ }`, `{"": 0}`, `{"a\"}": "\\", "b" : [{"c": ",:]"}, {}] , "\u0062": null}`, "{\"\xff\":\n1e3\n}"} {
+	for _, seed := range []string{`{}`, `{ }`, `{"": 0}`, `{"a\"}": "\\", "b" : [{"c": ",:]"}, {}] , "\u0062": null}`, "{\"\xff\":\n1e3\n}",
+		`{"a": "12345678\u00e9 12345678\x"}`, "{\"a\": \"12345678\n12345678\"}", `{"a": "\u12"}`, `{"a": "b\`} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var want map[string]json.RawMessage
 		err := json.Unmarshal(bytes.TrimSpace(files.TrimBOM(data)), &want)
 		o := Parse(data)
+		if got := isValidWithLongStrings(data); got != json.Valid(data) {
+			t.Errorf("%q: valid is %v", data, got)
+		}
 		same := maps.EqualFunc(o.All(), want, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
 		if valid := err == nil && want != nil; valid != (o.Err() == nil) || valid && !same {
 			t.Errorf("%q: got %q and %v, want %q and %v", data, o.All(), o.Err(), want, err)
@@ -64,7 +69,27 @@ func FuzzUnquote(f *testing.F) {
 		if got := Unquote(data); got != want || ClosingQuote(data, 0) != len(data)-1 {
 			t.Errorf("%q: got %q, want %q", data, got, want)
 		}
+		if got := Requote(data, "x"+want); Unquote(got) != "x"+want {
+			t.Errorf("%q is requoted as %q", data, got)
+		}
 	})
+}
+
+func TestRequoteKeepsWhatIsNoText(t *testing.T) {
+	old := []byte(`"\ud83d a \ud83d\ude00 \\ud83d ` + "\xff \ufffd\"")
+	got := Requote(old, strings.Replace(Unquote(old), "a", "<b>", 1))
+	if want := `"\ud83d <b> 😀 \\ud83d ` + "\xff \ufffd\""; string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestList(t *testing.T) {
+	for input, want := range map[string]int{`[]`: 0, `[ ]`: 0, `null`: 0, `[null]`: 1, `[{"a": [1, 2]}, ",]" , [3]]`: 3} {
+		o := Parse([]byte(`{"a": ` + input + "}"))
+		if list, n := o.List("a"); n != want || o.Err() != nil || n == 3 && list.String("1") != ",]" {
+			t.Errorf("%s has %d items: %v", input, n, o.Err())
+		}
+	}
 }
 
 func TestRecordIsWhatTheLibraryWrites(t *testing.T) {
