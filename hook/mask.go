@@ -2,13 +2,10 @@ package hook
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/belay-hooks/belay/event"
-	"github.com/belay-hooks/belay/internal/base/session"
 	"github.com/belay-hooks/belay/internal/guard/mask"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/host/dialect"
@@ -16,33 +13,18 @@ import (
 	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
-// maskFact is the kind of a session's note that a mask was shown.
-const maskFact = "mask"
-
 // holdMasks holds a call that would write one of the session's masks into a file.
 func (q *inquiry) holdMasks() {
-	if q.Call.Type != event.PreAction {
-		return
-	}
-	for _, written := range mask.Written(q.Call.Tool, q.Report) {
-		if wasShown(q.folder, written) {
-			subject := q.Call.Tool.Command
-			if subject == "" {
-				subject = strings.TrimSpace(q.Call.Tool.Name + " " + strings.Join(q.Call.Tool.Paths, " "))
-			}
-			subject, _, _ = strings.Cut(subject, "\n")
-			q.Findings = slices.Insert(q.Findings, 0, policy.Finding{Verdict: mask.Hold(subject, written)})
-			return
-		}
+	if v, held := mask.Refusal(q.Call, q.Report, q.folder); held {
+		q.Findings = slices.Insert(q.Findings, 0, policy.Finding{Verdict: v})
 	}
 }
 
-// wasShown is true of every mask where the session can keep no notes.
-func wasShown(folder session.Folder, text string) bool {
-	if _, err := os.Lstat(folder.File(maskFact, text)); err == nil {
-		return true
+// traceSecrets keeps the workspace's values known, should the call remove or rewrite their files.
+func (q *inquiry) traceSecrets(ctx context.Context) {
+	if q.Settings.Masking.Enabled && q.folder.Kept() {
+		mask.Prepare(ctx, q.Settings, q.Call)
 	}
-	return folder.Save(folder.File(maskFact), true) != nil
 }
 
 // mask keeps the secrets in a result from the model or, where the host cannot, says that it saw them.
@@ -72,7 +54,7 @@ func (r *review) mask(ctx context.Context) {
 				return masked
 			}
 			text, more := masker.Mask(text)
-			r.noteMasks(more)
+			mask.NoteShown(r.folder, more)
 			return text
 		}
 	default:
@@ -82,20 +64,13 @@ func (r *review) mask(ctx context.Context) {
 }
 
 func (r *review) announceMasks(found []mask.Secret) {
-	r.noteMasks(found)
+	mask.NoteShown(r.folder, found)
 	r.say.ToModel = append(r.say.ToModel, "belay: the tool ran, and its result is shown with masks in place of secrets ("+listed(found)+"). "+
 		"The real values are unchanged where they are kept. Refer to a secret by its variable, do not try to reveal it, "+
 		"and never write a mask into a file.")
 	if r.folder.Once("masked") {
 		r.say.ToUser = append(r.say.ToUser, "belay: masked "+listed(found)+" in a tool's result, so the model did not see it. "+
 			"Later masks of this session are only in `belay log`.")
-	}
-}
-
-// noteMasks tells holdMasks of them. It finds out by itself if no note can be kept.
-func (r *review) noteMasks(found []mask.Secret) {
-	for _, secret := range found[:min(len(found), 1000)] {
-		_ = r.folder.Save(r.folder.File(maskFact, secret.Mask()), true)
 	}
 }
 

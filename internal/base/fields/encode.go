@@ -2,9 +2,12 @@ package fields
 
 import (
 	"bytes"
+	"encoding"
 	"encoding/json"
 	"reflect"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // Encode gives value as one line of JSON with a final newline, and leaves <, > and & readable.
@@ -30,9 +33,27 @@ func Record(record any) []byte {
 	for i := range value.NumField() {
 		name, _, optional := strings.Cut(value.Type().Field(i).Tag.Get("json"), ",omit")
 		if field := value.Field(i); !optional || !field.IsZero() {
-			line = append(append(line, `"`+name+`":`...), Encode(field.Interface())...)
-			line[len(line)-1] = ','
+			line = append(appendValue(append(line, `"`+name+`":`...), field.Interface()), ',')
 		}
 	}
 	return append(bytes.TrimSuffix(line, []byte(",")), "}\n"...)
+}
+
+// appendValue leaves to the encoder only what is not plain.
+func appendValue(line []byte, value any) []byte {
+	switch v := value.(type) {
+	case time.Time:
+		return append(v.AppendFormat(append(line, '"'), time.RFC3339Nano), '"')
+	case json.Marshaler, encoding.TextMarshaler:
+		return append(line, JSON(value)...)
+	}
+	switch plain := reflect.ValueOf(value); {
+	case plain.CanInt():
+		return strconv.AppendInt(line, plain.Int(), 10)
+	case plain.Kind() == reflect.Bool:
+		return strconv.AppendBool(line, plain.Bool())
+	case plain.Kind() == reflect.String && !strings.ContainsFunc(plain.String(), func(r rune) bool { return r < ' ' || r > '~' }):
+		return strconv.AppendQuote(line, plain.String()) // for printable ASCII, Go's quoting is JSON's
+	}
+	return append(line, JSON(value)...)
 }

@@ -102,7 +102,7 @@ func TestRecordIsWhatTheLibraryWrites(t *testing.T) {
 		Text  string    `json:"text"`
 		Inner inner     `json:"inner,omitzero"`
 	}
-	for _, r := range []any{struct{}{}, record{}, record{true, time.Unix(7, 5).UTC(), "<a>\n\"\xff\u2028", inner{-1}}} {
+	for _, r := range []any{struct{}{}, record{}, record{Text: `a "b" \c <d>`}, record{true, time.Unix(7, 5).UTC(), "<a>\n\"\xff\u2028", inner{-1}}} {
 		if got, want := Record(r), Encode(r); !bytes.Equal(got, want) {
 			t.Errorf("got %s, want %s", got, want)
 		}

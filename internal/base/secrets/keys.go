@@ -49,11 +49,16 @@ func readKeyBlock(text string, at int) (lines []Span, end int) {
 		end := base64End(text, at)
 		if end-at >= shortLine {
 			sure := (end-at >= fullLine || last > first && text[at-1] == '\n') && Random(text[at:end])
+			// Within a key, a line may be mostly zeros.
+			sure = sure || last > first && end-at >= fullLine
 			if lines = append(lines, Span{Start: at, End: end, Kind: KeyBlock, doubtful: !sure}); sure {
 				last = end
 			}
 		}
 		at = max(end, at+1)
+	}
+	for i := len(lines) - 2; i >= 0; i-- { // and so may the first
+		lines[i].doubtful = lines[i].doubtful && (lines[i+1].doubtful || lines[i].End-lines[i].Start < fullLine)
 	}
 	return lines, at
 }

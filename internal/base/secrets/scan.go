@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Span is the place of one secret in a text.
@@ -16,6 +19,9 @@ type Span struct {
 	format   *format // nil for what is known by its surroundings
 	doubtful bool
 }
+
+// IsToken reports whether the secret is known by its own form, and not by what stands around it.
+func (s Span) IsToken() bool { return s.format != nil }
 
 // Leaks gives the places of what are surely secrets, in order. In doubt it gives nothing, so
 // placeholders, examples, hashes and code that names a secret are left out.
@@ -51,14 +57,22 @@ type cue struct {
 
 // cues are indexed on first use. The first in the list is left empty, to mean none.
 var cues struct {
+	asked atomic.Int64 // how many texts have come
 	once  sync.Once
 	list  []cue
 	sieve sieve // marks a word with its place in the list
 }
 
+const urlMark, pemBegin, puttyBegin = "://", "-----BEGIN ", "PuTTY-User-Key-File-"
+
+func hasCue(text string) bool {
+	return words.Mentions(text, urlMark+" "+pemBegin+" "+encodedBegin+" "+puttyBegin) || words.Mentions(strings.ToLower(text), announcers) ||
+		slices.ContainsFunc(formats, func(f format) bool { return words.Mentions(text, f.prefixes) })
+}
+
 func indexCues() {
-	list := append(make([]cue, 1, 160), cue{text: "://", read: readURL}, cue{text: "-----BEGIN ", read: readKeyBlock},
-		cue{text: encodedBegin, read: readEncodedKey}, cue{text: "PuTTY-User-Key-File-", read: readKeyBlock})
+	list := append(make([]cue, 1, 160), cue{text: urlMark, read: readURL}, cue{text: pemBegin, read: readKeyBlock},
+		cue{text: encodedBegin, read: readEncodedKey}, cue{text: puttyBegin, read: readKeyBlock})
 	for word := range strings.FieldsSeq(announcers) {
 		list = append(list, cue{text: word, read: readAnnounced})
 	}
@@ -77,7 +91,9 @@ func indexCues() {
 // shapes reads the text once, and gives spans in order that do not overlap. A token or a key counts
 // by its form alone, and all else only if it looks real.
 func shapes(text string) []Span {
-	if len(text) < shortestToken {
+	// Most hooks see a few short texts with no cue, and are spared the index.
+	const short, few = 1 << 10, 8
+	if len(text) < shortestToken || len(text) < short && cues.asked.Add(1) <= few && !hasCue(text) {
 		return nil
 	}
 	cues.once.Do(indexCues)

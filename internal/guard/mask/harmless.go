@@ -100,7 +100,11 @@ func (m *Masker) isExempt(text string, h hit) bool {
 	} else if fitsAny(m.exemptNames, h.kind) || slices.ContainsFunc(m.spared, func(v string) bool { return strings.Contains(v, probe(text, h)) }) {
 		return true
 	}
-	return slices.ContainsFunc(m.exempt, func(pattern *regexp.Regexp) bool { return pattern.MatchString(found) })
+	return m.fitsExemption(found)
+}
+
+func (m *Masker) fitsExemption(text string) bool {
+	return slices.ContainsFunc(m.exempt, func(pattern *regexp.Regexp) bool { return pattern.MatchString(text) })
 }
 
 // settleByNamedFiles clears the shapes that come from an exempt file, from a dependency, or from

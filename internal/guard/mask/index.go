@@ -28,19 +28,29 @@ type table struct {
 func newIndex(values []value) index {
 	x := index{needles: make([]needle, 0, 8*len(values))}
 	for i := range values {
-		v := &values[i]
-		x.add(needle{value: v, text: v.text})
-		if v.strength == weak || v.strength == keyLine || len(v.text) < 6 {
-			continue
-		}
-		// Base64 has three forms of a value, by the count of bytes before it.
-		for lead := range 3 {
-			code := base64.RawStdEncoding.EncodeToString([]byte("  "[:lead] + v.text))
-			from, to := (lead*8+5)/6, (lead+len(v.text))*8/6
-			x.add(needle{value: v, text: code[from:to], encoded: true, sharesFirst: lead > 0, sharesLast: to < len(code)})
-		}
+		x.include(&values[i])
 	}
 	return x
+}
+
+func (x *index) include(v *value) {
+	x.table = nil
+	x.add(needle{value: v, text: v.text})
+	if v.strength != weak && v.strength != keyLine && len(v.text) >= 6 {
+		for _, n := range inBase64(v) {
+			x.add(n)
+		}
+	}
+}
+
+// inBase64 gives the three forms that a value has, by the count of bytes before it.
+func inBase64(v *value) (forms [3]needle) {
+	for lead := range forms {
+		code := base64.RawStdEncoding.EncodeToString([]byte("  "[:lead] + v.text))
+		from, to := (lead*8+5)/6, (lead+len(v.text))*8/6
+		forms[lead] = needle{value: v, text: code[from:to], encoded: true, sharesFirst: lead > 0, sharesLast: to < len(code)}
+	}
+	return forms
 }
 
 // add anchors a needle twice where it can, since a line end or a colour code may split one anchor.

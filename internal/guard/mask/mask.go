@@ -15,6 +15,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/session"
+	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -62,12 +63,13 @@ type Masker struct {
 
 	effort effort
 	known
+	learned          learned
 	patterns, exempt []*regexp.Regexp
 	harmless         map[identity]bool // for the hits that have been looked into
 }
 
-// New prepares to mask a call's result. It touches nothing. Only with keep is the list of the
-// workspace's secret files stored for later calls.
+// New prepares to mask a call's result. It touches nothing. Only with keep are the list of the
+// workspace's secret files and the traces of their values stored for later calls.
 func New(ctx context.Context, s *config.Settings, call event.Call, keep bool) *Masker {
 	m := &Masker{ctx: ctx, settings: s, call: call, project: cmp.Or(call.Workspace, call.Cwd)}
 	if keep {
@@ -93,10 +95,11 @@ func compile(patterns []string) (compiled []*regexp.Regexp) {
 
 // hit is one place of a secret in a text.
 type hit struct {
-	start, end int
-	value      *value // nil for a shape or a pattern
-	kind       string
-	wanted     bool // the user's own pattern found it
+	start, end  int
+	value       *value // nil for a shape or a pattern
+	kind        string
+	wanted      bool // the user's own pattern found it
+	standsAlone bool // it would be found in any surroundings
 }
 
 // Mask gives text with each secret replaced by its mask and every other byte as it was, and
@@ -123,7 +126,7 @@ func (m *Masker) Mask(text string) (masked string, found []Secret) {
 // Redact replaces only the known values, and by a bare word, so that shell text and JSON keep their structure.
 func (m *Masker) Redact(text string) string {
 	if m.effort == none {
-		m.load(quick)
+		m.load(effortFor(m.call.Tool, ""))
 	}
 	return replace(text, merge(text, m.index.search(text)), func(hit) string { return "REDACTED" })
 }
@@ -133,23 +136,43 @@ func (m *Masker) hits(text string) []hit {
 		return nil
 	}
 	if m.effort < thorough {
-		if needed := effortFor(text); needed > m.effort {
+		if needed := effortFor(m.call.Tool, text); needed > m.effort {
 			m.load(needed)
 		}
 	}
-	hits := m.index.search(text)
-	for _, s := range secrets.Leaks(text) {
-		hits = append(hits, hit{start: s.Start, end: s.End, kind: s.Kind})
+	hits, shapes := m.scan(text)
+	for _, s := range shapes {
+		hits = append(hits, hit{start: s.Start, end: s.End, kind: s.Kind, standsAlone: s.IsToken()})
 	}
 	for _, pattern := range m.patterns {
 		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			if len(at) > 2 && at[3] > at[2] {
+			grouped := len(at) > 2 && at[3] > at[2]
+			if grouped {
 				at = at[2:] // the first group is the secret, and the rest its surroundings
 			}
-			hits = append(hits, hit{start: at[0], end: at[1], kind: "value of masking.patterns", wanted: true})
+			hits = append(hits, hit{start: at[0], end: at[1], kind: "value of masking.patterns", wanted: true, standsAlone: !grouped})
 		}
 	}
-	return merge(text, m.withoutHarmless(text, hits))
+	hits = m.withoutHarmless(text, hits)
+	m.learnFrom(text, hits)
+	m.recall(text)
+	return merge(text, append(hits, m.learned.search(text)...))
+}
+
+// scan looks for known values and for shapes, side by side if the text is worth a second thread.
+func (m *Masker) scan(text string) ([]hit, []secrets.Span) {
+	const large = 256 << 10
+	if len(text) < large {
+		return m.index.search(text), secrets.Leaks(text)
+	}
+	var shapes []secrets.Span
+	done := make(chan error, 1)
+	go func() { done <- task.Safely(func() error { shapes = secrets.Leaks(text); return nil }) }()
+	known := m.index.search(text)
+	if err := <-done; err != nil {
+		panic(err) // where the hook can answer for it
+	}
+	return known, shapes
 }
 
 // merge sorts hits and joins those that overlap, and the lines of one key. A known value names the whole.
@@ -164,7 +187,9 @@ func merge(text string, hits []hit) []hit {
 		last := &merged[len(merged)-1]
 		oneKey := h.value != nil && last.value != nil && h.value.strength == keyLine && h.value.source == last.value.source
 		if h.start < last.end || oneKey && secrets.OnlyLineEnds(text[last.end:h.start]) {
-			last.end, last.value = max(last.end, h.end), cmp.Or(last.value, h.value)
+			if last.end = max(last.end, h.end); last.value == nil || last.value.source == "" {
+				last.value = cmp.Or(h.value, last.value)
+			}
 		} else {
 			merged = append(merged, h)
 		}
@@ -187,44 +212,3 @@ func replace(text string, hits []hit, with func(hit) string) string {
 	b.WriteString(text[done:])
 	return b.String()
 }
-
-// effort is how far the search for known values goes.
-type effort int
-
-const (
-	none effort = iota
-	// quick reads the environment, and the small files that were there a moment ago.
-	quick
-	// thorough looks for new files, and also reads large ones and private keys.
-	thorough
-)
-
-// effortFor spares most small results the thorough search, which is for text with a word that
-// could be a key or a password: a long one, or one that mixes letters with digits.
-func effortFor(text string) effort {
-	const large, long, mixed = 16 << 10, 16, 8
-	if len(text) > large || words.Mentions(strings.ToLower(text), "passw secret token") {
-		return thorough
-	}
-	var word, run, changes int
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c <= ' ':
-			word, run, changes = 0, 0, 0
-		case !isAlnum(c):
-			word, run = word+1, 0
-		default:
-			if run > 0 && isDigit(c) != isDigit(text[i-1]) {
-				changes++
-			}
-			word, run = word+1, run+1
-		}
-		if run >= long || run >= mixed && changes > 0 || word >= mixed && changes > 1 {
-			return thorough
-		}
-	}
-	return quick
-}
-
-func isAlnum(c byte) bool { return c|0x20-'a' < 26 || isDigit(c) }
-func isDigit(c byte) bool { return c-'0' < 10 }

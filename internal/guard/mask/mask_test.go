@@ -22,9 +22,9 @@ const (
 	apiKey    = "Zq8vK2mXw7" + "Lp4RtY9bNc"
 	otherKey  = "u7Hd3Rk9Wm" + "2Xb5Tq8Ls4"
 	githubKey = "ghp_" + "k3Jd8sLq0Zx7Vb2Nm5Rt9Wy4Hc6Fg1Pa8Ue3"
-	keyLines  = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7r2Lk9sXw4Tq1\n" +
+	keyBody   = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7r2Lk9sXw4Tq1\n" +
 		"p8Vn3Jd6Yh0Gb5Mz7Cf2Ks9Wx4Lr1Tq8Nv3Hd6Bj0Gy5Pm7Zc2Fk9Sw4Xl1Rt8Qn\nu7Hd3Rk9Wm2Xb5=="
-	privateKey = "-----BEGIN PRIVATE" + " KEY-----\n" + keyLines + "\n-----END PRIVATE KEY-----\n"
+	privateKey = "-----BEGIN PRIVATE" + " KEY-----\n" + keyBody + "\n-----END PRIVATE KEY-----\n"
 )
 
 // workspace is a scratch project and home folder.
@@ -120,7 +120,7 @@ func TestKnownValues(t *testing.T) {
 		"wrong password Tr0ub4dor-3x.":                      "wrong password [belay-masked password in DATABASE_URL from .env].",
 		"t=" + githubKey:                                    "t=[belay-masked GITHUB_TOKEN from the environment]",
 		otherKey + otherKey:                                 "[belay-masked aws_secret_access_key from ~/.aws/credentials]",
-		keyLines + "\n":                                     "[belay-masked private key from ~/.ssh/id_rsa]\n",
+		keyBody + "\n":                                      "[belay-masked private key from ~/.ssh/id_rsa]\n",
 		"v: " + encode(apiKey) + "\n":                       "v: " + key + "\n",
 		"Authorization: Basic " + encode("me:"+apiKey):      "Authorization: Basic " + key,
 		`p=k9%24Lm%232p%40Qx!&q k9\$Lm\#2p@Qx\!`:            "p=" + smtp + "&q " + smtp,
@@ -201,7 +201,7 @@ func TestShapes(t *testing.T) {
 	w := newWorkspace(t)
 	for text, want := range map[string]string{
 		"use " + githubKey + ".":                                      "use [belay-masked GitHub token].",
-		privateKey:                                                    strings.Replace(privateKey, keyLines, "[belay-masked private key]", 1),
+		privateKey:                                                    strings.Replace(privateKey, keyBody, "[belay-masked private key]", 1),
 		"mysql://root:s3cr3t-Pw@db/a":                                 "mysql://root:[belay-masked password in a URL]@db/a",
 		"> Authorization: Bearer " + apiKey + "\r\n":                  "> Authorization: Bearer [belay-masked authorization header]\r\n",
 		`["DB_PASSWORD=` + apiKey + `","A=1"]`:                        `["DB_PASSWORD=[belay-masked DB_PASSWORD]","A=1"]`,
@@ -216,7 +216,7 @@ func TestShapes(t *testing.T) {
 		"Authorization: Bearer $TOKEN",
 		"Authorization: Bearer YOUR_ACCESS_TOKEN_HERE", `const apiKey = process.env.STRIPE_API_KEY_V2`, "password = readPasswordFromStdin2(prompt)",
 		`"-----BEGIN PRIVATE KEY-----" + base64EncodedKeyMaterial + "-----END PRIVATE KEY-----"`,
-		`"integrity": "sha512-`+strings.Fields(keyLines)[1]+`=="`, "cache key: 3f9a2c71b8d04e6f3f9a2c71b8d04e6f", `"nextPageToken": "`+apiKey+`"`,
+		`"integrity": "sha512-`+strings.Fields(keyBody)[1]+`=="`, "cache key: 3f9a2c71b8d04e6f3f9a2c71b8d04e6f", `"nextPageToken": "`+apiKey+`"`,
 		strings.ReplaceAll(privateKey, "PRIVATE", "PUBLIC"),
 	)
 }
@@ -343,6 +343,58 @@ func TestFilesBeyondTheWorkspace(t *testing.T) {
 	for _, w.call.Tool.Command = range []string{"cd ../billing && make", "docker run --env-file=../billing/.env app"} {
 		if _, found := w.masker().Mask(apiKey); len(found) != 1 {
 			t.Errorf("%s: found %v", w.call.Tool.Command, found)
+		}
+	}
+}
+
+func TestAValueOutlivesItsFile(t *testing.T) {
+	w := newWorkspace(t)
+	const password = `k9$Lm"2p@Qx!`
+	w.write("api/.env", "TOKEN="+apiKey+"\nPASSWORD='"+password+"'")
+	Prepare(t.Context(), w.settings(), w.call)
+	w.write("api/.env", "TOKEN="+otherKey)
+	const token = "[belay-masked TOKEN from api/.env]"
+	w.masks("from "+apiKey+" to "+otherKey, "from "+token+" to "+token)
+	w.masks(`k9%24Lm%222p%40Qx%21 k9$Lm\"2p@Qx!`, "[belay-masked PASSWORD from api/.env] [belay-masked PASSWORD from api/.env]")
+	if err := os.RemoveAll(w.path("api")); err != nil {
+		t.Fatal(err)
+	}
+	w.masks(otherKey+" "+apiKey, token+" "+token)
+	for _, lead := range []string{"", "a", "ab"} {
+		if _, found := w.masker().Mask(base64.StdEncoding.EncodeToString([]byte(lead + apiKey))); len(found) != 1 {
+			t.Errorf("in base64 after %q: found %v", lead, found)
+		}
+	}
+	w.write("~/.config/belay/config.toml", "[masking]\nexempt_variables = ['TOKEN']")
+	w.leaves(apiKey)
+}
+
+func TestWhatAResultGivesAwayIsMaskedThroughout(t *testing.T) {
+	w := newWorkspace(t)
+	w.masks("sent "+apiKey+"\nDB_PASSWORD="+apiKey, "sent [belay-masked DB_PASSWORD]\nDB_PASSWORD=[belay-masked DB_PASSWORD]")
+
+	w.write(".env", "PIN_PASSWORD=5432")
+	m := w.masker()
+	m.Mask(`{"password": "5432", "client_secret": "` + otherKey + `"}` + privateKey)
+	for _, field := range []string{"5432", otherKey, strings.Fields(keyBody)[1]} {
+		if masked, _ := m.Mask(field); !strings.HasPrefix(masked, opening) {
+			t.Errorf("the field %s stays", field)
+		}
+	}
+}
+
+func TestEffort(t *testing.T) {
+	for text, want := range map[string]effort{
+		"3f9a2c71 Count the tokens":                      quick,
+		"2026-01-02T10:00:00.123Z go1.26.8 linux/amd64":  quick,
+		"--- PASS: TestFilesBeyondTheWorkspace (0.04s)":  quick,
+		"-rw-r--r-- 1 me me 4096 Dec 29 src/cart/sum.go": quick,
+
+		apiKey: thorough, "Sunshine24!": thorough, "3f9a2c71b8d04e6f": thorough, "correcthorsebattery": thorough,
+		"0b6f1c0e-5d0a-4c4e-9a57-3f1d2b7c8e90": thorough, "k9Lm#2pQx!": thorough,
+	} {
+		if got := effortFor(event.Tool{}, text); got != want {
+			t.Errorf("%s: got %d, want %d", text, got, want)
 		}
 	}
 }

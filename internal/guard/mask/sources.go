@@ -1,6 +1,8 @@
 package mask
 
 import (
+	"hash/fnv"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,53 +34,75 @@ const (
 	// fileVariables name a credential file that lies elsewhere.
 	fileVariables = "AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS KUBECONFIG NETRC PGPASSFILE NPM_CONFIG_USERCONFIG"
 	// mixedFiles hold plain settings, among which people put tokens.
-	mixedFiles = ".npmrc .yarnrc.yml .mcp.json *.tfvars local.settings.json local.properties"
+	mixedFiles = ".npmrc .yarnrc.yml .mcp.json *.tfvars *.tfvars.json local.settings.json local.properties auth.json .flaskenv " +
+		"credentials credentials.*"
+	// dedicatedFiles hold secrets under any name.
+	dedicatedFiles = "secrets secrets.* .secrets.* *.secret *.secrets *.secrets.* *.token token.txt"
 )
 
-// load reads the known values. A file that cannot be read adds none.
+// load reads the known values, and indexes them.
 func (m *Masker) load(e effort) {
+	m.read(e)
+	m.index = newIndex(m.values)
+}
+
+// read takes the values from their sources. A file that cannot be read adds none.
+func (m *Masker) read(e effort) {
 	s := m.settings
 	m.effort = e
 	m.known = known{
-		seen: map[string]bool{}, projectName: filepath.Base(m.project),
+		seen: map[string]bool{}, contents: fnv.New32a(), projectName: filepath.Base(m.project),
 		moreNames: s.Masking.More.Variables, exemptNames: s.Masking.Exempt.Variables,
 	}
-	secretFiles := m.surveyed(e)
-	if s.Guard != "local" {
-		secretFiles = append(secretFiles, s.File) // it may hold the guard's key
-	}
-	if e == thorough {
-		secretFiles = append(secretFiles, slices.DeleteFunc(m.callFiles(), func(file string) bool { return slices.Contains(secretFiles, file) })...)
-	}
+	store := m.stored("secret-files")
+	old := loadSurvey(store)
+	now := m.surveyed(old)
+
 	// A value that a fixture shares with a real source must count as the real one's.
 	var fixtures []string
-	for _, file := range secretFiles {
+	for i, file := range slices.Concat(now.files, m.callFiles(now.files)) {
 		switch {
 		case m.fitsPath(s.Masking.Exempt.Files, file):
 			m.exemptFiles = append(m.exemptFiles, file)
 		case places.Within(file, m.project) && isFixture(m.label(file)):
 			fixtures = append(fixtures, file)
 		default:
-			m.readFile(file)
+			m.readFile(file, i < len(now.files))
 		}
 	}
 	m.readEnvironment()
 	for _, file := range fixtures {
-		m.readFile(file)
+		m.readFile(file, false)
 	}
-	m.index = newIndex(m.values)
+	if now.traced = m.trace(old.traced); !now.equal(old) {
+		m.save(store, now.encode())
+	}
 }
 
-// callFiles gives the secret files that the call names, and the .env of a folder elsewhere that it works in.
-func (m *Masker) callFiles() (found []string) {
+// callFiles gives the secret files beyond the survey: the settings, which may hold a guard's key,
+// those that the call names, and the .env of a folder that it works in.
+func (m *Masker) callFiles(surveyed []string) (found []string) {
+	if m.settings.Guard != "local" {
+		found = append(found, m.settings.File)
+	}
+	if m.effort < thorough {
+		return found
+	}
 	for _, path := range append(m.namedFiles("", nil), m.call.Cwd) {
-		if m.isSecretFile(path) {
+		if !m.isSecretFile(path) {
+			path = filepath.Join(path, ".env")
+		}
+		if !slices.Contains(surveyed, path) && filepath.IsAbs(path) && m.isSecretFile(path) && isRegular(path) {
 			found = append(found, path)
-		} else if filepath.IsAbs(path) && !places.Within(path, m.project) {
-			found = append(found, filepath.Join(path, ".env"))
 		}
 	}
 	return found
+}
+
+// isRegular keeps a pipe from being opened, which would wake its writer.
+func isRegular(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func (m *Masker) readEnvironment() {
@@ -89,10 +113,11 @@ func (m *Masker) readEnvironment() {
 	env.gather()
 }
 
-func (m *Masker) readFile(file string) {
+func (m *Masker) readFile(file string, surveyed bool) {
 	name, limit := filepath.Base(file), int64(largestFile)
+	slow := filepath.Base(filepath.Dir(file)) == ".ssh" || words.Fits("*.pem *.tfstate*", name)
 	if m.effort == quick {
-		if limit = smallFile; filepath.Base(filepath.Dir(file)) == ".ssh" || words.Fits("*.pem *.tfstate*", name) {
+		if limit = smallFile; slow {
 			return
 		}
 	}
@@ -102,7 +127,10 @@ func (m *Masker) readFile(file string) {
 	}
 	text := files.Text(data)
 	s := source{known: &m.known, label: m.label(file), file: file, pairs: pairsIn(file, text)}
-	s.dedicated = words.Fits("secrets.* .secret*", name) || m.fitsPath(m.settings.Masking.More.Files, file)
+	s.dedicated = words.Fits(dedicatedFiles, name) || inSecretsFolder(file) || m.fitsPath(m.settings.Masking.More.Files, file)
+	if s.traced = surveyed && !slow && len(data) <= smallFile; s.traced {
+		m.contents.Write(data)
+	}
 	s.gather()
 	if strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, "-KEY-") || strings.HasPrefix(text, "PuTTY") {
 		s.takeShapes("", text)
@@ -127,7 +155,7 @@ func (m *Masker) machine() host.Machine {
 // isSecretFile goes by the name alone.
 func (m *Masker) isSecretFile(file string) bool {
 	const neverSecret = ".go .js .mjs .cjs .ts .tsx .jsx .py .pyc .rb .rs .java .class .kt .c .h .cc .cpp .hpp .cs .php .swift .vue " +
-		".html .css .scss .md .rst .png .jpg .gif .svg .ico .woff .woff2 .map .o .sql .lock .snap"
+		".html .css .scss .md .rst .png .jpg .gif .svg .ico .woff .woff2 .map .o .sql .lock .snap .baseline"
 	if m.fitsPath(m.settings.Masking.More.Files, file) {
 		return true
 	}
@@ -141,7 +169,16 @@ func (m *Masker) isSecretFile(file string) bool {
 	} else if secrets.File(name, m.settings.Home) != "" {
 		return true
 	}
-	return words.Fits(mixedFiles, name) || host.SecretFile(file, m.machine()) != ""
+	if words.Fits(mixedFiles, name) || words.Fits(dedicatedFiles, name) || inSecretsFolder(file) {
+		return secrets.File(file+".env", "") != "" // unless it is a template or a sample
+	}
+	return host.SecretFile(file, m.machine()) != ""
+}
+
+// inSecretsFolder is true of a file such as Compose mounts, which holds one secret and is named after it.
+func inSecretsFolder(file string) bool {
+	ending := filepath.Ext(file)
+	return words.Has("secrets .secrets", filepath.Base(filepath.Dir(file))) && (ending == "" || words.Has(".txt .json .yml .yaml .toml", ending))
 }
 
 // fitsPath matches a file against the user's globs: from the home folder, the root or the project,
@@ -184,13 +221,18 @@ func (m *Masker) userFiles() (found []string) {
 			add(base, rest)
 		}
 	}
-	for glob := range strings.FieldsSeq(homeFiles) {
-		add(s.Home, glob)
+	// One listing spares a look for each of the many that are not there.
+	addPresent := func(base, globs string) {
+		present := entriesOf(base, -1)
+		for glob := range strings.FieldsSeq(globs) {
+			first, _, _ := strings.Cut(glob, "/")
+			if slices.ContainsFunc(present, func(entry fs.DirEntry) bool { return entry.Name() == first }) {
+				add(base, glob)
+			}
+		}
 	}
-	config := filepath.Dir(filepath.Dir(places.Config(s.Home, s.Getenv)))
-	for glob := range strings.FieldsSeq(configFiles) {
-		add(config, glob)
-	}
+	addPresent(s.Home, homeFiles)
+	addPresent(filepath.Dir(filepath.Dir(places.Config(s.Home, s.Getenv))), configFiles)
 	for _, facts := range host.All() {
 		for _, glob := range facts.Logins {
 			add(facts.Folder(m.machine()), glob)

@@ -3,6 +3,7 @@ package mask
 import (
 	"cmp"
 	"encoding/base64"
+	"hash"
 	"net/url"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ type value struct {
 	file         string // "" for the environment
 	strength     strength
 	demanded     bool // the user named its variable
+	traced       bool // it is remembered when its file no longer has it
 }
 
 // strength says how unlike ordinary text a value is, and so where it is masked.
@@ -113,6 +115,8 @@ type source struct {
 	pairs       []pair
 	// dedicated is set for a file that is meant for secrets alone, whatever their names.
 	dedicated bool
+	// traced is set for a file that every call reads.
+	traced bool
 }
 
 // known is what a Masker has read.
@@ -120,8 +124,10 @@ type known struct {
 	values      []value
 	seen        map[string]bool
 	index       index
-	spared      []string // the values of exempt variables
-	exemptFiles []string // the exempt files among the secret ones
+	spared      []string    // the values of exempt variables
+	exemptFiles []string    // the exempt files among the secret ones
+	contents    hash.Hash32 // of the files whose values are traced
+	former      []trace
 
 	moreNames, exemptNames []string
 	projectName            string
@@ -244,10 +250,8 @@ func (s source) takeShapes(name, text string) {
 			s.add(cmp.Or(name, leak.Kind), found)
 			continue
 		}
-		for line := range strings.FieldsSeq(strings.NewReplacer(`\n`, " ", `\r`, " ").Replace(found)) {
-			if len(line) >= 12 {
-				s.keep(value{name: cmp.Or(name, leak.Kind), text: line, strength: keyLine})
-			}
+		for _, line := range keyLines(found) {
+			s.keep(value{name: cmp.Or(name, leak.Kind), text: line, strength: keyLine})
 		}
 	}
 }
@@ -279,7 +283,7 @@ func (s source) add(name, text string) {
 // keep passes over a value that is known already, so the first source names it.
 func (s source) keep(v value) {
 	if len(v.text) >= shortest && !s.seen[v.text] {
-		v.source, v.file = s.label, s.file
+		v.source, v.file, v.traced = s.label, s.file, s.traced
 		s.values, s.seen[v.text] = append(s.values, v), true
 	}
 }

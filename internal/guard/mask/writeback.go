@@ -1,6 +1,8 @@
 package mask
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,6 +10,7 @@ import (
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/session"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 )
@@ -24,9 +27,48 @@ const (
 	longestLabel = 256
 )
 
-// Written gives the masks that a call would put into a file. Where a program's use of its
+// shownFact is the kind of a session's note that a mask was shown.
+const shownFact = "mask"
+
+// NoteShown tells [Refusal] of the masks that a session's model was given. That finds out by itself if no note can be kept.
+func NoteShown(folder session.Folder, found []Secret) {
+	const most = 1000
+	for _, secret := range found[:min(len(found), most)] {
+		if file := folder.File(shownFact, secret.Mask()); !exists(file) {
+			_ = folder.Save(file, true)
+		}
+	}
+}
+
+func exists(file string) bool {
+	_, err := os.Lstat(file)
+	return err == nil
+}
+
+// wasShown is true of every mask where the session can keep no notes.
+func wasShown(folder session.Folder, mask string) bool {
+	return exists(folder.File(shownFact, mask)) || folder.Save(folder.File(shownFact), true) != nil
+}
+
+// Refusal holds a call that would write one of the session's masks into a file. With the zero
+// folder, every mask counts as the session's.
+func Refusal(call event.Call, report *intel.Report, folder session.Folder) (event.Verdict, bool) {
+	if call.Type != event.PreAction {
+		return event.Verdict{}, false
+	}
+	for _, mask := range written(call.Tool, report) {
+		if wasShown(folder, mask) {
+			subject := cmp.Or(call.Tool.Command, strings.TrimSpace(call.Tool.Name+" "+strings.Join(call.Tool.Paths, " ")))
+			subject, _, _ = strings.Cut(subject, "\n")
+			return hold(subject, mask), true
+		}
+	}
+	return event.Verdict{}, false
+}
+
+// written gives the masks that a call would put into a file. Where a program's use of its
 // arguments is not known, it is taken to write them.
-func Written(tool event.Tool, report *intel.Report) []string {
+func written(tool event.Tool, report *intel.Report) []string {
 	var masks []string
 	for _, e := range report.Effects {
 		if e.Kind == effect.Write && tool.Kind != event.Edit && tool.Kind != event.Patch && isFile(e.Path) {
@@ -112,8 +154,7 @@ func isWritingTool(method string, report *intel.Report) bool {
 		slices.ContainsFunc(report.Effects, func(e effect.Effect) bool { return e.Kind == effect.Write })
 }
 
-// Hold is the refusal of a call that would write this mask.
-func Hold(subject, mask string) event.Verdict {
+func hold(subject, mask string) event.Verdict {
 	return event.Verdict{
 		Decision: event.Deny, Rule: Rule, Subject: subject,
 		Reason: "would write " + mask + " into a file. That text is only a mask that Belay showed you in place of a secret, " +

@@ -17,7 +17,7 @@ func TestWritten(t *testing.T) {
 	check := func(tool event.Tool, want bool) {
 		t.Helper()
 		w.call.Type, w.call.Tool = event.PreAction, tool
-		got := Written(tool, intel.Analyze(t.Context(), w.call, intel.Options{Home: w.home, Environ: w.environ}))
+		got := written(tool, intel.Analyze(t.Context(), w.call, intel.Options{Home: w.home, Environ: w.environ}))
 		if slices.Contains(got, mask) != want {
 			t.Errorf("%+v writes %q", tool, got)
 		}

@@ -17,10 +17,21 @@ type JSONString struct {
 	Text string
 
 	start, end int
+	isName     bool
 }
 
 // Strings gives the string values of JSON at any depth, in order. It takes broken JSON too.
 func Strings(data []byte) iter.Seq[JSONString] {
+	return func(yield func(JSONString) bool) {
+		for s := range namesAndStrings(data) {
+			if !s.isName && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+func namesAndStrings(data []byte) iter.Seq[JSONString] {
 	return func(yield func(JSONString) bool) {
 		whole := upToLastQuote(data)
 		for s := (JSONString{}); ; {
@@ -29,10 +40,11 @@ func Strings(data []byte) iter.Seq[JSONString] {
 				return
 			}
 			s.end = fields.ClosingQuote(whole, s.start) + 1
-			text := fields.Unquote(whole[s.start:s.end])
-			if bytes.HasPrefix(bytes.TrimLeft(data[s.end:], " \t\r\n"), []byte(":")) {
-				s.Name = text
-			} else if s.Text = text; !yield(s) {
+			s.Text = fields.Unquote(whole[s.start:s.end])
+			if s.isName = bytes.HasPrefix(bytes.TrimLeft(data[s.end:], " \t\r\n"), []byte(":")); s.isName {
+				s.Name = s.Text
+			}
+			if !yield(s) {
 				return
 			}
 		}
@@ -58,16 +70,17 @@ func (s JSONString) isText() bool {
 	return !binary && (s.Name != "type" || !words.Has("text image notebook pdf resource", s.Text))
 }
 
-// ReplaceStrings gives valid JSON with each string value passed through replace. All else, and
-// every string that replace leaves as it is, keeps its bytes.
+// ReplaceStrings gives valid JSON with each string value, and each name with a digit, passed through
+// replace. All else, and every string that replace leaves as it is, keeps its bytes.
 func ReplaceStrings(valid json.RawMessage, replace func(string) string) json.RawMessage {
 	out, done := make([]byte, 0, len(valid)), 0
-	for s := range Strings(valid) {
-		if !s.isText() {
+	for s := range namesAndStrings(valid) {
+		// A name of letters alone may be one by which the host knows the shape.
+		if !s.isText() || s.isName && !strings.ContainsAny(s.Text, "0123456789") {
 			continue
 		}
 		if replaced := replace(s.Text); replaced != s.Text {
-			out, done = append(append(out, valid[done:s.start]...), fields.JSON(replaced)...), s.end
+			out, done = append(append(out, valid[done:s.start]...), fields.Requote(valid[s.start:s.end], replaced)...), s.end
 		}
 	}
 	return append(out, valid[done:]...)

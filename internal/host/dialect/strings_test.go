@@ -10,8 +10,8 @@ import (
 
 func TestReplaceStringsKeepsTheShape(t *testing.T) {
 	const image = `{"type": "image", "data": "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAA"}`
-	got := ReplaceStrings([]byte(`[{"type": "text", "text" : "a\"\\", "n": 1.0, "same": "\u00c9"}, `+image+"]"), strings.ToUpper)
-	if want := `[{"type": "text", "text" : "A\"\\", "n": 1.0, "same": "\u00c9"}, ` + image + "]"; string(got) != want {
+	got := ReplaceStrings([]byte(`[{"type": "text", "text" : "a\"\\", "n": 1.0, "k3y": "\ud83d a", "same": "\u00c9"}, `+image+"]"), strings.ToUpper)
+	if want := `[{"type": "text", "text" : "A\"\\", "n": 1.0, "K3Y": "\ud83d A", "same": "\u00c9"}, ` + image + "]"; string(got) != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,0 +1,163 @@
+package mask
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/session"
+	"github.com/belay-hooks/belay/internal/state/config"
+)
+
+// trace is what is kept of a value, so that it is still known after its file was removed or
+// rewritten, maybe by the very call that printed it. It can confirm the value, but not give it.
+type trace struct {
+	Name   string        `json:"name"`
+	Source string        `json:"source"`
+	Forms  []fingerprint `json:"forms"` // the value as it is, then its encodings
+	Gone   time.Time     `json:"gone,omitzero"`
+}
+
+// fingerprint stands for one text.
+type fingerprint struct {
+	Size int    `json:"size"`
+	Head uint16 `json:"head"` // says where the sum is worth taking
+	Sum  uint64 `json:"sum"`
+}
+
+const (
+	tracesKind = "traces-1" // with the version of their format
+	traceLife  = time.Hour
+	mostTraces = 200 // of present values, and again of former ones
+
+	shortHead, longHead = 8, 16
+	headBits            = 12
+	longestTraced       = 1 << 10
+
+	// hasFormer ends a survey's note while there are former values to look for.
+	hasFormer = "+"
+)
+
+// Prepare takes the traces of the workspace's values before a call that may change their files.
+func Prepare(ctx context.Context, s *config.Settings, call event.Call) {
+	New(ctx, s, call, true).read(effortFor(call.Tool, ""))
+}
+
+// trace brings the stored traces up to date with the values just read. It takes and gives a note,
+// which spares that work as long as the files are the same and no value has gone.
+func (m *Masker) trace(note string) string {
+	now := strconv.FormatUint(uint64(m.contents.Sum32()), 36)
+	if note == now || !m.store.Kept() {
+		return note
+	}
+	store := m.stored(tracesKind)
+	traces, _ := session.Load[[]trace](store) // none are lost that could be read
+	if note != now+hasFormer {
+		traces = m.retraced(traces)
+		if m.store.Save(store, traces) != nil {
+			now = "" // the next call tries again
+		}
+	}
+	m.former = slices.DeleteFunc(traces, func(t trace) bool { return t.Gone.IsZero() || t.isSpent() })
+	if len(m.former) > 0 {
+		return now + hasFormer
+	}
+	return now
+}
+
+func (t trace) isSpent() bool {
+	return len(t.Forms) == 0 || !t.Gone.IsZero() && time.Since(t.Gone).Abs() > traceLife
+}
+
+// retraced gives the traces of the present values, and then those of the ones that went last.
+func (m *Masker) retraced(old []trace) (traces []trace) {
+	present := map[fingerprint]bool{}
+	for _, v := range m.values {
+		if v.traced && v.strength != weak && v.strength != keyLine && len(v.text) >= shortHead && len(v.text) <= longestTraced {
+			t := m.traceOf(v)
+			if present[t.Forms[0]] = true; len(traces) < mostTraces {
+				traces = append(traces, t)
+			}
+		}
+	}
+	old = slices.DeleteFunc(old, func(t trace) bool { return t.isSpent() || present[t.Forms[0]] })
+	for _, t := range old[:min(len(old), mostTraces)] {
+		if t.Gone.IsZero() {
+			t.Gone = time.Now()
+		}
+		traces = append(traces, t)
+	}
+	return traces
+}
+
+func (m *Masker) traceOf(v value) trace {
+	quoted := fields.JSON(v.text)
+	forms := slices.Compact([]string{v.text, string(quoted[1 : len(quoted)-1]), url.QueryEscape(v.text)})
+	for _, n := range inBase64(&v) {
+		forms = append(forms, n.text)
+	}
+	secret := named(v.name, v.source)
+	t := trace{Name: secret.Name, Source: secret.Source}
+	for _, form := range forms {
+		head := headOf(form[:shortHead])
+		if len(form) >= longHead {
+			head = headOf(form[:longHead])
+		}
+		t.Forms = append(t.Forms, fingerprint{len(form), head, m.sumOf(form)})
+	}
+	return t
+}
+
+// headOf hashes eight or sixteen bytes to so few bits that they tell next to nothing.
+func headOf(text string) uint16 {
+	const odd = 0x9E3779B97F4A7C15
+	hash := binary.LittleEndian.Uint64([]byte(text[:shortHead])) * odd
+	if len(text) == longHead {
+		hash = (hash>>32 ^ hash ^ binary.LittleEndian.Uint64([]byte(text[shortHead:longHead]))) * odd
+	}
+	return uint16(hash >> (64 - headBits))
+}
+
+func (m *Masker) sumOf(text string) uint64 {
+	const kept = 48 // bits
+	sum := sha256.Sum256([]byte(m.project + fieldEnd + text))
+	return binary.LittleEndian.Uint64(sum[:]) >> (64 - kept)
+}
+
+// recall learns the former values that text holds.
+func (m *Masker) recall(text string) {
+	if len(m.former) == 0 {
+		return
+	}
+	type form struct {
+		fingerprint
+		of *trace
+	}
+	byHead := make([][]form, 1<<headBits)
+	for i, t := range m.former {
+		for _, p := range t.Forms {
+			if int(p.Head) < len(byHead) && p.Size >= shortHead {
+				byHead[p.Head] = append(byHead[p.Head], form{p, &m.former[i]})
+			}
+		}
+	}
+	for _, size := range [...]int{shortHead, longHead} {
+		for rest := text; len(rest) >= size; rest = rest[1:] {
+			for _, f := range byHead[headOf(rest[:size])] {
+				if f.Size > len(rest) || (f.Size >= longHead) != (size == longHead) || strings.Count(rest[:size], rest[:1]) == size {
+					continue
+				}
+				if found := rest[:f.Size]; m.sumOf(found) == f.Sum && !m.fitsExemption(found) {
+					m.learn(value{text: found, name: f.of.Name, source: f.of.Source, strength: strong})
+				}
+			}
+		}
+	}
+}
