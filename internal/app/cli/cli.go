@@ -2,23 +2,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
-	"github.com/belay-hooks/belay/internal/base/files"
-	"github.com/belay-hooks/belay/internal/base/gitstate"
 	"github.com/belay-hooks/belay/internal/base/version"
 	"github.com/belay-hooks/belay/internal/base/words"
-	"github.com/belay-hooks/belay/internal/guard/judge"
-	"github.com/belay-hooks/belay/internal/state/config"
 )
 
 type commands struct {
@@ -117,39 +111,4 @@ func Main(args []string) int {
 		}
 	}
 	return 1
-}
-
-// settings loads the settings. With an error it still gives what could be read.
-func (a *app) settings() (*config.Settings, error) { return a.load(config.Flags{}) }
-
-func (a *app) load(flags config.Flags) (*config.Settings, error) {
-	flags.Config, flags.EnvFile = a.Config, a.EnvFile
-	return judge.LoadSettings(config.Sources{Flags: flags})
-}
-
-// state gives the settings to a command that only needs the state folder. A mistake in them must
-// not keep anyone from the journal or a snapshot, so it only draws a remark.
-func (a *app) state() (*config.Settings, error) {
-	s, err := a.settings()
-	if err != nil {
-		a.remark("%v", err)
-	}
-	if s.StateDir == "" {
-		return nil, errors.New("there is no state folder: set HOME")
-	}
-	return s, nil
-}
-
-// here gives the working folder, and its project: the repository around it, or else the folder itself.
-func here(s *config.Settings) (cwd, project string, err error) {
-	if cwd, err = os.Getwd(); err != nil {
-		return "", "", fmt.Errorf("the working folder is gone: change to the project first (%w)", err)
-	}
-	cwd = files.Resolve(cwd)
-	return cwd, cmp.Or(gitstate.Workspace(cwd, s.Home), cwd), nil
-}
-
-func isRepository(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
 }

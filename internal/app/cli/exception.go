@@ -14,7 +14,6 @@ import (
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/host/edit"
-	"github.com/belay-hooks/belay/internal/host/setup"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
 
@@ -95,6 +94,7 @@ func tableOf(r config.Rule) edit.Table {
 	add("args", r.Args, r.Args != nil)
 	add("command", r.Command, r.Command != "")
 	add("tool", r.Tool, r.Tool != "")
+	add("input", r.Input, r.Input != "")
 	add("effects", r.Effects, len(r.Effects) > 0)
 	add("paths", r.Paths, len(r.Paths) > 0)
 	add("hosts", r.Hosts, len(r.Hosts) > 0)
@@ -110,21 +110,4 @@ func (a *app) printRules(indent string, rules []config.Rule) error {
 		a.say("%s", strings.TrimRight(indent+line, " \n"))
 	}
 	return err
-}
-
-// wiredByAdministrator reports whether this machine has the administrator's hooks, which read no user's file.
-func wiredByAdministrator(s *config.Settings) bool {
-	_, noProgram := os.Stat(setup.ProgramPath(setup.ManagedPrograms(), setup.Pretool))
-	_, noSettings := os.Stat(s.ManagedFile)
-	return noProgram == nil && noSettings == nil
-}
-
-// asHooksRead gives the settings that decide on this machine: under the administrator's hooks,
-// theirs alone. With an error it still gives what could be read.
-func (a *app) asHooksRead() (*config.Settings, error) {
-	s, err := a.settings()
-	if a.Config != "" || !wiredByAdministrator(s) {
-		return s, err
-	}
-	return judge.LoadSettings(config.Sources{Flags: config.Flags{Config: s.ManagedFile, EnvFile: a.EnvFile}})
 }

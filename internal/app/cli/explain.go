@@ -44,7 +44,7 @@ func (c explainCmd) Run(a *app) error {
 	if (c.Event == "") == (len(c.Command) == 0) {
 		return errors.New("give a command in quotes or else --event FILE, as in: belay explain 'git reset --hard'")
 	}
-	s, err := a.load(config.Flags{Host: c.Host})
+	s, err := a.loadAsHooks(config.Flags{Host: c.Host})
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,9 @@ func (c rulesCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	if wiredByAdministrator(s) && !s.ManagedOnly() && slices.ContainsFunc(s.Rules, isUsers) {
+		a.remark("%s", judge.ManagedOnly(s))
+	}
 	for _, notice := range inProject.Notices {
 		if !c.Check || !slices.Contains(inProject.Flaws, notice) {
 			a.remark("%s", notice)
@@ -60,6 +63,8 @@ func (c rulesCmd) Run(a *app) error {
 	a.table("", rows)
 	return nil
 }
+
+func isUsers(r config.Rule) bool { return r.Origin.Layer == config.User }
 
 func builtInRules() []ruleView {
 	views := []ruleView{}
@@ -90,7 +95,7 @@ func conditions(r config.Rule) string {
 	add("overrides", r.Overrides)
 	add("program", append([]string{r.Program}, r.Args...)...)
 	add("command", r.Command)
-	add("tool", r.Tool)
+	add("tool", r.Tool, r.Input)
 	add("effects", r.Effects...)
 	add("paths", r.Paths...)
 	add("hosts", r.Hosts...)

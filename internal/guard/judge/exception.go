@@ -55,8 +55,8 @@ func (j Judge) exceptions(c *Case) (rules []config.Rule, obstacle string) {
 		if !slices.ContainsFunc(overridable, func(other policy.Finding) bool { return other.Verdict.Rule == f.Verdict.Rule }) {
 			return nil, "no exception lifts " + f.Verdict.Rule
 		}
-		r := j.exception(c, f)
-		if obstacle := unfit(r, c, f.Effect); obstacle != "" {
+		r, obstacle := j.exception(c, f)
+		if obstacle != "" {
 			return nil, obstacle
 		}
 		if !slices.ContainsFunc(rules, func(other config.Rule) bool { return reflect.DeepEqual(r, other) }) {
@@ -102,98 +102,65 @@ func (j Judge) Overruling(id string) (string, bool) {
 	return "", false
 }
 
-func (j Judge) exception(c *Case, f policy.Finding) config.Rule {
-	e := f.Effect
-	r := config.Rule{
+// exception gives the rule that passes just this finding, or else says why none is to be written.
+func (j Judge) exception(c *Case, f policy.Finding) (r config.Rule, obstacle string) {
+	r = config.Rule{
 		Verdict: event.Allow, Overrides: config.Escape(f.Verdict.Rule), Projects: []string{config.LiteralPath(j.Top())},
 		Origin: config.Origin{Layer: config.User},
 	}
-	line, command := c.lineage(e), c.Call.Tool.Command
+	known := c.nameCall(&r, f.Effect)
+	c.nameTarget(&r, f.Effect)
+
+	texts := slices.Concat([]string{r.Command, r.Input}, r.Args, r.Paths, r.Hosts, r.Branches)
 	switch {
-	case c.Call.Tool.Kind != event.Shell && c.Call.Tool.Kind != event.PowerShell:
-		r.Tool = config.Escape(toolName(c.Call.Tool))
-	case strings.ContainsAny(command, "|<"):
+	case f.Verdict.Rule == guardOff:
+		return r, "it would let an agent switch Belay off: run the command yourself"
+	case !known || f.Effect.Kind == effect.Unknown || f.Effect.Unresolved:
+		return r, "what it affects is unknown until it runs"
+	case r.Program+r.Command+r.Input == "" && len(r.Paths)+len(r.Hosts) == 0:
+		return r, "a rule for it would pass other calls too"
+	case len(r.Command)+len(r.Input)+len(strings.Join(r.Args, "")) > longestText:
+		return r, "the call is too long to be named exactly"
+	case slices.ContainsFunc(texts, func(text string) bool { return intel.Mask(text) != text }):
+		return r, "the rule would put a secret into your settings"
+	}
+	return r, ""
+}
+
+// nameCall has a rule name what causes an effect, and reports whether all of that is known.
+func (c *Case) nameCall(r *config.Rule, e effect.Effect) (known bool) {
+	switch tool := c.Call.Tool; {
+	case tool.Kind == event.MCP:
+		r.Tool, r.Input = config.Escape(toolName(tool)), canonicalJSON(tool.Input)
+	case tool.Kind != event.Shell && tool.Kind != event.PowerShell:
+		r.Tool = config.Escape(toolName(tool))
+	case strings.ContainsAny(tool.Command, "|<"), e.Kind == effect.RunDownloaded && e.Host != "":
 		// A program's arguments do not say what it is fed, so only the whole line is narrow enough.
-		r.Command = command
+		r.Command = tool.Command
 	}
-	if len(line) > 0 {
-		r.Context, _ = contextOf(line[0])
+	line := c.lineage(e)
+	if len(line) == 0 {
+		return true
 	}
-	if len(line) > 0 && r.Command == "" {
-		r.Program, r.Args = config.Escape(line[0].Name), literalArguments(line[0].Args)
+	command := line[0]
+	if r.Context, known = exactContext(command, e); r.Command != "" {
+		return known
 	}
+	r.Program, r.Args = config.Escape(command.Name), literalArguments(command.Args)
+	return known && !command.Unresolved
+}
+
+// nameTarget has a rule name the paths, the host and the branch of an effect.
+func (c *Case) nameTarget(r *config.Rule, e effect.Effect) {
 	if e.Path != "" {
 		for _, target := range targets(e) {
 			r.Paths = append(r.Paths, config.LiteralPath(target))
 		}
 	}
 	if host := cmp.Or(e.Machine, e.Host); host != "" {
-		r.Hosts = []string{config.Escape(host)}
+		r.Hosts = []string{config.Escape(strings.TrimSuffix(host, "."))}
 	}
 	if branch := c.branch(e); branch != "" && !strings.Contains(branch, "*") {
 		r.Branches = []string{config.Escape(branch)}
 	}
-	return r
-}
-
-func literalArguments(args []string) []string {
-	patterns := []string{}
-	for _, arg := range args {
-		if arg = config.Escape(arg); arg == anyArguments {
-			arg = `\` + arg
-		}
-		patterns = append(patterns, arg)
-	}
-	return patterns
-}
-
-// contextOf notes which account, cluster or workspace a program works on, since its arguments do not
-// say. What a person approved for staging must not pass in production.
-func contextOf(c effect.Command) (context map[string]string, known bool) {
-	var names []string
-	switch c.Name {
-	case "aws":
-		names = []string{"AWS_PROFILE"}
-	case "kubectl", "helm", "oc":
-		names = []string{effect.KubeContext}
-	case "terraform", "tofu", "terragrunt":
-		names = []string{effect.TerraformWorkspace, "AWS_PROFILE"}
-	case "docker":
-		names = []string{effect.DockerContext}
-	case "gcloud":
-		names = []string{effect.CloudProject}
-	}
-	if len(names) == 0 || c.Context == nil || c.Machine != "" {
-		return nil, true
-	}
-	context = map[string]string{}
-	for _, name := range names {
-		value, known := c.Context(name)
-		if !known {
-			return nil, false
-		}
-		context[name] = config.Escape(value)
-	}
-	return context, true
-}
-
-// unfit says why a rule is not to be written, or is "".
-func unfit(r config.Rule, c *Case, e effect.Effect) string {
-	known := e.Kind != effect.Unknown && !e.Unresolved
-	if line := c.lineage(e); len(line) > 0 {
-		_, inContext := contextOf(line[0])
-		known = known && inContext && (r.Program == "" || !line[0].Unresolved)
-	}
-	text := slices.Concat([]string{r.Command}, r.Args, r.Paths, r.Hosts, r.Branches)
-	switch {
-	case !known:
-		return "what it affects is unknown until it runs"
-	case r.Program+r.Command == "" && len(r.Paths)+len(r.Hosts) == 0 && c.Call.Tool.Kind != event.MCP:
-		return "a rule for it would pass other calls too"
-	case len(r.Command)+len(strings.Join(r.Args, "")) > longestText:
-		return "the command is too long to be named exactly"
-	case slices.ContainsFunc(text, func(part string) bool { return intel.Mask(part) != part }):
-		return "the rule would put a secret into your settings"
-	}
-	return ""
 }

@@ -35,8 +35,8 @@ type pathSet []string
 func (j Judge) paths(patterns []string, dir string) pathSet {
 	var set pathSet
 	for _, p := range patterns {
-		if rest, ok := strings.CutPrefix(p+"/", "~/"); ok {
-			p = config.LiteralPath(j.Settings.Home) + "/" + rest
+		if config.StartsAtHome(p) {
+			p = j.Settings.InHome(p)
 		} else if !filepath.IsAbs(p) {
 			p = config.LiteralPath(dir) + "/" + p
 		}

@@ -27,7 +27,7 @@ func (j Judge) holdForIncluded(c *Case) {
 			c.Findings = append(c.Findings, policy.Finding{
 				Effect: effect.Effect{Source: command.Source, Command: i + 1},
 				Verdict: event.Verdict{
-					Decision: event.Ask, Rule: "guard-settings", Subject: command.Source,
+					Decision: event.Ask, Rule: guardSettings, Subject: command.Source,
 					Reason: "may change " + file + ", which Belay's settings include", Instead: "work in another clone, or let the user run it",
 				},
 			})

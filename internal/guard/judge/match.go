@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"bytes"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -20,6 +23,7 @@ type matcher struct {
 	config.Rule
 	*Case
 	paths pathSet
+	top   func() string // where a relative folder starts
 }
 
 // match reports false for a rule that is about another project, tool or command line.
@@ -27,16 +31,37 @@ func (j Judge) match(r config.Rule, c *Case) (matcher, bool) {
 	if len(r.Projects) > 0 && !j.paths(r.Projects, "/").has(files.Resolve(j.project)) {
 		return matcher{}, false
 	}
-	if r.Tool != "" && !matchName(r.Tool, c.Call.Tool.Name) && !matchName(r.Tool, toolName(c.Call.Tool)) && !names(r.Tool, c.Call.Tool) {
+	if !isAbout(r, c.Call.Tool) {
 		return matcher{}, false
 	}
-	if r.Command != "" && strings.TrimSpace(r.Command) != strings.TrimSpace(c.Call.Tool.Command) {
-		return matcher{}, false
-	}
+	m := matcher{Rule: r, Case: c}
 	if r.Origin.Layer == config.Project {
-		return matcher{r, c, j.paths(r.Paths, filepath.Dir(r.Origin.Name))}, true
+		dir := files.Resolve(filepath.Dir(r.Origin.Name))
+		m.paths, m.top = j.paths(r.Paths, dir), func() string { return dir }
+	} else {
+		m.paths, m.top = j.inProject(r.Paths), j.Top
 	}
-	return matcher{r, c, j.inProject(r.Paths)}, true
+	return m, true
+}
+
+// isAbout checks the keys that speak of a call as a whole.
+func isAbout(r config.Rule, tool event.Tool) bool {
+	sameTool := r.Tool == "" || matchName(r.Tool, tool.Name) || matchName(r.Tool, toolName(tool)) || names(r.Tool, tool)
+	sameLine := r.Command == "" || strings.TrimSpace(r.Command) == strings.TrimSpace(tool.Command)
+	return sameTool && sameLine && (r.Input == "" || canonicalJSON([]byte(r.Input)) == canonicalJSON(tool.Input))
+}
+
+// canonicalJSON is the same for texts that differ only in white space and the order of their keys.
+func canonicalJSON(text []byte) string {
+	if len(text) == 0 {
+		return "{}"
+	}
+	var value any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if decoder.UseNumber(); decoder.Decode(&value) != nil {
+		return string(text)
+	}
+	return string(fields.JSON(value))
 }
 
 // ProjectOf gives a folder in which a rule applies: the judge's own project, where it can.
@@ -66,11 +91,12 @@ func (m matcher) reaches(e effect.Effect) bool {
 		(len(m.Paths) == 0 || m.paths.touches(e) || m.discards(e)) &&
 		(len(m.Hosts) == 0 || m.onHost(e)) &&
 		(len(m.Branches) == 0 || m.mayBeOnBranch(e)) &&
-		m.inContext(e.Command, true)
+		m.mayBeInContext(e.Command)
 }
 
 func (m matcher) onHost(e effect.Effect) bool {
-	return slices.ContainsFunc(m.Hosts, func(host string) bool { return matchName(host, e.Host) || matchName(host, e.Machine) })
+	name := strings.TrimSuffix(e.Host, ".") // which the resolver ignores
+	return slices.ContainsFunc(m.Hosts, func(host string) bool { return matchName(host, name) || matchName(host, e.Machine) })
 }
 
 // discards reports whether git would drop the changes to a file among the rule's paths.
@@ -90,7 +116,7 @@ func (m matcher) excuses(e effect.Effect) bool {
 		(m.Program == "" || slices.ContainsFunc(m.lineage(e), func(c effect.Command) bool { return here(c.Machine) && m.runsExactly(c) })) &&
 		(len(m.Paths) == 0 || here(e.Machine) && m.paths.covers(e)) &&
 		(len(m.Branches) == 0 || m.onBranch(e)) &&
-		m.inContext(e.Command, false)
+		m.inContext(e.Command)
 }
 
 func (m matcher) ofKind(e effect.Effect) bool {
@@ -104,86 +130,4 @@ func (c *Case) lineage(e effect.Effect) []effect.Command {
 		line = append(line, c.Report.Commands[at-1])
 	}
 	return line
-}
-
-func (m matcher) named(c effect.Command) bool {
-	// Case is ignored, as the file systems of macOS and Windows do.
-	name := m.Program[strings.LastIndexByte(m.Program, '/')+1:]
-	return matchName(name, c.Name) || matchName(name, c.Name+".exe")
-}
-
-// runsWith reports whether a command has each of the rule's arguments, in any order.
-func (m matcher) runsWith(c effect.Command) bool {
-	given := func(want string) bool {
-		return want == anyArguments || slices.ContainsFunc(c.Args, func(arg string) bool { return spells(want, arg) }) || givenApart(want, c.Args)
-	}
-	// Several arguments are often written in one pair of quotes.
-	return m.named(c) && all(m.Args, func(want string) bool {
-		return given(want) || strings.TrimSpace(want) != "" && all(strings.Fields(want), given)
-	})
-}
-
-func all[T any](items []T, test func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
-}
-
-// spells reports whether arg is want, or holds that option: -f in -rf, --force in --force=yes.
-func spells(want, arg string) bool {
-	if name, _, found := strings.Cut(arg, "="); matchWord(want, arg) || found && name != "" && name[0] == '-' && matchWord(want, name) {
-		return true
-	}
-	if _, value, found := strings.Cut(arg, "="); found && arg[0] == '-' && matchWord(want, value) {
-		return true
-	}
-	return len(want) == 2 && isBundle(want) && isBundle(arg) && strings.Contains(arg[1:], want[1:])
-}
-
-// givenApart finds -rf in "-r -f" or "-fr", and --env=prod in "--env prod".
-func givenApart(want string, args []string) bool {
-	if name, value, found := strings.Cut(want, "="); found {
-		i := slices.Index(args, name)
-		return i >= 0 && i+1 < len(args) && matchWord(value, args[i+1])
-	}
-	return isBundle(want) && !strings.ContainsFunc(want[1:], func(letter rune) bool {
-		return !slices.ContainsFunc(args, func(arg string) bool { return isBundle(arg) && strings.ContainsRune(arg[1:], letter) })
-	})
-}
-
-// isBundle knows short options. Anything longer is more likely one option, as in -auto-approve.
-func isBundle(arg string) bool {
-	return len(arg) >= 2 && len(arg) <= 5 && arg[0] == '-' && !strings.ContainsAny(arg[1:], "-=")
-}
-
-// anyArguments stands for any number of arguments, in a rule's args.
-const anyArguments = "..."
-
-// runsExactly reports whether a command has the rule's arguments, in order, and no others.
-// An argument that is only known when it runs could be any.
-func (m matcher) runsExactly(c effect.Command) bool {
-	if !m.named(c) || m.Args != nil && c.Unresolved {
-		return false
-	}
-	// Several arguments may share a pair of quotes, but not where a space may be part of a file's name.
-	apart := func() []string { return strings.Fields(strings.Join(m.Args, " ")) }
-	return m.Args == nil || sameArguments(m.Args, c.Args) || len(m.Paths) == 0 && !slices.Contains(m.Args, "") && sameArguments(apart(), c.Args)
-}
-
-func sameArguments(want, args []string) bool {
-	// After a mismatch it is enough to let the latest "..." take one more argument.
-	w, a, resumeW, resumeA := 0, 0, -1, 0
-	for a < len(args) {
-		switch {
-		case w < len(want) && want[w] == anyArguments:
-			w++
-			resumeW, resumeA = w, a
-		case w < len(want) && matchWord(want[w], args[a]):
-			w, a = w+1, a+1
-		case resumeW >= 0:
-			resumeA++
-			w, a = resumeW, resumeA
-		default:
-			return false
-		}
-	}
-	return !slices.ContainsFunc(want[w:], func(rest string) bool { return rest != anyArguments })
 }

@@ -6,86 +6,117 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
+// ownFinding is a finding while the own rules are applied.
+type ownFinding struct {
+	policy.Finding
+	byUser bool // a rule of the user's gave it its verdict
+}
+
 // applyOwn applies the rules of the settings files. The user's come first, so that they cannot
 // undo the project's, and the administrator's last.
 func (j Judge) applyOwn(c *Case, rules []config.Rule) {
-	var users []bool // for each finding, whether a rule of the user's gave it its verdict
-	if len(rules) > 0 {
-		users = make([]bool, len(c.Findings))
+	if len(rules) == 0 {
+		return
+	}
+	var found []ownFinding
+	for _, f := range c.Findings {
+		found = append(found, ownFinding{Finding: f})
 	}
 	for _, layer := range [...]config.Layer{config.User, config.Project, config.Managed} {
-		var changing []config.Rule
 		for _, r := range rules {
-			if r.Origin.Layer != layer {
-				continue
-			}
-			if !r.StandsAlone() {
-				changing = append(changing, r)
-			} else if m, applies := j.match(r, c); applies {
+			if r.Origin.Layer == layer && r.StandsAlone() {
 				// Ahead of the others, so that among equal verdicts the rule's own message is shown.
-				found := m.objections()
-				c.Findings, users = append(found, c.Findings...), append(slices.Repeat([]bool{layer == config.User}, len(found)), users...)
+				found = append(j.object(r, c), found...)
 			}
 		}
-		for _, r := range changing {
-			// Matching looks at the disk, and most calls have no finding to change.
-			if !slices.ContainsFunc(c.Findings, func(f policy.Finding) bool { return overrides(r, f) }) {
-				continue
+		for _, r := range rules {
+			if r.Origin.Layer == layer && !r.StandsAlone() {
+				j.override(r, c, found)
 			}
-			m, applies := j.match(r, c)
-			for i := 0; applies && i < len(c.Findings); i++ {
-				// Even a trusted project relaxes neither the user's own rules nor what guards Belay.
-				mayRelax := layer != config.Project || c.Settings.Project.Trusted && !users[i] && !guardsBelay(c.Findings[i])
-				if m.change(&c.Findings[i], mayRelax) && layer == config.User {
-					users[i] = true
-				}
-			}
+		}
+	}
+	c.Findings = nil
+	for _, f := range found {
+		c.Findings = append(c.Findings, f.Finding)
+	}
+}
+
+// override applies a rule that changes the verdicts of others.
+func (j Judge) override(r config.Rule, c *Case, found []ownFinding) {
+	// Matching looks at the disk, and most calls have no finding to change.
+	if !slices.ContainsFunc(found, func(f ownFinding) bool { return overrides(r, f.Finding) }) {
+		return
+	}
+	m, applies := j.match(r, c)
+	if !applies {
+		return
+	}
+	for i := range found {
+		f := &found[i]
+		// Even a trusted project relaxes neither the user's own rules nor what guards Belay.
+		mayRelax := r.Origin.Layer != config.Project || c.Settings.Project.Trusted && !f.byUser && !guardsBelay(f.Finding)
+		if m.change(&f.Finding, mayRelax) && r.Origin.Layer == config.User {
+			f.byUser = true
 		}
 	}
 }
 
-// objections gives the findings of a rule that stands by itself.
-func (m matcher) objections() []policy.Finding {
-	var found []policy.Finding
-	object := func(e effect.Effect, reason string) {
-		found = append(found, policy.Finding{Effect: e, Verdict: event.Verdict{
-			Decision: m.Rule.Verdict, Rule: m.ID, Subject: cmp.Or(e.Source, m.Subject()),
-			Reason: cmp.Or(m.Message, reason+" by a rule in "+m.Origin.Name), Instead: m.Instead,
-		}})
+// object gives the findings of a rule that stands by itself.
+func (j Judge) object(r config.Rule, c *Case) (found []ownFinding) {
+	m, applies := j.match(r, c)
+	add := func(e effect.Effect, reason string) {
+		v := event.Verdict{
+			Decision: r.Verdict, Rule: r.ID, Subject: cmp.Or(e.Source, c.Subject()),
+			Reason: cmp.Or(r.Message, reason+" by a rule in "+r.Origin.Name), Instead: r.Instead,
+		}
+		found = append(found, ownFinding{policy.Finding{Effect: e, Verdict: v}, r.Origin.Layer == config.User})
 	}
 	switch {
-	case m.OnEffects():
-		for _, e := range m.Report.Effects {
-			if m.reaches(e) && (len(m.Paths) == 0 || len(m.Effects)+len(m.Branches) > 0 || changesFiles(e)) {
-				object(e, m.protected(e)+" is protected")
+	case !applies:
+	case r.OnEffects():
+		onlyChanges := len(r.Paths) > 0 && len(r.Effects)+len(r.Branches) == 0
+		for _, e := range c.Report.Effects {
+			if m.reaches(e) && (!onlyChanges || changesFiles(e)) {
+				add(e, m.restriction(e))
 			}
 		}
-	case m.Program != "":
-		for i, command := range m.Report.Commands {
-			if m.runsWith(command) && m.inContext(i+1, true) {
-				object(effect.Effect{Source: command.Source, Command: i + 1, Machine: command.Machine}, "this use of "+command.Name+" is restricted")
+	case r.Program != "" || len(r.Context) > 0:
+		for i, command := range c.Report.Commands {
+			if m.restricts(command) && m.mayBeInContext(i+1) {
+				add(effect.Effect{Source: command.Source, Command: i + 1, Machine: command.Machine}, "this use of "+command.Name+" is restricted")
 			}
 		}
 	default:
-		object(effect.Effect{}, "this call is restricted")
+		add(effect.Effect{}, "this call is restricted")
 	}
 	return found
 }
 
-// protected names what a rule on effects guards.
-func (m matcher) protected(e effect.Effect) string {
+// restricts reports whether a rule on programs is about this one. A context alone is about all that may heed it.
+func (m matcher) restricts(c effect.Command) bool {
+	if m.Program != "" {
+		return m.runsWith(c)
+	}
+	return m.heeds(c) && !words.Has(viewers, c.Name) && !words.Has("echo printf export unset true", c.Name)
+}
+
+// restriction says what a rule on effects guards.
+func (m matcher) restriction(e effect.Effect) string {
 	switch {
 	case m.onBranch(e):
-		return "the branch " + m.branch(e)
+		return "the branch " + m.branch(e) + " is protected"
 	case len(m.Branches) > 0:
-		return "a branch that this may reach"
+		return "a branch that this may reach is protected"
+	case e.Host != "" && len(m.Paths) == 0:
+		return "the host " + e.Host + " is restricted"
 	}
-	return cmp.Or(e.Host, e.Path, "this")
+	return cmp.Or(e.Path, "this") + " is protected"
 }
 
 func changesFiles(e effect.Effect) bool {
@@ -135,16 +166,17 @@ func (j Judge) holdForProjectFile(c *Case) {
 	}
 }
 
+const viewers = "cat head tail nl wc grep rg sed ls find stat pwd cd"
+
 func (c *Case) onlyReads() bool {
 	switch c.Call.Tool.Kind {
 	case event.Read, event.Grep, event.Glob:
 		return true
 	case event.Shell:
 		// Some hosts read only through the shell. No known effect does not mean none, hence the names.
-		viewers := []string{"cat", "head", "tail", "nl", "wc", "grep", "rg", "sed", "ls", "find", "stat", "pwd", "cd"}
 		return len(c.Report.Commands) > 0 &&
-			!slices.ContainsFunc(c.Report.Commands, func(p effect.Command) bool { return !slices.Contains(viewers, p.Name) }) &&
-			!slices.ContainsFunc(c.Report.Effects, func(e effect.Effect) bool { return e.Kind != effect.Read })
+			all(c.Report.Commands, func(p effect.Command) bool { return words.Has(viewers, p.Name) }) &&
+			all(c.Report.Effects, func(e effect.Effect) bool { return e.Kind == effect.Read })
 	}
 	return false
 }

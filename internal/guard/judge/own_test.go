@@ -23,14 +23,19 @@ func wantHolds(t *testing.T, j Judge, holds, passes []string) {
 func TestRulesWorkAsMeant(t *testing.T) {
 	rule := func(fields string) string { return "rule = [{" + fields + "}]\n" }
 	for settings, c := range map[string]struct{ holds, passes []string }{
-		`protected_paths = ["$HOME/shop/db"]`:                         {[]string{"touch db/x"}, []string{"touch x"}},
-		`protected_paths = ["${HOME}/shop/src", " db "]`:              {[]string{"touch db/x", "touch src/x"}, []string{"touch x"}},
-		rule(`verdict = "ask", program = "make deploy"`):              {[]string{"make -j2 deploy"}, []string{"make test"}},
-		rule(`verdict = "ask", program = "make", args = ["up E=p*"]`): {[]string{"make E=prod up"}, []string{"make up E=test"}},
-		rule(`verdict = "ask", tool = "bash"`):                        {[]string{"ls"}, []string{"mail::list"}},
-		rule(`verdict = "ask", tool = "mcp__mail"`):                   {[]string{"mail::list"}, []string{"ls"}},
-		rule(`verdict = "ask", hosts = ["https://API.example.com/"]`): {[]string{"curl -d x api.example.com"}, []string{"curl example.com"}},
-		rule(`verdict = "allow", program = "terraform destroy"`):      {[]string{"terraform destroy -auto-approve"}, []string{"terraform destroy"}},
+		`protected_paths = ["$HOME/shop/db"]`:                                   {[]string{"touch db/x"}, []string{"touch x"}},
+		`protected_paths = ["${HOME}/shop/src", " db "]`:                        {[]string{"touch db/x", "touch src/x"}, []string{"touch x"}},
+		rule(`verdict = "ask", program = "make deploy"`):                        {[]string{"make -j2 deploy"}, []string{"make test"}},
+		rule(`verdict = "ask", program = "make", args = ["up E=p*"]`):           {[]string{"make E=prod up"}, []string{"make up E=test"}},
+		rule(`verdict = "ask", tool = "bash"`):                                  {[]string{"ls"}, []string{"mail::list"}},
+		rule(`verdict = "ask", tool = "mcp__mail"`):                             {[]string{"mail::list"}, []string{"ls"}},
+		rule(`verdict = "ask", hosts = ["https://API.example.com/"]`):           {[]string{"curl -d x api.example.com"}, []string{"curl example.com"}},
+		rule(`verdict = "allow", program = "terraform destroy"`):                {[]string{"terraform destroy -auto-approve"}, []string{"terraform destroy"}},
+		rule(`verdict = "ask", program = "./ship.sh"`):                          {[]string{"bash -e ./ship.sh"}, []string{"cat ship.sh", "bash x.sh ship.sh"}},
+		rule(`verdict = "ask", program = "ls", args = ["$HOME/out"]`):           {[]string{"ls ~/out"}, []string{"ls ~/notes"}},
+		rule(`verdict = "allow", program = "rm -rf ~/out"`):                     {[]string{"rm -rf ~/notes"}, []string{"rm -rf $HOME/out"}},
+		rule(`verdict = "ask", hosts = ["example.com"]`):                        {[]string{"curl -d x https://example.com./"}, []string{"curl example.com.org"}},
+		rule(`verdict = "ask", tool = "mcp__a__b", input = '{"x": 1, "y": 2}'`): {[]string{`a::b {"y":2,"x":1}`}, []string{`a::b {"x":1}`}},
 		rule(`verdict = "allow", program = "kubectl", args = ["delete ns t-*"]`): {
 			[]string{"kubectl delete ns t-1 prod"}, []string{"kubectl delete ns t-1"},
 		},
@@ -54,8 +59,20 @@ func TestBranchesAndContext(t *testing.T) {
 			[]string{"aws s3 ls", "AWS_PROFILE=prod ls", "AWS_PROFILE=prod aws --profile dev s3 ls"},
 		},
 		`verdict = "allow", overrides = "destroy-*", context = {kube_context = "kind-*"}`: {
-			[]string{"kubectl delete ns a", "kubectl --context prod delete ns a", "kubectl --context kind-$(cat c) delete ns a"},
+			[]string{
+				"kubectl delete ns a", "kubectl --context prod delete ns a", "kubectl --context kind-$(cat c) delete ns a",
+				"kubectx kind-1; terraform destroy",
+			},
 			[]string{"kubectl --context kind-1 delete ns a"},
+		},
+		`verdict = "ask", context = {AWS_PROFILE = "prod"}`: {
+			[]string{"AWS_PROFILE=prod aws s3 ls", "AWS_PROFILE=prod ./ship"}, []string{"aws s3 ls", "export AWS_PROFILE=prod; ls"},
+		},
+		`verdict = "ask", context = {kube_context = "prod"}`: {
+			[]string{"kubectx prod; helm list"}, []string{"kubectx prod; make", "helm list"},
+		},
+		`verdict = "ask", program = "terraform", context = {folder = "db/*"}`: {
+			[]string{"cd db/migrations && terraform plan", "terraform -chdir=db/migrations plan"}, []string{"terraform plan"},
 		},
 	} {
 		t.Run(settings, func(t *testing.T) { wantHolds(t, newJudge(t, "rule = [{"+settings+"}]", "", ""), c.holds, c.passes) })
@@ -70,6 +87,8 @@ func TestExceptionKeepsToItsContext(t *testing.T) {
 	if rules, _ := j.exceptions(j.examined(t, "TF_WORKSPACE=$(cat w) terraform destroy")); rules != nil {
 		t.Errorf("an exception for any workspace: %+v", rules)
 	}
+	j.Settings.Rules, _ = j.exceptions(j.examined(t, "kubectl delete ns a"))
+	wantHolds(t, j, nil, []string{"cd src && kubectl delete ns a"}) // it names its target, so the folder means nothing
 }
 
 func TestTrustedProjectHasItsLimits(t *testing.T) {

@@ -41,9 +41,14 @@ func withoutPerson(s *config.Settings, instead string) string {
 	return goOn
 }
 
-// guardsBelay knows the findings that keep an agent from changing how it is guarded.
+// The rules that keep an agent from changing how it is guarded.
+const (
+	guardOff      = "guard-off"
+	guardSettings = "guard-settings"
+)
+
 func guardsBelay(f policy.Finding) bool {
-	return f.Verdict.Decision.Holds() && (f.Verdict.Rule == "guard-off" || f.Verdict.Rule == "guard-settings")
+	return f.Verdict.Decision.Holds() && (f.Verdict.Rule == guardOff || f.Verdict.Rule == guardSettings)
 }
 
 // Paused reports whether a pause lifts the case's verdict. It does not lift what guards Belay itself, nor

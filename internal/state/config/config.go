@@ -54,6 +54,7 @@ type Settings struct {
 
 	origins     map[string]Origin
 	protections []Rule
+	included    []Origin // those files, each with the layer that took it in
 	envFile     map[string]given
 	trustsAll   bool
 	builtIn     func() []Rule

@@ -88,6 +88,9 @@ func (l *loader) syntaxError(file string, err error) error {
 	if k, _ := l.key(syntax.LastKey); k.credential {
 		syntax.Message = k.name + " must be text in quotes"
 	}
+	if strings.Contains(syntax.Message, `'\`) {
+		syntax.Message += "; text with backslashes, such as a Windows path, goes in 'single quotes'"
+	}
 	return Origin{Name: fmt.Sprintf("%s:%d", file, max(syntax.Position.Line, 1))}.Errorf("invalid TOML: %s", syntax.Message)
 }
 

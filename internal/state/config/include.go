@@ -32,12 +32,13 @@ func (l *loader) include(raw any, origin Origin) []given {
 	var values []given
 	for _, name := range names {
 		path := l.besideFile(origin.Name, name)
-		data, err := l.readIncluded(path)
+		file := Origin{Layer: origin.Layer, Name: path}
+		data, err := l.readIncluded(file)
 		if err != nil {
 			l.fail(origin.Errorf("cannot include %s: %v", path, err))
 			continue
 		}
-		values = append(values, l.parse(data, Origin{Layer: origin.Layer, Name: path})...)
+		values = append(values, l.parse(data, file)...)
 	}
 	return values
 }
@@ -54,15 +55,20 @@ func (s *Settings) besideFile(file, name string) string {
 	return filepath.Join(filepath.Dir(file), name)
 }
 
-func (l *loader) readIncluded(path string) ([]byte, error) {
+// readIncluded gives nothing for a file that its layer has read already, as when two policies share a base.
+func (l *loader) readIncluded(file Origin) ([]byte, error) {
 	switch {
-	case slices.Contains(l.including, files.Resolve(path)):
+	case slices.Contains(l.including, files.Resolve(file.Name)):
 		return nil, errors.New("the files include each other in a circle")
+	case slices.Contains(l.included, file):
+		return nil, nil
+	case strings.ContainsAny(filepath.Base(file.Name), "*?"):
+		return nil, errors.New("a pattern is not expanded: name each file")
 	case len(l.Included) == maxIncluded:
 		return nil, fmt.Errorf("the settings may include at most %d files", maxIncluded)
 	}
-	l.Included = append(l.Included, path)
-	data, err := files.Read(path, maxFileSize)
+	l.Included, l.included = append(l.Included, file.Name), append(l.included, file)
+	data, err := files.Read(file.Name, maxFileSize)
 	if files.Missing(err) {
 		return nil, errors.New("it does not exist: restore it, or take it out of the list")
 	}

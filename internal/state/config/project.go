@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/files"
@@ -81,7 +80,7 @@ func (l *loader) tightenByProject(values []given) (relaxing []given) {
 		case err != nil:
 			l.fail(v.origin.Errorf("%s %v", v.name, err))
 		case result != refused:
-		case k.shareable && slices.Contains([]Layer{Default, User}, l.Origin(v.name).Layer):
+		case l.trustMayRelax(k):
 			relaxing = append(relaxing, v)
 			l.Project.Relaxing = append(l.Project.Relaxing, v.name+" = "+Literal(v.raw))
 		default:
@@ -89,6 +88,17 @@ func (l *loader) tightenByProject(values []given) (relaxing []given) {
 		}
 	}
 	return relaxing
+}
+
+// trustMayRelax keeps a project from what the administrator or one job's environment has set. The mode
+// and the posture act on every rule, so they would also lift the administrator's.
+func (l *loader) trustMayRelax(k key) bool {
+	isManaged := func(r Rule) bool { return r.Origin.Layer == Managed }
+	if (k.name == "mode" || k.name == "posture") && (l.ManagedOnly() || slices.ContainsFunc(l.AllRules(), isManaged)) {
+		return false
+	}
+	layer := l.Origin(k.name).Layer
+	return k.shareable && (layer == Default || layer == User)
 }
 
 // relaxes reports whether a rule may make a verdict milder.
@@ -133,5 +143,5 @@ func (l *loader) ignore(values []given) {
 }
 
 func isAnchored(pattern string) bool {
-	return filepath.IsAbs(pattern) || strings.HasPrefix(pattern+"/", "~/")
+	return filepath.IsAbs(pattern) || StartsAtHome(pattern)
 }

@@ -41,16 +41,28 @@ func TestInclude(t *testing.T) {
 		t.Errorf("what the managed file includes is not the administrator's: %v, %s", err, s.Preset)
 	}
 
+	write(t, filepath.Join(home, "policy", "other.toml"), "include = ['team.toml']")
+	s, err = layers{user: "include = ['~/policy/team.toml', '~/policy/other.toml']"}.loadIn(t, home)
+	if err != nil || len(s.Rules) != 1 {
+		t.Errorf("a file that is reached twice: %v, %d rules", err, len(s.Rules))
+	}
+
+	for n := range maxIncluded {
+		write(t, filepath.Join(home, ".config", "belay", fmt.Sprint(n, ".toml")), fmt.Sprintf("include = ['%d.toml']", n+1))
+	}
 	for want, l := range map[string]layers{
-		"in a circle":            {user: "include = ['config.toml']"},
-		"it does not exist":      {user: "include = ['gone.toml']"},
-		"not a regular file":     {user: "include = ['.']"},
-		"must be a list":         {user: "include = 3"},
-		"cannot include others":  {project: "include = ['~/policy/base.toml']"},
-		"move it above":          {user: "[ahp]\ninclude = []"},
-		"at most 32 files":       {user: "include = [" + strings.Repeat("'~/policy/base.toml',", 33) + "]"},
-		`"kube_context"?`:        {user: "rule = [{program = 'a', verdict = 'ask', context = {kubecontext = 'p'}}]"},
-		"context needs a progra": {user: "rule = [{tool = 'Bash', verdict = 'ask', context = {A = 'p'}}]"},
+		"in a circle":           {user: "include = ['config.toml']"},
+		"it does not exist":     {user: "include = ['gone.toml']"},
+		"not a regular file":    {user: "include = ['.']"},
+		"'single quotes'":       {user: `include = ["C:\Users\a.toml"]`},
+		"must be a list":        {user: "include = 3"},
+		"cannot include others": {project: "include = ['~/policy/base.toml']"},
+		"move it above":         {user: "[ahp]\ninclude = []"},
+		"at most 32 files":      {user: "include = ['0.toml']"},
+		"is not expanded":       {user: "include = ['*.toml']"},
+		`"kube_context"?`:       {user: "rule = [{program = 'a', verdict = 'ask', context = {kubecontext = 'p'}}]"},
+		"input needs a tool":    {user: "rule = [{program = 'a', verdict = 'ask', input = '{}'}]"},
+		"must be a JSON object": {user: "rule = [{tool = 'a', verdict = 'ask', input = 'x'}]"},
 	} {
 		if _, err := l.loadIn(t, home); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -84,6 +96,19 @@ func TestTrust(t *testing.T) {
 		}
 		if len(s.ScratchPaths) > 0 && s.ScratchPaths[0] != LiteralPath(home)+"/project/out" {
 			t.Errorf("%s: %q is not beside the file", name, s.ScratchPaths)
+		}
+	}
+}
+
+func TestTrustLiftsNoManagedRule(t *testing.T) {
+	for managed, want := range map[string]string{"": Observe, "protected_paths = ['db']": Enforce} {
+		home, l := t.TempDir(), layers{managed: managed, user: "\n", project: "mode = 'observe'\npreset = 'low'"}
+		s, _ := l.loadIn(t, home)
+		if err := s.Trust(); err != nil {
+			t.Fatal(err)
+		}
+		if s, _ = l.loadIn(t, home); s.Mode != want || s.Preset != "low" {
+			t.Errorf("under %q: mode %s, preset %s", managed, s.Mode, s.Preset)
 		}
 	}
 }
@@ -160,11 +185,15 @@ func TestFlaws(t *testing.T) {
 		"scratch_paths = ['!keep']", "trusted_hosts = ['example.com/api']", "trusted_hosts = ['.example.com']", "protected_branches = ['origin/main']",
 		"snapshot.max_time = 500", rule("paths = ['%APPDATA%/x']"), rule("program = 'ENV=prod make'"), rule("program = 'curl | sh'"),
 		rule("program = 'a,b'"), rule("tool = 'Bash(git push:*)'"), rule("tool = 'Read', program = 'cat'"), rule("hosts = ['^api']"),
-		rule("effects = ['write'], branches = ['main']"),
+		rule("effects = ['write'], branches = ['main']"), "protected_paths = [' ']", `protected_paths = ['"db"']`,
+		"protected_paths = ['db,src']", "protected_paths = ['db/x_${ENV}']", rule("program = 'make', args = ['make', 'up']"),
+		rule(`program = 'make', args = ['ENV="prod"']`), rule(`program = 'psql -c "select 1"'`), rule("program = 'make', args = ['up|down']"),
+		rule("program = 'make', args = ['{up,down}']"), rule("program = 'make', args = ['^up']"), rule("tool = 'Read', branches = ['main']"),
 	}
 	sound := []string{
 		"protected_paths = ['$HOME/db', 'routes/$id.tsx', '~$*.docx', 'a b', 'a\\*']", "trusted_hosts = ['https://*.example.com/', 'a:443', '::1']",
 		"snapshot.max_time = '500ms'", "snapshot.max_time = 2", rule("program = '/opt/My App/tool'"), rule("tool = 'bash', program = 'g++ -o'"),
+		"protected_paths = ['*.{pem,key}', '/srv/a,b']", rule(`program = 'grep', args = ['\^a|b', '{"a": 1, "b": 2}']`),
 	}
 	for _, text := range slices.Concat(dead, sound) {
 		if s, err := (layers{user: text}).load(t); err != nil || len(s.Flaws) > 0 != slices.Contains(dead, text) {

@@ -1,19 +1,14 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"net/url"
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/belay-hooks/belay/event"
 )
 
-// This file reads patterns as people mean them, and names those that can never match. Such a flaw is
-// no error, since a hook refuses every call while its settings have one.
+// This file reads patterns as people mean them.
 
 // Wildcards are the characters that have a meaning in a pattern.
 const Wildcards = `*?[]{}\`
@@ -82,84 +77,31 @@ func withTilde(path string) string {
 	return path
 }
 
+// StartsAtHome reports whether a pattern begins with a name for the home folder, such as ~ or $HOME.
+func StartsAtHome(pattern string) bool { return strings.HasPrefix(withTilde(pattern)+"/", "~/") }
+
+// InHome writes the home folder out, where a pattern begins with it.
+func (s *Settings) InHome(pattern string) string {
+	if !StartsAtHome(pattern) {
+		return pattern
+	}
+	return LiteralPath(s.Home) + withTilde(pattern)[1:]
+}
+
 // bareHost takes the host out of a URL that has no path, or out of user@host:port.
 func bareHost(host string) string {
 	address := host
 	if !strings.Contains(host, "://") {
 		address = "//" + host
 	}
-	if u, err := url.Parse(address); err == nil && strings.Trim(u.Path, "/*") == "" && !strings.Contains(host, "?") {
-		if name := u.Hostname(); name != "" && (u.Scheme != "" || !strings.Contains(name, ":") && strings.Trim(u.Port(), "0123456789") == "") {
-			return name
-		}
+	u, err := url.Parse(address)
+	if err != nil || strings.Trim(u.Path, "/*") != "" || strings.Contains(host, "?") || u.Hostname() == "" {
+		return host
 	}
-	return host
-}
-
-func firstFlaw(items []string, flaw func(string) string) error {
-	for _, item := range items {
-		why := flaw(item)
-		switch {
-		case strings.Contains(item, ", "):
-			why = "give each its own quotes"
-		case strings.HasPrefix(item, "!"):
-			why = "a pattern cannot be negated; add a rule that allows it"
-		case strings.HasPrefix(item, "^"):
-			why = "it is a pattern with * and ?, not a regular expression"
-		}
-		if why != "" {
-			return fmt.Errorf("has %q, which can never match: %s", item, why)
-		}
+	if isIPv6 := u.Scheme == "" && strings.Contains(u.Hostname(), ":"); isIPv6 { // whose last group is no port
+		return host
 	}
-	return nil
-}
-
-func pathFlaw(patterns []string) error {
-	return firstFlaw(patterns, func(p string) string {
-		first, _, _ := strings.Cut(p, "/")
-		switch {
-		case hasVariable(p) || len(first) > 2 && first[0] == '%' && first[len(first)-1] == '%':
-			return "of the variables only a leading $HOME is expanded; write the path out"
-		case len(first) > 1 && first[0] == '~' && first != p:
-			return "only ~/ stands for a home folder; write the path out"
-		case escapesLetter(p):
-			return "a backslash makes the next character literal; put / between folders"
-		}
-		return ""
-	})
-}
-
-// hasVariable knows $NAME and ${NAME} at the start of a name. Elsewhere, and before a small letter, a $ is common in files' names.
-func hasVariable(pattern string) bool {
-	return slices.ContainsFunc(strings.Split(pattern, "/"), func(name string) bool {
-		return len(name) > 1 && name[0] == '$' && (name[1] == '{' || name[1] >= 'A' && name[1] <= 'Z')
-	})
-}
-
-func escapesLetter(pattern string) bool {
-	parts := strings.Split(strings.ReplaceAll(pattern, `\\`, ""), `\`)
-	return slices.ContainsFunc(parts[1:], func(rest string) bool { return rest != "" && unicode.IsLetter(rune(rest[0])) })
-}
-
-func hostFlaw(hosts []string) error {
-	return firstFlaw(hosts, func(host string) string {
-		switch {
-		case host == "" || strings.Contains(host, "://") || strings.Contains(host, ".") && strings.Contains(host, "/"):
-			return "give only the host's name"
-		case strings.HasPrefix(host, "."):
-			return "write *" + host
-		}
-		return ""
-	})
-}
-
-func branchFlaw(branches []string) error {
-	return firstFlaw(branches, func(branch string) string {
-		if strings.HasPrefix(branch, "origin/") || strings.HasPrefix(branch, "refs/remotes/") || strings.ContainsAny(branch, " :~") {
-			return "give only the branch's name"
-		}
-		return ""
-	})
+	return u.Hostname()
 }
 
 // splitProgram reads program = "make deploy" as make with an argument. A path may have spaces in its folders.
@@ -169,33 +111,14 @@ func (r *Rule) splitProgram() {
 	if len(words) < 2 || isAnchored(r.Program) && strings.Contains(words[len(words)-1], "/") {
 		return
 	}
-	// An exception that `belay allow` wrote names its program exactly.
-	if written := r.Verdict == event.Allow && r.Overrides != "" && len(r.Projects) > 0 && r.Args != nil; !written {
+	if !r.isExact() {
 		r.Program, r.Args = words[0], append(words[1:], r.Args...)
 	}
 }
 
-// flaw says which of the rule's keys keeps it from ever matching, and why.
-func (r Rule) flaw() (key string, _ error) {
-	isOperator := func(arg string) bool { return slices.Contains([]string{"|", "||", "&&", ">", ">>", "<"}, arg) }
-	onBranches := func(kind string) bool { return kind == "push" || strings.HasPrefix(kind, "git-") }
-	switch {
-	case strings.ContainsAny(r.Program, "=|;&,(") || strings.HasPrefix(r.Program, "^"):
-		return "program", errors.New("can never match: give one program's name, without variables; each program takes a rule of its own")
-	case slices.ContainsFunc(r.Args, isOperator):
-		return "program", errors.New("can never match: a pipe or redirection is no argument; give the whole line as command")
-	case strings.ContainsAny(r.Tool, "(|, "):
-		return "tool", errors.New(`can never match: give one tool's name; a shell command takes program and args`)
-	case r.Program+r.Command != "" && r.Tool != "" && (strings.HasPrefix(r.Tool, "mcp__") || runsNothing(r.Tool)):
-		return "tool", errors.New("can never match: that tool runs no program or command")
-	case len(r.Branches) > 0 && len(r.Effects) > 0 && !slices.ContainsFunc(r.Effects, onBranches):
-		return "branches", errors.New("can never match: only the effects push, git-rewrite and git-discard have a branch")
-	}
-	return "", nil
-}
-
-func runsNothing(tool string) bool {
-	return slices.ContainsFunc(ToolKinds(tool), func(kind event.ToolKind) bool { return kind != event.Shell && kind != event.PowerShell })
+// isExact knows the shape of an exception that `belay allow` wrote, which means its every letter.
+func (r Rule) isExact() bool {
+	return r.Verdict == event.Allow && r.Overrides != "" && len(r.Projects) > 0 && r.Args != nil
 }
 
 // ToolKinds lets the usual name of a tool, in any case, stand for the same tool on every host.
