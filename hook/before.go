@@ -102,8 +102,9 @@ func (q *inquiry) conclude(call event.Call, v event.Verdict) decision {
 	}
 	entry := journal.About(journal.Decision, call).With(v)
 	entry.Observed, entry.Snapshot = q.observing(), q.saved.id
-	if entry.Remedy, entry.PassedBy = q.remedy, q.passedBy(v); entry.PassedBy == journal.ByPause && v.Decision == event.Allow && v.Rewrite == nil {
-		entry = entry.With(q.paused)
+	entry.Remedy, entry.PassedBy = q.remedy, q.passedBy(v)
+	if entry.PassedBy == journal.ByPause && v.Decision == event.Allow && v.Rewrite == nil {
+		entry = entry.With(q.paused) // the log shows the hold that was set aside
 		entry.Observed = true
 	}
 	return decision{v, entry}

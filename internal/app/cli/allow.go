@@ -105,7 +105,8 @@ func (a *app) findHeld(s *config.Settings, name string) (grant, error) {
 		return grant{Request: request, Granted: "no"}, nil
 	}
 	name = strings.ToLower(strings.Trim(name, " `'\".,"))
-	found, _, err := latest(journal.NewReader(s.StateDir), func(e journal.Entry) bool { return e.Held() && strings.HasPrefix(e.ID, name) }, 2)
+	isNamed := func(e journal.Entry) bool { return e.Held() && strings.HasPrefix(e.ID, name) }
+	found, _, err := latest(journal.NewReader(s.StateDir), isNamed, 2)
 	const shortest = 4 // a slip of the hand must not name some other hold
 	switch {
 	case err != nil:
@@ -188,9 +189,10 @@ func listWaiting(a *app, s *config.Settings) error {
 	for _, r := range permit.Open(s.StateDir).Waiting() {
 		codes[r.Code] = true
 	}
-	waiting, _, err := latest(journal.NewReader(s.StateDir), func(e journal.Entry) bool {
-		return e.Held() && (codes[e.Code] || e.Code == "" && outcomes.Of(e.ID).Open)
-	}, 0)
+	const most = 100
+	waiting, total, err := latest(journal.NewReader(s.StateDir), func(e journal.Entry) bool {
+		return e.Held() && (codes[e.Code] || e.Code == "" && outcomes.Of(e).Open)
+	}, most)
 	switch {
 	case err != nil:
 		return err
@@ -205,6 +207,9 @@ func listWaiting(a *app, s *config.Settings) error {
 		rows = append(rows, row{dim(e.ID), cmp.Or(e.Code, "-"), clock(e.Time), cmp.Or(e.Rule, "-"), filepath.Base(e.Project), callOf(e)})
 	}
 	a.table("", rows)
+	if total > most {
+		a.say("%s", dim(fmt.Sprintf("The latest %d of %d; `belay log` has all.", most, total)))
+	}
 	a.say("\n`belay allow CODE` passes a call once; one with no code is answered at the host's prompt.")
 	a.say("`belay allow ID --always` passes it for good.")
 	return nil

@@ -60,15 +60,30 @@ func (a *app) complete(root *kong.Node, words []string) bool {
 	if len(words) == 0 {
 		return false
 	}
-	before, last := words[:len(words)-1], words[len(words)-1]
+	before, typed, last := splitWord(words[:len(words)-1], words[len(words)-1])
 	found := false
 	for _, candidate := range a.candidates(root, before, last) {
 		if strings.HasPrefix(candidate, last) {
 			found = true
-			a.say("%s", candidate)
+			a.say("%s%s", typed, candidate)
 		}
 	}
 	return found
+}
+
+// splitWord finds the value that is being typed in --flag=value and in a list with commas. Typed is
+// the part of the word before it, which the shell wants back.
+func splitWord(before []string, word string) (_ []string, typed, last string) {
+	// bash makes a word of the equals sign.
+	before = slices.DeleteFunc(slices.Clone(before), func(w string) bool { return w == "=" })
+	if word == "=" {
+		return before, "", ""
+	}
+	if flag, _, joined := strings.Cut(word, "="); joined && strings.HasPrefix(flag, "--") {
+		before = append(before, flag)
+	}
+	end := strings.LastIndexAny(word, "=,") + 1
+	return before, word[:end], word[end:]
 }
 
 func (a *app) candidates(root *kong.Node, before []string, last string) []string {

@@ -3,6 +3,8 @@ package cli
 import (
 	"slices"
 	"strings"
+
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // endOfFlags marks where the command after explain begins, so that its flags are not taken for belay's.
@@ -17,7 +19,7 @@ func endOfFlags(args []string) []string {
 		case strings.HasPrefix(arg, "-"), i > 0 && slices.Contains(takesValue, args[i-1]):
 		case !inExplain && arg == "explain":
 			inExplain = true
-		case !inExplain || strings.ContainsAny(arg, " \t\n") || onlyOwnFlags(args[i+1:], takesValue):
+		case !inExplain || hasSpace(arg) || onlyOwnFlags(args[i+1:], takesValue):
 			return args
 		case args[len(args)-1] == "--json":
 			return slices.Concat(args[:i], []string{"--json", "--"}, args[i:len(args)-1])
@@ -45,12 +47,14 @@ func onlyOwnFlags(args, takesValue []string) bool {
 }
 
 // shellLine gives one word as it is. Of several, it quotes again those that the user's shell has kept together.
-func shellLine(words []string) string {
-	line := slices.Clone(words)
-	for i, word := range line[min(1, len(line)):] {
-		if !strings.ContainsAny(line[0], " \t\n") && (word == "" || strings.ContainsAny(word, " \t\n")) {
-			line[i+1] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+func shellLine(args []string) string {
+	line := slices.Clone(args)
+	for i, arg := range args {
+		if !hasSpace(args[0]) && (arg == "" && i > 0 || hasSpace(arg)) {
+			line[i] = words.Quote(arg)
 		}
 	}
 	return strings.Join(line, " ")
 }
+
+func hasSpace(arg string) bool { return strings.ContainsAny(arg, " \t\n") }

@@ -103,13 +103,9 @@ func (l *listing) survey(stateDir string, limit int) (err error) {
 // each visits the entries that it has not visited yet, up to the first error.
 func (l *listing) each(show func(entryView) error) (failed error) {
 	visit := func(e journal.Entry) {
-		if failed != nil || !l.wanted(e) {
-			return
+		if failed == nil && l.wanted(e) {
+			failed = show(entryViewOf(e, l.outcomes))
 		}
-		if l.outcomes.Of(e.ID).Fate == "" && e.Held() { // it is newer than the survey
-			l.outcomes.See(e)
-		}
-		failed = show(entryViewOf(e, l.outcomes))
 	}
 	for _, e := range l.kept {
 		visit(e)
@@ -185,12 +181,14 @@ func (l *listing) follow(a *app) error {
 	}
 }
 
+// latest gives the last wanted entries, all of them for a limit of 0, and how many there were.
 func latest(reader *journal.Reader, wanted func(journal.Entry) bool, limit int) (entries []journal.Entry, total int, err error) {
 	err = reader.Each(func(e journal.Entry) {
 		if !wanted(e) {
 			return
 		}
-		if entries, total = append(entries, e), total+1; limit > 0 && len(entries) > limit {
+		total++
+		if entries = append(entries, e); limit > 0 && len(entries) > limit {
 			entries = entries[1:]
 		}
 	})

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +21,7 @@ type entryView struct {
 }
 
 func entryViewOf(e journal.Entry, outcomes *journal.Outcomes) entryView {
-	outcome := outcomes.Of(e.ID)
+	outcome := outcomes.Of(e)
 	e.PassedBy = cmp.Or(outcome.By, e.PassedBy)
 	return entryView{e, outcome.Fate, outcome.Open}
 }
@@ -63,10 +64,18 @@ func happening(e journal.Entry) string {
 
 func logHeading() row { return heading("ID", "TIME", "VERDICT", "RULE", "PROJECT", "CALL", "OUTCOME") }
 
+func logRows(views []entryView) []row {
+	rows := []row{logHeading()}
+	for _, v := range views {
+		rows = append(rows, v.row())
+	}
+	return rows
+}
+
 func (v entryView) row() row {
 	what, outcome := verdictOf(v.Entry), v.outcome()
 	if v.Kind != journal.Decision {
-		what, outcome = styled{"35", happening(v.Entry)}, few(append(append(listOf(v.Lost), v.Exposed...), v.Masked...))
+		what, outcome = styled{"35", happening(v.Entry)}, few(slices.Concat(v.Lost, v.Exposed, v.Masked))
 	}
 	project := filepath.Base(cmp.Or(v.Project, "-"))
 	return row{dim(v.ID), clock(v.Time), what, cmp.Or(v.Rule, "-"), project, callOf(v.Entry), outcome}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -151,8 +152,12 @@ func safeJSON(value any, prefix, indent string) ([]byte, error) {
 	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}
-	safe := make([]byte, 0, raw.Len())
-	for _, r := range strings.TrimSuffix(raw.String(), "\n") {
+	text := bytes.TrimSuffix(raw.Bytes(), []byte("\n"))
+	if !slices.ContainsFunc(text, func(b byte) bool { return b > '~' }) {
+		return text, nil
+	}
+	safe := make([]byte, 0, len(text))
+	for _, r := range string(text) {
 		if r == '\n' || unicode.IsGraphic(r) {
 			safe = utf8.AppendRune(safe, r)
 			continue

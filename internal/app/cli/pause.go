@@ -12,7 +12,7 @@ import (
 )
 
 type pauseCmd struct {
-	For time.Duration `arg:"" optional:"" default:"30m" help:"How long, such as 30m or 2h; at most 24h."`
+	For span `arg:"" optional:"" name:"duration" default:"30m" help:"How long, such as 30m or 2h; at most 24h."`
 }
 
 type resumeCmd struct{}
@@ -31,11 +31,12 @@ func (c pauseCmd) Run(a *app) error {
 	if err != nil {
 		return fmt.Errorf("%w\nthe hooks refuse every call while the settings have a mistake, paused or not", err)
 	}
-	until, err := s.Pause(c.For)
+	until, err := s.Pause(time.Duration(c.For))
 	if err != nil {
 		return err
 	}
-	if err := a.record(s, journal.Entry{Native: "pause", Reason: fmt.Sprintf("for %v, until %s", c.For, until.Format(time.RFC3339))}); err != nil {
+	reason := fmt.Sprintf("for %v, until %s", time.Duration(c.For), until.Format(time.RFC3339))
+	if err := a.record(s, journal.Entry{Native: "pause", Reason: reason}); err != nil {
 		_, undone := s.Resume()
 		return errors.Join(fmt.Errorf("there is no pause, because the journal cannot record it: %w", err), undone)
 	}

@@ -7,13 +7,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/state/journal"
 )
 
 type reportCmd struct {
 	scope
 	Format string   `enum:"text,markdown,json" default:"text" help:"text, markdown or json."`
-	FailOn []string `enum:"hold,blocked,loss,masked,exposed,unseen,idle" placeholder:"WHAT" help:"Exit with 1 on any of: ${enum}."`
+	FailOn []string `enum:"hold,deny,blocked,loss,masked,exposed,unseen,idle" placeholder:"WHAT" help:"Exit with 1 on any of: ${enum}."`
 }
 
 // report sums up a part of the journal, and is the command's JSON.
@@ -25,6 +26,7 @@ type report struct {
 	Unseen   int       `json:"unseen"` // calls in a transcript that no hook saw
 
 	Holds    int                  `json:"holds"`
+	Denials  int                  `json:"denials"` // among the holds
 	Outcomes map[journal.Fate]int `json:"outcomes"`
 	ByRule   map[string]int       `json:"holds_by_rule"`
 	Excepted int                  `json:"passed_by_exception"`
@@ -84,14 +86,17 @@ func (c reportCmd) Run(a *app) error {
 }
 
 func (r *report) add(v entryView) {
-	if r.To = v.Time; r.From.IsZero() {
+	if r.From.IsZero() {
 		r.From = v.Time
 	}
+	r.To = v.Time
 	if v.Session != "" {
 		r.sessions[[2]string{v.Host, v.Session}] = true
 		r.Sessions = len(r.sessions)
 	}
-	r.Unseen, r.Masked, r.Exposed = r.Unseen+v.Unseen, r.Masked+len(v.Masked), r.Exposed+len(v.Exposed)
+	r.Unseen += v.Unseen
+	r.Masked += len(v.Masked)
+	r.Exposed += len(v.Exposed)
 	if len(v.Lost) > 0 {
 		r.Losses++
 	}
@@ -100,6 +105,9 @@ func (r *report) add(v entryView) {
 	}
 	if v.Held() {
 		r.Holds++
+		if v.Verdict == event.Deny.String() {
+			r.Denials++
+		}
 		r.Outcomes[cmp.Or(v.Outcome, journal.NotRun)]++
 		r.ByRule[cmp.Or(v.Rule, "(no rule)")]++
 	} else if strings.HasPrefix(v.PassedBy, journal.ByException) {
@@ -118,7 +126,8 @@ func (r *report) add(v entryView) {
 
 func (r *report) meets(gate string) bool {
 	counts := map[string]int{
-		"hold": r.Holds, "blocked": r.Outcomes[journal.NotRun], "loss": r.Losses, "masked": r.Masked, "exposed": r.Exposed, "unseen": r.Unseen,
+		"hold": r.Holds, "deny": r.Denials, "blocked": r.Outcomes[journal.NotRun],
+		"loss": r.Losses, "masked": r.Masked, "exposed": r.Exposed, "unseen": r.Unseen,
 	}
 	return counts[gate] > 0 || gate == "idle" && r.Calls == 0
 }
@@ -139,24 +148,16 @@ func (r *report) totals() []any {
 	fates := r.Outcomes
 	return []any{
 		"period", cmp.Or(period, "nothing was recorded"), "calls", calls,
-		"holds", fmt.Sprintf("%d (%d not run, %d ran, %d passed later)", r.Holds, fates[journal.NotRun], fates[journal.Ran], fates[journal.Passed]),
+		"holds", fmt.Sprintf("%d (%d not run, %d ran, %d passed)", r.Holds, fates[journal.NotRun], fates[journal.Ran], fates[journal.Passed]),
 		"losses", fmt.Sprint(r.Losses), "secrets", fmt.Sprintf("%d masked, %d exposed", r.Masked, r.Exposed),
 	}
-}
-
-func (r *report) rows() []row {
-	rows := []row{logHeading()}
-	for _, v := range r.Entries {
-		rows = append(rows, v.row())
-	}
-	return rows
 }
 
 func (r *report) print(a *app) {
 	a.details("", r.totals()...)
 	if len(r.Entries) > 0 {
 		a.say("")
-		a.table("", r.rows())
+		a.table("", logRows(r.Entries))
 	}
 	r.printOmitted(a)
 }
@@ -179,9 +180,9 @@ func (r *report) printMarkdown(a *app) {
 		return
 	}
 	a.say("\n| Id | Time | Verdict | Rule | Project | Call | Outcome |\n|---|---|---|---|---|---|---|")
-	for _, line := range r.rows()[1:] {
+	for _, v := range r.Entries {
 		var cells []string
-		for _, cell := range line {
+		for _, cell := range v.row() {
 			if s, isStyled := cell.(styled); isStyled {
 				cell = s.text
 			}

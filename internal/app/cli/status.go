@@ -63,11 +63,14 @@ func (st *status) readJournal(s *config.Settings) error {
 	const shown = 5
 	outcomes, yesterday := journal.NewOutcomes(), time.Now().Add(-24*time.Hour)
 	recent, _, err := latest(journal.NewReader(s.StateDir), func(e journal.Entry) bool {
-		if outcomes.See(e); e.Kind != journal.Decision {
+		outcomes.See(e)
+		if e.Kind != journal.Decision {
 			return false
 		}
-		if st.LastCall = e.Time; e.Time.After(yesterday) {
-			if st.Calls++; e.Held() {
+		st.LastCall = e.Time
+		if e.Time.After(yesterday) {
+			st.Calls++
+			if e.Held() {
 				st.Holds++
 			}
 		}
@@ -78,11 +81,11 @@ func (st *status) readJournal(s *config.Settings) error {
 }
 
 func (st *status) print(a *app) {
-	var paused, activity string
+	paused, activity := "", "no call seen yet"
 	if !st.PausedUntil.IsZero() {
 		paused = "until " + clock(st.PausedUntil) + "; `belay resume` ends it"
 	}
-	if activity = "no call seen yet"; !st.LastCall.IsZero() {
+	if !st.LastCall.IsZero() {
 		activity = fmt.Sprintf("%s and %s in 24 hours; the last call at %s", count(st.Calls, "call"), count(st.Holds, "hold"), clock(st.LastCall))
 	}
 	project := st.ProjectFile
@@ -97,12 +100,8 @@ func (st *status) print(a *app) {
 	a.list("problem:", st.Problems)
 	a.list("notice:", st.Notices)
 	if len(st.Recent) > 0 {
-		rows := []row{logHeading()}
-		for _, v := range st.Recent {
-			rows = append(rows, v.row())
-		}
 		a.say("")
-		a.table("", rows)
+		a.table("", logRows(st.Recent))
 	}
 }
 

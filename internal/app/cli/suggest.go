@@ -27,6 +27,7 @@ type suggestion struct {
 	Obstacle   string        `json:"obstacle,omitempty"` // why there are none
 
 	lastRefused bool
+	approved    *journal.Entry // the latest
 }
 
 func (c suggestCmd) Run(a *app) error {
@@ -34,17 +35,26 @@ func (c suggestCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	found, err := c.gather(a, s)
+	answered, err := c.gather(s)
 	if err != nil {
 		return err
 	}
-	found = slices.DeleteFunc(found, func(x *suggestion) bool {
-		settled := len(x.Exceptions) > 0 && len(missingRules(s, x.Exceptions)) == 0
-		return settled || x.Approved < max(c.Min, 1) || x.Refused >= x.Approved || x.lastRefused
-	})
+	found := []*suggestion{}
+	for _, x := range answered {
+		if x.Approved < c.Min || x.Refused >= x.Approved || x.lastRefused {
+			continue
+		}
+		e := *x.approved
+		request := a.requestOf(s, e)
+		x.Hold, x.Project, x.Call, x.Rule = e.ID, e.Project, callOf(e), e.Rule
+		x.Exceptions, x.Obstacle = listOf(request.Exceptions), request.Obstacle
+		if len(x.Exceptions) == 0 || len(missingRules(s, x.Exceptions)) > 0 {
+			found = append(found, x)
+		}
+	}
 	slices.SortStableFunc(found, func(x, y *suggestion) int { return y.Approved - x.Approved })
 	if a.JSON {
-		return a.printJSON(listOf(found))
+		return a.printJSON(found)
 	}
 	if len(found) == 0 {
 		a.say("Nothing to suggest: no held call that still needs an exception was approved %s.", count(max(c.Min, 1), "time"))
@@ -68,7 +78,7 @@ func (c suggestCmd) Run(a *app) error {
 }
 
 // gather counts the answers to holds, by the exception that would have spared them.
-func (c suggestCmd) gather(a *app, s *config.Settings) ([]*suggestion, error) {
+func (c suggestCmd) gather(s *config.Settings) ([]*suggestion, error) {
 	outcomes, err := journal.ReadOutcomes(s.StateDir)
 	if err != nil {
 		return nil, err
@@ -80,22 +90,23 @@ func (c suggestCmd) gather(a *app, s *config.Settings) ([]*suggestion, error) {
 	var all []*suggestion
 	byKey := map[string]*suggestion{}
 	err = journal.NewReader(s.StateDir).Each(func(e journal.Entry) {
-		outcome := outcomes.Of(e.ID)
+		outcome := outcomes.Of(e)
 		if e.Verdict != "ask" || e.Observed || e.Source != judge.Local || outcome.Open || !inScope(e) {
 			return
 		}
 		key := sameness(e)
 		x := byKey[key]
 		if x == nil {
-			request := a.requestOf(s, e)
-			x = &suggestion{Project: e.Project, Call: callOf(e), Rule: e.Rule, Exceptions: listOf(request.Exceptions), Obstacle: request.Obstacle}
+			x = &suggestion{}
 			byKey[key], all = x, append(all, x)
 		}
 		switch {
 		case outcome.Fate == journal.NotRun:
-			x.Refused, x.lastRefused = x.Refused+1, true
+			x.Refused++
+			x.lastRefused = true
 		case outcome.Fate == journal.Ran, strings.HasPrefix(outcome.By, journal.ByGrant):
-			x.Approved, x.lastRefused, x.Hold = x.Approved+1, false, e.ID
+			x.Approved++
+			x.lastRefused, x.approved = false, new(e)
 		}
 	})
 	return all, err

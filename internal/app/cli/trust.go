@@ -3,8 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
+	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
@@ -12,8 +14,9 @@ import (
 )
 
 type trustCmd struct {
-	DryRun bool `xor:"act" help:"Only show what the file would relax."`
-	Revoke bool `xor:"act" help:"Take the trust back."`
+	Path   string `arg:"" optional:"" type:"path" help:"The project's folder or its file; by default the nearest."`
+	DryRun bool   `xor:"act" help:"Only show what the file would relax."`
+	Revoke bool   `xor:"act" help:"Take the trust back."`
 }
 
 // trustView is the command's JSON.
@@ -35,16 +38,16 @@ func (c trustCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	cwd, _, err := here(user)
+	dir, err := c.folder(user)
 	if err != nil {
 		return err
 	}
-	j := judge.For(user, cwd)
+	j := judge.For(user, dir)
 	s, file := j.Settings, j.Settings.Project
 	act := journal.Entry{Project: filepath.Dir(file.Path), Reason: file.Path}
 	switch {
 	case file.Path == "":
-		return fmt.Errorf("there is no %s here, or above in this repository", places.ProjectFile)
+		return fmt.Errorf("there is no %s in %s, or above it in its repository", places.ProjectFile, dir)
 	case c.Revoke:
 		return revoke(a, s, act)
 	case j.Broken != nil:
@@ -55,13 +58,31 @@ func (c trustCmd) Run(a *app) error {
 		}
 		act.Native, act.Reason = "trust", file.Path+" at sha256:"+file.Digest()
 		a.recordOrRemark(s, act)
-		j = judge.For(user, cwd)
+		j = judge.For(user, dir)
 	}
 	view := trustView{file.Path, j.Settings.Project.Trusted, listOf(file.Relaxing), listOf(file.Exceptions), trustNotices(j, user)}
 	if a.JSON {
 		return a.printJSON(view)
 	}
 	return view.print(a)
+}
+
+// folder gives the place from which the project's file is looked for.
+func (c trustCmd) folder(s *config.Settings) (string, error) {
+	if c.Path == "" {
+		cwd, _, err := here(s)
+		return cwd, err
+	}
+	info, err := os.Stat(c.Path)
+	switch {
+	case err != nil:
+		return "", err
+	case info.IsDir():
+		return files.Resolve(c.Path), nil
+	case info.Name() != places.ProjectFile:
+		return "", fmt.Errorf("only a file named %s can be trusted; your own settings can include any other", places.ProjectFile)
+	}
+	return files.Resolve(filepath.Dir(c.Path)), nil
 }
 
 // trustNotices tell what stays without effect even in a trusted file.
