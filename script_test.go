@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -23,6 +24,9 @@ func TestMain(m *testing.M) { scratch.Main(m) }
 // TestScripts gives each scenario a scratch $HOME, every program of cmd/ in $BIN and on the PATH,
 // the checkout as $ROOT, and the commands below.
 func TestScripts(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the scenarios need a POSIX shell; systems_test.go needs none")
+	}
 	root, err := os.Getwd()
 	if err != nil {
 		t.Fatal(err)

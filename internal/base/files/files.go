@@ -34,7 +34,11 @@ func Open(path string) (*os.File, error) {
 
 // Read returns a regular file of at most limit bytes.
 func Read(path string, limit int64) ([]byte, error) {
-	f, err := Open(path)
+	var f *os.File
+	err := patiently(func() (err error) {
+		f, err = Open(path)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +98,13 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	}
 	_, err = tmp.Write(data)
 	if err = errors.Join(err, tmp.Chmod(perm), tmp.Close()); err == nil {
-		err = os.Rename(tmp.Name(), path)
+		err = Rename(tmp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(tmp.Name())
 	}
 	return err
 }
+
+// Rename is [os.Rename] for a file that another process may be reading, which Windows does not replace meanwhile.
+func Rename(from, to string) error { return patiently(func() error { return os.Rename(from, to) }) }

@@ -9,7 +9,6 @@ import (
 
 // tryLock opens the file for nobody else to share, or for readers alone.
 func tryLock(path string, shared bool) (io.Closer, error) {
-	const sharingViolation = syscall.Errno(32)
 	name, err := syscall.UTF16PtrFromString(path)
 	if err != nil {
 		return nil, err

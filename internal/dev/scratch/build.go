@@ -13,8 +13,12 @@ const commands = "github.com/belay-hooks/belay/cmd/"
 // slim are the programs that start on every call. They ship without HTTP, which they leave to stop.
 var slim = []string{commands + "pretool", commands + "posttool"}
 
-// Build builds every program into dir, with the tags that the Makefile gives it.
+// Build builds every program into dir, with the tags that the Makefile gives it. For a system that
+// has no Go, as Wine has none, $BELAY_TEST_PROGRAMS names a folder of built ones to copy.
 func Build(dir string) error {
+	if ready := os.Getenv("BELAY_TEST_PROGRAMS"); ready != "" {
+		return os.CopyFS(dir, os.DirFS(ready))
+	}
 	all, err := goTool("list", commands+"...")
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -41,6 +42,9 @@ func New(t *testing.T) *Machine {
 	top, err := filepath.EvalSymlinks(t.TempDir())
 	m := &Machine{T: t, Home: filepath.Join(top, "my $HOME"), Project: filepath.Join(top, "project"), Programs: built}
 	m.Env = []string{"HOME=" + m.Home, "PATH=" + filepath.Join(top, "none"), "TMPDIR=" + top}
+	if runtime.GOOS == "windows" {
+		m.Env = append(m.Env, "USERPROFILE="+m.Home, "TEMP="+top, "TMP="+top)
+	}
 	m.Must(err)
 	m.Must(os.Mkdir(m.Home, 0o700))
 	m.Must(os.Mkdir(m.Project, 0o700))

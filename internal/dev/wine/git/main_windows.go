@@ -1,40 +1,76 @@
-// Command git stands in for git.exe under Wine: it hands its work to the Linux git, with the
-// paths translated. Wine can start a Linux program but cannot wait for it, so all goes through files.
+// Command git stands in for git.exe under Wine: it hands its work to the Linux git, with the paths
+// translated. Wine can start a Linux program, but can neither wait for it nor give it a pipe, so
+// bash connects the streams and the exit status through loopback sockets.
 package main
 
 import (
-	"errors"
+	"fmt"
 	"io"
 	"log"
+	"net"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 	"unsafe"
 )
 
 func main() {
-	dir, err := os.MkdirTemp(`C:\windows\temp`, "git-")
+	status, err := forward()
 	if err != nil {
-		log.Fatal(err)
-	}
-	status, err := forward(dir)
-	if err = errors.Join(err, os.RemoveAll(dir)); err != nil {
 		log.Fatal(err)
 	}
 	os.Exit(status)
 }
 
-func forward(dir string) (status int, err error) {
-	at := func(name string) string { return filepath.Join(dir, name) }
-	cwd, err := os.Getwd()
+func forward() (status int, err error) {
+	command, err := linuxCommand()
 	if err != nil {
 		return 0, err
 	}
-	command := []string{"env", "-i", "-C", quote(cwd), "PATH=/usr/bin:/bin"}
+	listener, err := net.ListenTCP("tcp4", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return 0, err
+	}
+	_ = listener.SetDeadline(time.Now().Add(time.Minute))
+	socket := "/dev/tcp/" + strings.Replace(listener.Addr().String(), ":", "/", 1)
+	script := fmt.Sprintf("%s <%[2]s >%[2]s 2>%[2]s; echo $? >%[2]s", command, socket)
+	if _, _, err := syscall.StartProcess(`Z:\bin\bash`, []string{"bash", "-c", script}, &syscall.ProcAttr{Files: make([]uintptr, 3)}); err != nil {
+		return 0, err
+	}
+	var streams [3]*net.TCPConn
+	for i := range streams {
+		if streams[i], err = listener.AcceptTCP(); err != nil {
+			return 0, err
+		}
+	}
+	relay(streams[0], streams[1], streams[2])
+	ending, err := listener.Accept()
+	if err == nil {
+		_, err = fmt.Fscan(ending, &status)
+	}
+	return status, err
+}
+
+// relay returns once git has closed its output. A stream that breaks has merely ended.
+func relay(in, out, errs *net.TCPConn) {
+	go func() {
+		_, _ = io.Copy(struct{ io.Writer }{in}, struct{ io.Reader }{os.Stdin}) // Wine cannot send a pipe as a file
+		_ = in.CloseWrite()
+	}()
+	var copying sync.WaitGroup
+	copying.Go(func() { _, _ = io.Copy(os.Stdout, out) })
+	copying.Go(func() { _, _ = io.Copy(os.Stderr, errs) })
+	copying.Wait()
+}
+
+// linuxCommand spells this process's folder, arguments and git's variables for bash.
+func linuxCommand() (string, error) {
+	cwd, err := os.Getwd()
+	command := []string{"/usr/bin/env", "-i", "-C", quote(cwd), "PATH=/usr/bin:/bin"}
 	for _, pair := range os.Environ() {
 		if strings.HasPrefix(pair, "GIT_") || strings.HasPrefix(pair, "HOME=") {
 			command = append(command, quote(pair))
@@ -44,29 +80,7 @@ func forward(dir string) (status int, err error) {
 	for _, arg := range os.Args[1:] {
 		command = append(command, quote(arg))
 	}
-	script := "cd " + quote(dir) + "\n" + strings.Join(command, " ") + " <in >out 2>err\necho $? >ended && mv ended status\n"
-	input, _ := io.ReadAll(os.Stdin) // there may be none
-	if err := errors.Join(os.WriteFile(at("in"), input, 0o600), os.WriteFile(at("script"), []byte(script), 0o600)); err != nil {
-		return 0, err
-	}
-	if _, _, err := syscall.StartProcess(`Z:\bin\sh`, []string{"sh", onLinux(at("script"))}, &syscall.ProcAttr{Files: make([]uintptr, 3)}); err != nil {
-		return 0, err
-	}
-	for end := time.Now().Add(time.Minute); time.Now().Before(end); time.Sleep(2 * time.Millisecond) {
-		if text, err := os.ReadFile(at("status")); err == nil {
-			status, err = strconv.Atoi(strings.TrimSpace(string(text)))
-			return status, errors.Join(err, relay(at("out"), os.Stdout), relay(at("err"), os.Stderr))
-		}
-	}
-	return 0, errors.New("git did not end")
-}
-
-func relay(file string, to io.Writer) error {
-	data, err := os.ReadFile(file)
-	if err == nil && len(data) > 0 {
-		_, err = to.Write(data)
-	}
-	return err
+	return strings.Join(command, " "), err
 }
 
 var windowsPath = regexp.MustCompile(`\b[A-Z]:[\\/].*`)
