@@ -26,6 +26,43 @@ func TestPurgeKeepsProgramsThatADamagedReceiptMayName(t *testing.T) {
 	}
 }
 
+func TestPurgeInAProjectThatWasMoved(t *testing.T) {
+	m := scratch.New(t)
+	m.Run(0, "install-hooks --host claude-code")
+	m.Must(os.Rename(m.Project, m.Project+"-moved"))
+	m.Project += "-moved"
+	const colleagues = `{"hooks": {"AfterAgent": [{"hooks": [{"type": "command", "command": "/home/kim/.local/share/belay/bin/stop"}]}]}}`
+	m.Write(filepath.Join(m.Project, geminiFile), colleagues)
+	m.Contains(m.Run(0, "install-hooks --purge"), "is gone", "Restart")
+	m.Contains(m.Read(filepath.Join(m.Project, claudeFile)), "!pretool")
+	m.Contains(m.Read(filepath.Join(m.Project, geminiFile)), colleagues)
+}
+
+func TestAFileThatGoesIsTreatedLikeOneThatStays(t *testing.T) {
+	m := scratch.New(t)
+	m.Run(0, install)
+	m.Must(os.Link(m.Path(claudeFile), m.Path("dotfile")))
+	m.Must(os.Chmod(m.Path(claudeFile), 0o444))
+	m.Contains(m.Run(1, "install-hooks --purge"), "read-only", "the programs stay")
+	m.Must(os.Chmod(m.Path(claudeFile), 0o600))
+	m.Run(0, "install-hooks --purge")
+	m.Contains(m.Read("dotfile"), "{", "!pretool")
+}
+
+func TestAManagedPurgeMissesNoHost(t *testing.T) {
+	m := scratch.New(t)
+	m.Contains(m.Run(0, "install-hooks --managed --purge --root", m.Path("stage")), "!not guarded")
+}
+
+func TestABareRunInTheHomeFolderIsForEveryProject(t *testing.T) {
+	m := scratch.New(t)
+	m.Write(kimiFile, "") // a host with no settings in projects
+	m.Project = m.Home
+	m.Contains(m.Run(0, "install-hooks"), "for every project", "  held  ", "!guards only")
+	m.Contains(m.Run(0, install), "up to date", "!wired")
+	m.Contains(m.Run(0, "install-hooks --uninstall"), "kimi-cli: removed")
+}
+
 func TestCommandsAreLinkedUpgradedAndWithdrawn(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("there the folder goes on the PATH")
@@ -104,12 +141,29 @@ func TestYAMLThatEndsInABlockOfText(t *testing.T) {
 	}
 }
 
-func TestMigrateKeepsADollarInAKey(t *testing.T) {
+func TestMigrateKeepsTheKeyThatTheHookUsed(t *testing.T) {
+	for _, c := range []struct{ file, entry string }{
+		{file: `DASHCLAW_API_KEY="ab$CD12ef"`},
+		{file: "DASHCLAW_API_KEY=ab$CD12ef\nDASHCLAW_API_KEY=second"},
+		{file: "DASHCLAW_API_KEY=lower", entry: `DASHCLAW_API_KEY='ab$CD12ef' `},
+		{entry: `DASHCLAW_API_KEY=ab$TEAM_KEY `},
+	} {
+		m := pythonHook(t, c.file, c.entry)
+		m.Env = append(m.Env, "TEAM_KEY=$CD12ef")
+		m.Run(0, install+" --migrate")
+		m.Contains(m.Read(ownFile), `api_key = "ab$CD12ef"`)
+	}
+	m := pythonHook(t, "", "")
+	m.Contains(m.Run(1, install+" --migrate"), "api_key in "+m.Path(ownFile)+",", "nothing was changed")
+}
+
+// pythonHook gives a machine with a hook of DashClaw's, with more lines in its .env file and more words before its command.
+func pythonHook(t *testing.T, lines, words string) *scratch.Machine {
 	m := scratch.New(t)
-	m.Write("hooks/.env", "DASHCLAW_BASE_URL=http://127.0.0.1:1\nDASHCLAW_API_KEY=\"ab$CD12ef\"\nDASHCLAW_HOOK_MODE=observe\n")
-	m.Write(claudeFile, `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "python3 \"$HOME/hooks/dashclaw_stop.py\""}]}]}}`)
-	m.Run(0, install+" --migrate")
-	m.Contains(m.Read(ownFile), "ab$CD12ef")
+	m.Write("hooks/.env", "DASHCLAW_BASE_URL=http://127.0.0.1:1\nDASHCLAW_HOOK_MODE=observe\n"+lines)
+	m.Write(claudeFile, `{"hooks": {"Stop": [{"hooks": [
+		{"type": "command", "command": "`+words+`python3 \"$HOME/hooks/dashclaw_stop.py\""}]}]}}`)
+	return m
 }
 
 func TestMigrateTakesItsCommentsAndNamesWhatIsLeft(t *testing.T) {

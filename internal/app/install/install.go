@@ -11,6 +11,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/app/probe"
+	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/places"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/guard/judge"
@@ -59,6 +60,11 @@ func (in *installer) run() (err error) {
 	}
 	if in.programs = places.Programs(in.at.Home); in.Managed {
 		in.programs = setup.ManagedPrograms()
+	}
+	// The hosts find the user's own settings where a project in the home folder would keep its.
+	if in.scope() == setup.Project && in.at.Project == files.Resolve(in.at.Home) {
+		in.Global, in.Governance = true, true
+		in.say("The home folder is no project, so this is for every project, as with --global --governance.")
 	}
 	switch {
 	case in.Purge:
@@ -180,7 +186,7 @@ func (in *installer) targets(fallback []*setup.Host) (targets []target, err erro
 		case !slices.Contains(hosts, h):
 		case len(t.files()) > 0:
 			targets = append(targets, t)
-		case !in.Uninstall:
+		case !in.Uninstall && !in.Purge:
 			in.warn("%s has no %s settings, so it is not guarded; use --global --governance --host %[1]s", h.Name, t.scope)
 			in.failed = in.failed || len(in.Host) > 0
 		}

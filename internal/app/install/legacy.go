@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -134,24 +135,30 @@ func (in *installer) inherit(targets []target) (inheritance, error) {
 				continue
 			}
 			if old.guard != "" && old.guard != guard && in.Guard == "" {
-				return old, errors.New("there are hooks of both DashClaw and ClawSentry, and Belay obeys one guard: choose with --guard dashclaw or --guard ahp")
+				return old, errors.New("there are hooks of both DashClaw and ClawSentry, and Belay obeys one guard: " +
+					"choose with --guard dashclaw or --guard ahp")
 			}
 			old.guard = guard
 			command := setup.Split(e.Line(), t.hookVariables())
 			old.fromEntries = slices.Concat(old.fromEntries, guardVariables(slices.Concat(d.envBlocks(), command.Env, command.Words)))
 			for _, file := range envFiles(command) {
-				if !read[file] {
-					read[file], old.fromFiles = true, append(in.readEnvFile(file), old.fromFiles...)
+				if read[file] {
+					continue
 				}
+				pairs := in.readEnvFile(file)
+				if guard == "dashclaw" { // whose hooks take the first of two values
+					slices.Reverse(pairs)
+				}
+				read[file], old.fromFiles = true, append(pairs, old.fromFiles...)
 			}
 		}
 	}
 	return old, nil
 }
 
-// hookVariables are those by which an entry may name a path.
+// hookVariables are those by which an entry may name a path or a key.
 func (t target) hookVariables() []string {
-	pairs := []string{"HOME=" + t.at.Home}
+	pairs := append(os.Environ(), "HOME="+t.at.Home)
 	for _, name := range t.host.ProjectVars {
 		pairs = append(pairs, name+"="+t.at.Project)
 	}

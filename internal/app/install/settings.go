@@ -90,7 +90,8 @@ func (in *installer) migrated(src config.Sources, targets []target) (config.Sour
 	}
 	src.Guard = old.guard
 	if _, err := judge.LoadSettings(unlocked(src)); err != nil {
-		return src, fmt.Errorf("cannot keep the Python hooks' settings: %w (or give --env-file, or --guard local to do without the server)", err)
+		cause := strings.ReplaceAll(err.Error(), absentFile(src.Config), src.Config)
+		return src, fmt.Errorf("cannot keep the Python hooks' settings: %s (or give --env-file, or --guard local to do without the server)", cause)
 	}
 	return src, nil
 }
@@ -113,7 +114,9 @@ func (in *installer) amend(doc *edit.Doc, src config.Sources) (keys []string, er
 		needed := v.Layer == config.Environment && doc.Get(path...) == nil &&
 			(in.Migrate && src.Guard != "" || path[0] == src.Guard)
 		value := spelled.Get(path...)
-		if v.Layer != config.Flag && v.Layer != config.EnvFile && !needed || value == nil || fmt.Sprint(value) == fmt.Sprint(doc.Get(path...)) {
+		named := v.Layer == config.Flag || v.Layer == config.EnvFile
+		differs := value != nil && fmt.Sprint(value) != fmt.Sprint(doc.Get(path...))
+		if !differs || !named && !needed {
 			continue
 		}
 		if err := doc.Set(path, value); err != nil {

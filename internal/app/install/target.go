@@ -17,6 +17,8 @@ type target struct {
 
 func (t target) files() []string { return t.host.Files(t.at, t.scope) }
 
+func (t target) sameFile(other target) bool { return t.files()[0] == other.files()[0] }
+
 // draft is a target's files in memory, to be written together or not at all.
 type draft struct {
 	target

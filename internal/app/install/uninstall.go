@@ -33,8 +33,9 @@ func (in *installer) uninstallFrom(t target) (removed int, err error) {
 	defer t.lock(in.DryRun)()
 	d, err := t.open()
 	if err != nil {
-		if content, readErr := files.Read(t.files()[0], 64<<20); len(in.Host) == 0 && readErr == nil && !bytes.Contains(content, []byte("belay")) {
-			return 0, nil // a broken file of a host that Belay never touched
+		content, readErr := files.Read(t.files()[0], 64<<20)
+		if untouched := readErr == nil && !bytes.Contains(content, []byte("belay")); untouched && len(in.Host) == 0 {
+			return 0, nil // a broken file of another host than was meant
 		}
 		return 0, err
 	}
@@ -46,7 +47,7 @@ func (in *installer) uninstallFrom(t target) (removed int, err error) {
 	for _, f := range slices.Backward(d.all()) {
 		after := r.of(f).restore(f)
 		if removed > 0 && (!bytes.Equal(after, f.Content) || after == nil && f.Content != nil) {
-			rewrites = append(rewrites, rewrite{f.Path, f.Content, after})
+			rewrites = append(rewrites, rewrite{path: f.Path, before: f.Content, after: after, bare: f.Bytes()})
 		}
 	}
 	if err := in.apply(rewrites); err != nil || in.DryRun {
@@ -68,6 +69,8 @@ func (in *installer) uninstallFrom(t target) (removed int, err error) {
 func (in *installer) purge() error {
 	targets, _ := in.targets(setup.All())
 	targets, damaged := in.addReceipts(targets)
+	targets = in.addCurrentProject(targets)
+	in.describeMissingProjects(targets)
 	in.uninstall(targets)
 	for _, path := range damaged {
 		in.fail(fmt.Errorf("the receipt %s is damaged, so the project that it stood for may still name the programs: "+
@@ -88,6 +91,7 @@ func (in *installer) purge() error {
 		_ = os.Remove(filepath.Dir(dir))
 	}
 	in.say("%s %s; your settings stay in %s", in.did("deleted", "delete"), dir, in.staged(in.settingsPath()))
+	in.say("Restart the agents that are running: they still call the hooks.")
 	if !in.Managed {
 		in.say("The journal, snapshots and checkpoints stay in %s. They hold copies of your files, secrets included.",
 			places.State(in.at.Home, in.at.Getenv))
@@ -117,4 +121,33 @@ func (in *installer) addReceipts(targets []target) (_ []target, damaged []string
 		}
 	}
 	return targets, damaged
+}
+
+// addCurrentProject adds the entries here that name the programs and have no receipt, as in a
+// project that was moved or copied.
+func (in *installer) addCurrentProject(targets []target) []target {
+	namesPrograms := func(e setup.Entry) bool {
+		words := setup.Split(e.Line(), nil).Words
+		return isOurs(e) && slices.ContainsFunc(words, func(word string) bool { return places.Within(filepath.FromSlash(word), in.programs) })
+	}
+	for _, h := range setup.All() {
+		t := target{h, setup.Project, in.at}
+		if len(t.files()) == 0 || slices.ContainsFunc(targets, t.sameFile) {
+			continue
+		}
+		if d, err := t.open(); err == nil && slices.ContainsFunc(d.entries(), namesPrograms) {
+			targets = append(targets, t)
+		}
+	}
+	return targets
+}
+
+// describeMissingProjects names the wired projects that are gone. Most were deleted, so they keep no programs.
+func (in *installer) describeMissingProjects(targets []target) {
+	for _, t := range targets {
+		if t.scope == setup.Project && !exists(t.at.Project) {
+			file, _ := filepath.Rel(t.at.Project, t.files()[0])
+			in.warn("warning: the project %s is gone; if it was moved, see that its %s no longer names Belay", t.at.Project, file)
+		}
+	}
 }

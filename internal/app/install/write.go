@@ -23,6 +23,7 @@ import (
 type rewrite struct {
 	path          string
 	before, after []byte
+	bare          []byte // of a file that goes: its content without Belay's entries
 }
 
 func exists(path string) bool {
@@ -52,7 +53,7 @@ func (in *installer) commit(d *draft, r *receipt) error {
 	var rewrites []rewrite
 	for _, f := range d.all() {
 		if !bytes.Equal(f.Content, f.Bytes()) {
-			rewrites = append(rewrites, rewrite{f.Path, f.Content, f.Bytes()})
+			rewrites = append(rewrites, rewrite{path: f.Path, before: f.Content, after: f.Bytes()})
 		}
 	}
 	sealed, err := r.seal(d)
@@ -72,9 +73,9 @@ func (in *installer) apply(rewrites []rewrite) error {
 	for i, r := range rewrites {
 		if in.DryRun {
 			in.showDiff(r)
-		} else if err := in.replace(r.path, r.before, r.after); err != nil {
+		} else if err := in.replace(r); err != nil {
 			for _, done := range slices.Backward(rewrites[:i]) {
-				err = errors.Join(err, in.replace(done.path, done.after, done.before))
+				err = errors.Join(err, in.replace(rewrite{path: done.path, before: done.after, after: done.before}))
 			}
 			return err
 		}
@@ -82,14 +83,18 @@ func (in *installer) apply(rewrites []rewrite) error {
 	return nil
 }
 
-func (in *installer) replace(path string, before, after []byte) error {
-	if now, _ := files.Read(path, int64(len(before))+1); !bytes.Equal(now, before) && !bytes.Equal(now, after) {
-		return fmt.Errorf("%s changed while install-hooks ran; run it again", path)
+func (in *installer) replace(r rewrite) error {
+	if now, _ := files.Read(r.path, int64(len(r.before))+1); !bytes.Equal(now, r.before) && !bytes.Equal(now, r.after) {
+		return fmt.Errorf("%s changed while install-hooks ran; run it again", r.path)
 	}
-	if after == nil {
-		return os.Remove(files.Resolve(path))
+	if r.after != nil {
+		return in.write(r.path, r.after)
 	}
-	return in.write(path, after)
+	// Writing first spares a read-only file, and leaves no entries under another name of this one.
+	if err := in.write(r.path, r.bare); err != nil {
+		return err
+	}
+	return os.Remove(files.Resolve(r.path))
 }
 
 // write makes a new file private, unless it is the administrator's, which every account must read.
