@@ -200,7 +200,7 @@ func wildPath(word string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(word, "*", value.Star), "?", value.AnyChar)
 }
 
-func paths(words []string) []string {
+func wildPaths(words []string) []string {
 	all := make([]string, len(words))
 	for i, word := range words {
 		all[i] = wildPath(word)
@@ -221,7 +221,7 @@ func entries(p *proc.Proc, word string, deep bool) string {
 
 // fileCommand follows the built-in command that p names, and gives what it prints.
 func fileCommand(p *proc.Proc, a arguments) string {
-	files := paths(a.operands)
+	files := wildPaths(a.operands)
 	switch p.Name {
 	case "type":
 		return p.ReadAll(append(files, ""))

@@ -10,6 +10,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -117,6 +118,36 @@ func unwrap(p *proc.Proc, line string, always bool) string {
 		return line
 	}
 	return inside + rest[last+1:]
+}
+
+// SystemShell follows code that a program hands to the system's shell, as npm does a script, and gives what it prints.
+// On Windows that is cmd, though some programs bring a POSIX shell of their own: so both readings count.
+func SystemShell(p *proc.Proc, code string, params ...string) string {
+	if !p.Windows && (p.System != paths.Windows || p.Machine != nil) {
+		return p.Shell(code, params...)
+	}
+	cmd, posix := p.Child(), p.Child()
+	line := strings.Replace(code, `"$@"`, strings.Join(params[min(1, len(params)):], " "), 1)
+	if isValid(line) {
+		session(cmd, func(sh *shell, st state) { sh.run(line, st) })
+	}
+	// The hole marks the code as not wholly known, so that it cannot count as a syntax error.
+	posix.Lenient = true
+	return cmd.Out + posix.Shell(code+"\n#"+value.Unknown, params...)
+}
+
+func isValid(line string) bool {
+	p := &parser{text: line, expand: func(line string) string { return line }}
+	for p.rest == "" && p.nextLine() {
+		p.steps()
+	}
+	return p.err == nil && p.rest == ""
+}
+
+// Builtin follows one of cmd's own commands that is typed into a shell which was not known to be cmd, such as one behind ssh.
+func Builtin(p *proc.Proc) {
+	p.Args = append([]string{"/c", p.Name}, p.Args...)
+	Program(p)
 }
 
 // RunFile follows a batch file that another shell starts, with p's arguments.

@@ -116,12 +116,15 @@ func Start(p *proc.Proc, line string) string {
 func launch(p *proc.Proc, program, tail string) string {
 	file := find(p, program)
 	name := strings.ToLower(path.Base(file))
+	NoteUnpacked(p, file)
 	switch ending := path.Ext(name); {
 	case name == "cmd" || name == "cmd.exe": // which reads its command line whole
 		if child, ok := p.Enter(append([]string{file}, Split(tail)...)...); ok {
 			withCommandLine(child, tail)
 			return child.Out
 		}
+	case strings.TrimSuffix(name, ".exe") == "find" && !strings.Contains(tail, " -"):
+		return p.Run(append([]string{"findstr"}, Split(tail)...)...) // Windows' own find searches text
 	case words.Has(activeEndings, ending):
 		if content := p.Read(file); p.Taint(content).Download != "" {
 			p.Opaque(content)
@@ -143,4 +146,19 @@ func IsStockScript(p *proc.Proc, file string) bool {
 // IsScript reports whether file is there to be read as the project's own code.
 func IsScript(p *proc.Proc, file string) bool {
 	return (p.Exists(file) || p.Written(file)) && !IsStockScript(p, file)
+}
+
+// NoteUnpacked records a download as run if file, which is not there yet, lies in a folder that one is unpacked into.
+func NoteUnpacked(p *proc.Proc, file string) {
+	if !strings.Contains(file, "/") || p.Exists(file) {
+		return
+	}
+	for dir := path.Dir(file); dir != path.Dir(dir) && !p.Stopped(); dir = path.Dir(dir) {
+		if !p.Written(dir) {
+			continue
+		}
+		if content := p.Read(dir); p.Taint(content).Download != "" {
+			p.Opaque(content)
+		}
+	}
 }

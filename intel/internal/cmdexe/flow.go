@@ -238,7 +238,7 @@ func (sh *shell) linesOf(set, options string, st state) (text string) {
 	case strings.HasPrefix(set, stringQuote):
 		return strings.Trim(set, stringQuote)
 	default:
-		sh.each(st, set, func(p *proc.Proc, set string) { text += p.Peek(p.ReadAll(paths(splitWords(set)))) })
+		sh.each(st, set, func(p *proc.Proc, set string) { text += p.Peek(p.ReadAll(wildPaths(splitWords(set)))) })
 	}
 	return text
 }

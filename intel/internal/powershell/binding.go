@@ -150,14 +150,14 @@ func (in *interpreter) pretends(c cmdlet, args []argument) bool {
 	return asksWhatIf(args) || !truth(in.get("whatifpreference")).no && !overridden
 }
 
-// runCmdlet follows a cmdlet. One that has no row here may have one among the programs.
+// runCmdlet follows a cmdlet, whose row c may be empty.
 func (in *interpreter) runCmdlet(name string, c cmdlet, given invocation) {
 	if in.pretends(c, given.args) {
 		return
 	}
 	argv := append([]string{name}, in.words(given.args)...)
 	if c.run == nil {
-		in.emit(in.native(argv, given.input))
+		in.emit(in.otherCmdlet(argv, given))
 		return
 	}
 	outer := in.p
@@ -171,6 +171,9 @@ func (in *interpreter) runCmdlet(name string, c cmdlet, given invocation) {
 	out := c.run(this)
 	if variable := this.arg("outvariable"); variable != "" {
 		in.set(strings.TrimPrefix(variable, "+"), out)
+	}
+	if variable := this.arg("pipelinevariable"); variable != "" {
+		in.set(variable, in.anyOf(out))
 	}
 	in.emit(out)
 	in.p = outer

@@ -19,7 +19,7 @@ const (
 )
 
 var itemCmdlets = []cmdlet{
-	{names: "remove-item", params: pathParams + "recurse?" + filterParams + whatIf, run: removeItem},
+	{names: "remove-item remove-itemsafely", params: pathParams + "recurse?" + filterParams + whatIf, run: removeItem},
 	{
 		names: "get-childitem", run: getChildItem,
 		params: pathParams + "filter# include exclude recurse|s|r? depth force? name? attributes followsymlink? directory|ad? file|af? " +
@@ -41,6 +41,7 @@ var itemCmdlets = []cmdlet{
 		names:  "set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty rename-itemproperty move-itemproperty copy-itemproperty",
 		params: pathParams + "name force?" + whatIf, run: setItem,
 	},
+	{names: "get-itemproperty get-itempropertyvalue", params: pathParams + "name#", run: getProperties},
 	{names: "set-acl", params: pathParams + "aclobject# passthru?" + whatIf, run: setACL},
 	{names: "compress-archive", params: "path# literalpath|pspath destinationpath# compressionlevel update? force? passthru?" + whatIf, run: compress},
 	{names: "expand-archive", params: "path# literalpath|pspath destinationpath# force? passthru?" + whatIf, run: expand},
@@ -66,6 +67,8 @@ var contentCmdlets = []cmdlet{
 	},
 	{names: "tee-object", params: "filepath|path# literalpath|pspath|lp append? encoding variable inputobject", run: writeContent},
 	{names: "export-csv", params: pathParams + "append? noclobber|nooverwrite? force? encoding inputobject" + whatIf, run: writeContent},
+	{names: "start-transcript", params: "path# literalpath|pspath|lp append? noclobber|nooverwrite? force?" + whatIf, run: writeContent},
+	{names: "get-filehash", params: pathParams + "algorithm# inputstream", run: getFileHash},
 	{names: "export-clixml", params: pathParams + "noclobber|nooverwrite? force? encoding inputobject" + whatIf, run: writeContent},
 	{
 		names: "select-string", run: selectString,
@@ -101,7 +104,11 @@ func (c *call) selected() []string {
 func removeItem(c *call) objects {
 	// PowerShell refuses "Remove-Item a b", but a refusal is not worth counting on.
 	more := slices.DeleteFunc(c.paths(c.rest, true), func(path string) bool { return strings.HasPrefix(path, "-") })
-	c.remove(append(c.selected(), more...), c.on("recurse") || slices.ContainsFunc(c.rest, func(o object) bool { return words.Has("-rf -fr", o.text) }))
+	recursive := c.on("recurse") || slices.ContainsFunc(c.rest, func(o object) bool { return words.Has("-rf -fr", o.text) })
+	for _, path := range append(c.selected(), more...) {
+		// For a folder PowerShell asks whether to recurse, and the answer that it offers is yes.
+		c.remove([]string{path}, recursive || value.Known(path) && c.process(c.st.dir).IsDir(path))
+	}
 	return nil
 }
 
@@ -199,10 +206,12 @@ func compress(c *call) objects {
 	return nil
 }
 
-// expand makes the folder as tainted as the archive.
 func expand(c *call) objects {
-	content := c.text(c.derive(c.read(c.targets())))
-	c.write(c.paths(c.named["destinationpath"], false), effect.MakeDir, content)
+	into := c.paths(c.named["destinationpath"], false)
+	if into == nil {
+		into = []string{strings.TrimSuffix(path.Base(slashes(c.arg("path"))), ".zip")}
+	}
+	c.unpack(c.targets(), into, c.on("force"))
 	return nil
 }
 
@@ -212,6 +221,16 @@ func getContent(c *call) objects {
 		return c.someOf(lines)
 	}
 	return c.anyLine(lines, !c.on("raw"))
+}
+
+func getFileHash(c *call) (v objects) {
+	for _, item := range c.items(c.targets()) {
+		v = append(v, object{kind: table, inList: item.inList}.with("Path", item.alone()))
+	}
+	if v == nil {
+		return unknown()
+	}
+	return v
 }
 
 // writeContent follows the cmdlets that put their input into a file.
@@ -264,6 +283,10 @@ func selectString(c *call) objects {
 	found := c.native(slices.Concat(argv, []string{"--"}, files), lines)
 	if c.surelyOn("quiet") {
 		return truthValue(unsure())
+	}
+	if len(files) > 0 && !c.on("raw") {
+		return objects{object{kind: table, inList: true}.with("Path", c.someOf(c.items(files))).with("Filename", unknown()).
+			with("LineNumber", someNumber()).with(value.Unknown, c.derive(found))}
 	}
 	return found.asList()
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -25,13 +25,16 @@ var pipelineCmdlets = []cmdlet{
 	{names: "write-output", params: "inputobject# noenumerate?", run: func(c *call) objects { return append(c.subject("inputobject"), c.rest...) }},
 	{names: "write-host", params: "object|msg|message# nonewline? separator foregroundcolor backgroundcolor", run: show},
 	{names: "write-warning write-error write-verbose write-debug write-information out-host out-default", run: show},
-	{names: "out-null set-clipboard set-strictmode write-progress add-type", run: func(*call) objects { return nil }},
-	{names: "measure-object get-member get-filehash get-acl", run: func(*call) objects { return unknown() }},
+	{names: "group-object", params: "property# noelement? ashashtable|aht? inputobject", run: groupObject},
+	{names: "compare-object", params: "referenceobject# differenceobject# property passthru?", run: compareObject},
+	{names: "add-member", params: "inputobject", run: func(c *call) objects { return c.subject("inputobject") }},
+	{names: "set-clipboard get-clipboard", params: "value# raw?", run: clipboard},
+	{names: "out-null set-strictmode write-progress", run: func(*call) objects { return nil }},
+	{names: "measure-object get-member get-acl", run: func(*call) objects { return unknown() }},
 	{names: "convertto-json", params: "inputobject# depth compress?", run: func(c *call) objects { return str(c.json(c.subject("inputobject"))) }},
 	{
-		names: "convertfrom-json convertfrom-csv convertfrom-stringdata convertto-csv convertto-html convertto-xml group-object " +
-			"compare-object join-string add-member",
-		run: func(c *call) objects { return c.derive(c.input, c.rest).asList() },
+		names: "convertfrom-json convertfrom-csv convertfrom-stringdata convertto-csv convertto-html convertto-xml join-string",
+		run:   func(c *call) objects { return c.derive(c.input, c.rest).asList() },
 	},
 }
 
@@ -169,4 +172,32 @@ func sortObject(c *call) objects {
 	v := c.subject("inputobject")
 	c.project(v, c.named["property"]) // for the effects of its script blocks
 	return c.someOf(v)
+}
+
+// groupObject gives one group that stands for all.
+func groupObject(c *call) objects {
+	v := c.subject("inputobject")
+	group := object{kind: table, inList: true}.with("Name", c.derive(c.project(v, c.named["property"])))
+	if c.named["property"] == nil {
+		group = group.with("Name", c.derive(v))
+	}
+	return objects{group.with("Group", c.someOf(v).asList())}
+}
+
+func compareObject(c *call) objects {
+	v := c.someOf(slices.Concat(c.named["referenceobject"], c.subject("differenceobject"))).asList()
+	if c.on("passthru") {
+		return v
+	}
+	return objects{object{kind: table, inList: true}.with("InputObject", v)}
+}
+
+func clipboard(c *call) objects {
+	const name = "clipboard:" // no variable can have it
+	if c.name == "set-clipboard" {
+		c.bind(c.scopeNamed("global"), name, c.subject("value"))
+		return nil
+	}
+	copied, _ := c.st.vars.find(c.scope, name)
+	return c.derive(copied)
 }

@@ -28,6 +28,7 @@ var runCmdlets = []cmdlet{
 		params: "filepath|pspath|path# argumentlist|args# workingdirectory credential|runas nonewwindow|nnw? passthru? verb windowstyle wait? " +
 			"redirectstandarderror|rse redirectstandardinput|rsi redirectstandardoutput|rso environment" + whatIf,
 	},
+	{names: "add-type", params: "typedefinition# memberdefinition path literalpath|pspath|lp assemblyname|an", run: addType},
 	{names: "invoke-item", params: pathParams + whatIf, run: invokeItem},
 }
 
@@ -37,6 +38,9 @@ var systemCmdlets = []cmdlet{
 	{names: "stop-process", params: "id# name|processname inputobject passthru? force?" + whatIf, run: stopProcess},
 	{names: "get-ciminstance get-wmiobject", params: "classname# filter query namespace computername property", run: getManaged},
 	{names: "remove-ciminstance remove-wmiobject invoke-cimmethod invoke-wmimethod", params: "inputobject# methodname|name" + whatIf, run: changeManaged},
+	{names: "get-service", run: func(*call) objects { return objects{{kind: managed, text: "a service", inList: true}} }},
+	{names: "get-psreadlineoption", run: historyOptions},
+	{names: "convertfrom-securestring", params: "securestring# asplaintext?", run: fromSecureString},
 	{names: "set-executionpolicy", params: "executionpolicy# scope# force?" + whatIf, run: setExecutionPolicy},
 }
 
@@ -72,6 +76,22 @@ func invokeCommand(c *call) objects {
 		c.p, c.st.dir, c.st.env = outer, before.dir, before.env
 	}
 	return nil
+}
+
+// addType cannot read C#, but knows where it came from.
+func addType(c *call) objects {
+	source := c.text(slices.Concat(c.named["typedefinition"], c.named["memberdefinition"], c.read(c.targets())))
+	if c.p.Taint(source).Download != "" {
+		c.p.Opaque(source)
+	}
+	return nil
+}
+
+func fromSecureString(c *call) objects {
+	if c.on("asplaintext") {
+		return c.storedSecret()
+	}
+	return unknown()
 }
 
 func measureCommand(c *call) objects {
@@ -130,6 +150,11 @@ func stopProcess(c *call) objects {
 	}
 	for _, name := range c.texts(c.named["name"]) {
 		v = append(v, object{kind: process, text: value.Wild(name)})
+	}
+	for _, id := range c.named["id"] {
+		if id.kind == number && words.Has("0 1 4", id.text) { // the system's own
+			v = append(v, object{kind: process, text: "system"})
+		}
 	}
 	if id := c.named["id"]; id.is(plain) && value.Known(id[0].text) { // "kill node" fails, but it is meant by name
 		v = append(v, object{kind: process, text: id[0].text})

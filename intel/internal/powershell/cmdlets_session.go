@@ -152,7 +152,20 @@ func setAlias(c *call) objects {
 }
 
 // getCommand gives the name itself, which runs the same command. It may be found or not.
-func getCommand(c *call) objects { return c.named["name"].asList() }
+func getCommand(c *call) objects {
+	pattern := strings.ToLower(c.arg("name"))
+	if !strings.ContainsAny(pattern, "*?") {
+		return c.named["name"].asList()
+	}
+	for _, row := range slices.Concat(c.cmdlets...) {
+		for name := range strings.FieldsSeq(row.names) {
+			if c.step(len(pattern)) && value.Match(value.Wild(pattern), name) {
+				return str(name).asList()
+			}
+		}
+	}
+	return unknown().asList()
+}
 
 func importModule(c *call) objects {
 	c.importModules(c.subject("name"))

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
-	"github.com/belay-hooks/belay/intel/internal/sql"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -120,6 +119,6 @@ func lookUp(c *call) objects { return c.native([]string{"nslookup", c.arg("name"
 
 func invokeSQL(c *call) objects {
 	query := c.text(c.subject("query")) + "\n" + c.lines(c.read(c.paths(c.named["inputfile"], false)))
-	c.each([]string{query}, func(p *proc.Proc, words []string) { sql.Run(p, words[0]) })
+	c.runSQL(query)
 	return unknown()
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/cmdexe"
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -180,6 +180,9 @@ func (in *interpreter) dispatch(written string, call invocation) {
 		in.invokeAny(f, call)
 		return
 	}
+	if target, ok := shorthandTarget(name); ok {
+		cmdletName, call.args = "set-location", positional(str(target))
+	}
 	c, known := in.findCmdlet(cmdletName)
 	switch argv := append([]string{written}, in.words(call.args)...); {
 	case known && meansCmd(name, call.args):
@@ -191,15 +194,18 @@ func (in *interpreter) dispatch(written string, call invocation) {
 			call.input = call.input.asList()
 		}
 		in.emit(in.native(argv, call.input))
+		if !words.Fits("*pwsh* *powershell* ssh*", name) { // which get a block as text
+			in.followBlocks(call.args, call.input)
+		}
 	}
 }
 
-// isCmdletName recognises Verb-Noun by verbs that the names of programs do not start with.
-func isCmdletName(name string) bool {
-	const verbs = "get set new remove add clear stop restart disable enable format initialize register unregister publish unpublish " +
-		"uninstall reset rename invoke convertto convertfrom out resize dismount restore suspend revoke grant"
-	verb, noun, _ := strings.Cut(name, "-")
-	return words.Has(verbs, verb) && noun != "" && !strings.ContainsAny(noun, `.-/\`)
+// shorthandTarget gives the folder that one of the functions cd.., cd\, cd~ and C: to Z: goes to.
+func shorthandTarget(name string) (string, bool) {
+	if len(name) == len("c:") && name[1] == ':' {
+		return name + "/", true
+	}
+	return strings.TrimPrefix(name, "cd"), words.Has(`cd.. cd\ cd~`, name)
 }
 
 // meansCmd reports whether a command is written for cmd, as rd /s /q is. PowerShell would refuse
@@ -246,6 +252,8 @@ func (in *interpreter) words(args []argument) (argv []string) {
 			argv = append(argv, "-"+a.name+":"+in.joinTexts(texts, ","))
 		case a.name != "":
 			argv = append(argv, "-"+a.name)
+		case a.value.is(block) && len(argv) > 0 && strings.HasSuffix(argv[len(argv)-1], "@"):
+			argv[len(argv)-1] += texts[0] // PowerShell garbles stash@{0}, but that is not worth counting on
 		case a.style == commas:
 			argv = append(argv, in.joinTexts(texts, ","))
 		case a.style == verbatim:
@@ -281,7 +289,9 @@ func (in *interpreter) native(argv []string, input objects) objects {
 	stdin := in.lines(input)
 	in.each(argv, func(p *proc.Proc, argv []string) {
 		p.Stdin, p.Piped = stdin, input != nil
-		outs = append(outs, p.Run(append([]string{in.expandHome(slashes(argv[0]))}, argv[1:]...)...))
+		program := in.expandHome(slashes(argv[0]))
+		cmdexe.NoteUnpacked(p, program)
+		outs = append(outs, p.Run(append([]string{program}, argv[1:]...)...))
 	})
 	return in.splitLines(in.p.Either(outs...))
 }

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 )
 
 // maybe is the outcome of a test that may not be decidable.

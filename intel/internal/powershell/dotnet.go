@@ -24,8 +24,10 @@ func (in *interpreter) staticProperty(class, name string) objects {
 		return str("/")
 	case "string::empty":
 		return str("")
+	case "registry::localmachine", "registry::currentuser", "registry::classesroot", "registry::users":
+		return objects{{kind: managed, text: registryKey}}
 	}
-	if words.Fits("searchoption *specialfolder environmentvariabletarget encoding", shortType(class)) {
+	if words.Fits("searchoption *specialfolder environmentvariabletarget encoding filemode fileaccess", shortType(class)) {
 		return str(name)
 	}
 	return unknown()
@@ -50,6 +52,12 @@ func (in *interpreter) staticMethod(class, name string, args []objects) objects 
 		return in.freshName()
 	case "convert::frombase64string":
 		return str(in.fromBase64(in.text(first)))
+	case "convert::tobase64string":
+		return in.transform(str(in.text(first)), func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) })
+	case "protecteddata::unprotect":
+		return in.storedSecret()
+	case "registrykey::openbasekey", "registrykey::openremotebasekey":
+		return objects{{kind: managed, text: registryKey}}
 	}
 	switch {
 	case class == "path":
@@ -65,7 +73,9 @@ func (in *interpreter) staticMethod(class, name string, args []objects) objects 
 	case class == "scriptblock" && name == "create":
 		return in.compile(in.text(first), "")
 	case class == "process" && name == "start":
-		return in.startCommandLine(cmdexe.Quote(in.text(first)) + " " + in.text(second))
+		return in.startDescribed(first, second)
+	case class == "process" && name == "getprocesses":
+		return objects{{kind: process, text: value.Star, inList: true}}
 	case class == "process" && name == "getprocessesbyname":
 		return objects{{kind: process, text: strings.ToLower(in.text(first))}}
 	case class == "registry" && name == "setvalue":
@@ -124,65 +134,6 @@ func (in *interpreter) pathMethod(name string, args []objects) objects {
 	return unknown()
 }
 
-func (in *interpreter) temporaryFile() objects {
-	if in.filtering {
-		return unknown()
-	}
-	return objects{{kind: file, text: in.p.Temp(in.getenv("TEMP"), false)}}
-}
-
-// fileFunction follows the static methods of File, Directory, ZipFile and Visual Basic's FileSystem.
-func (in *interpreter) fileFunction(name string, args []objects) objects {
-	target := in.processPaths(args[0], false)
-	switch {
-	case name == "delete":
-		in.remove(target, truth(args[1]).yes)
-	case name == "deletedirectory" || name == "deletefile":
-		in.remove(target, name == "deletedirectory")
-	case words.Fits("readall* readlines open opentext openread", name):
-		return in.anyLine(in.read(target), strings.HasSuffix(name, "lines"))
-	case strings.HasPrefix(name, "writeall"):
-		in.overwrite(target, strings.TrimSuffix(in.lines(args[1]), "\n"))
-	case words.Has("create createtext", name):
-		in.overwrite(target, value.Unknown)
-	case strings.HasPrefix(name, "append"):
-		in.write(target, effect.Append, in.text(args[1]))
-	case name == "createdirectory":
-		in.write(target, effect.MakeDir, "")
-		return in.items(target)
-	case words.Fits("move* copy*", name):
-		in.transfer(strings.HasPrefix(name, "move"), target, in.processPaths(args[1], false), truth(args[2]).yes)
-	case name == "createfromdirectory":
-		in.archive(target, in.processPaths(args[1], false), effect.Create)
-	case words.Fits("getfiles getdirectories getfilesystementries enumerate*", name):
-		return in.listDirectory(name, args)
-	case name == "getcurrentdirectory":
-		return str(in.p.Dir)
-	case name == "getparent":
-		return objects{{kind: folder, text: in.pathPart(in.text(args[0]), "parent")}}
-	}
-	return unknown()
-}
-
-// anyLine gives a file's content as a list of lines, or as one text.
-func (in *interpreter) anyLine(content objects, asLines bool) objects {
-	if asLines {
-		return content
-	}
-	return str(in.joinTexts(in.texts(content), "\n"))
-}
-
-// listDirectory follows GetFiles(folder, pattern, option) and its kin.
-func (in *interpreter) listDirectory(method string, args []objects) objects {
-	args = append(args, nil, nil)
-	return in.list(in.processPaths(args[0], false), listing{
-		filters: in.texts(args[1]),
-		recurse: args[2] != nil && !strings.EqualFold(in.text(args[2]), "TopDirectoryOnly"),
-		files:   strings.HasSuffix(method, "files"),
-		folders: strings.HasSuffix(method, "directories"),
-	})
-}
-
 func (in *interpreter) environmentMethod(name string, args []objects) objects {
 	first := in.text(args[0])
 	switch name {
@@ -234,7 +185,7 @@ func (in *interpreter) specialFolder(name string) string {
 
 // construct follows [class]::new(args) and New-Object.
 func (in *interpreter) construct(class string, args []objects) objects {
-	padded := append(args[:len(args):len(args)], nil, nil)
+	padded := append(args[:len(args):len(args)], nil, nil, nil)
 	switch class {
 	case "fileinfo", "directoryinfo":
 		return in.items(in.processPaths(padded[0], false))
@@ -252,8 +203,14 @@ func (in *interpreter) construct(class string, args []objects) objects {
 		return objects{}
 	case "hashtable", "dictionary":
 		return objects{{kind: table}}
-	case "sqlcommand":
-		in.setProperty("commandtext", padded[0])
+	case "filestream":
+		return in.openStream(in.processPaths(padded[0], false), in.text(padded[1]), in.text(padded[2]))
+	case "processstartinfo":
+		return startInfo(padded[0], padded[1])
+	case "process":
+		return objects{object{kind: table}.with("StartInfo", startInfo(nil, nil))}
+	case "sqlcommand", "npgsqlcommand", "mysqlcommand", "sqlitecommand", "oraclecommand", "odbccommand", "oledbcommand":
+		in.runSQL(in.text(padded[0]))
 	case "tcpclient":
 		in.p.Send(in.text(padded[0]))
 		return str(in.p.Download(in.text(padded[0])))

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/cmdexe"
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -144,6 +144,7 @@ func (in *interpreter) runScript(name string, call invocation) {
 }
 
 func (in *interpreter) runScriptIn(p *proc.Proc, name string, call invocation) {
+	cmdexe.NoteUnpacked(p, name)
 	if cmdexe.IsStockScript(p, name) || !value.Known(name) && p.Taint(name).Download == "" && !p.Exists(name) {
 		// Such as the shim that npm puts beside a program.
 		in.emit(in.native(append([]string{strings.TrimSuffix(path.Base(name), path.Ext(name))}, in.words(call.args)...), call.input))

@@ -105,3 +105,17 @@ func (l listing) matches(entry string, dir bool) bool {
 	}
 	return (l.leaf == "" || fits(l.leaf)) && admits(l.filters) && admits(l.includes)
 }
+
+// secretsAmong gives the content of the secret files in a listing of one folder. A listing of a
+// whole tree is a search, which is not after them.
+func secretsAmong(p *proc.Proc, found *value.Found) (text string) {
+	if found == nil || found.Match(found.Root+"/src/.env", false) {
+		return ""
+	}
+	for _, name := range p.List(found.Root) {
+		if file := found.Root + "/" + name; p.Step(0) && p.SecretFile(file) != "" && found.Match(file, p.IsDir(file)) {
+			text += p.Read(file)
+		}
+	}
+	return text
+}

@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
-	"github.com/belay-hooks/belay/intel/internal/proc"
-	"github.com/belay-hooks/belay/intel/internal/sql"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -38,7 +35,7 @@ func (in *interpreter) member(n *syntax.Member) objects {
 // add puts something into the collection that holder names.
 func (in *interpreter) add(holder syntax.Node, old objects, args []objects) {
 	switch _, named := holder.(*syntax.Variable); {
-	case !named:
+	case !named && !old.isList():
 	case old.is(table) && !old.isList() && len(args) == 2:
 		in.storeIn(holder, in.text(args[0]), args[1])
 	default:
@@ -73,6 +70,8 @@ func (in *interpreter) propertyOf(o object, name string) objects {
 		return in.itemProperty(o, name)
 	case words.Has("fullname path providerpath source", name) && in.p.Taint(o.text) == value.Taint{} && in.hole(o.text).File == "":
 		return str(o.text)
+	case name == "recoverypassword":
+		return in.storedSecret()
 	case words.Fits("currentuser*host* allusers*host*", name): // of $PROFILE
 		return str(o.text)
 	case words.Has("keys statuscode linenumber filename path lines success", name) && in.p.Taint(o.text).Secret != "":
@@ -164,7 +163,7 @@ func (in *interpreter) pathPart(text, part string) string {
 // setProperty follows the assignments to properties that stand for an action.
 func (in *interpreter) setProperty(name string, v objects) {
 	if name == "commandtext" {
-		in.each([]string{in.text(v)}, func(p *proc.Proc, words []string) { sql.Run(p, words[0]) })
+		in.runSQL(in.text(v))
 	}
 }
 
@@ -198,57 +197,28 @@ func (in *interpreter) method(of objects, name string, args []objects) objects {
 		return in.capture(func() { in.invokeAny(of, invocation{args: positional(slices.Concat(args...))}) })
 	case name == "getnewclosure", name == "getawaiter", name == "getresult":
 		return of
-	case name == "invokescript":
+	case name == "invokescript" || name == "addscript":
 		return in.capture(func() { in.evaluate(in.text(first)) })
 	case name == "shouldprocess":
 		return truthValue(truth(in.get("whatifpreference")).not())
 	case name == "containskey":
 		return truthValue(unsure())
-	case name == "kill" || name == "terminate":
-		in.endProcesses(of)
-	case of.is(managed) && words.Has("delete uninstall stopservice format reboot shutdown win32shutdown", name):
-		in.p.Does(effect.System, effect.Setup, "call "+name+" on "+of[0].text)
-	case words.Has("deletesubkey deletesubkeytree deletevalue regdelete regwrite", name):
-		in.changeRegistry(in.text(first))
-	case words.Has("run exec shellexecute", name) && len(texts) > 0 && in.text(of) == in.comObject():
-		return in.startCommandLine(texts[0])
-	default:
-		return in.fileMethod(of, name, args)
 	}
-	return nil
+	if v, ok := in.systemMethod(of, name, args); ok {
+		return v
+	}
+	return in.fileMethod(of, name, args)
 }
 
-// fileMethod follows the methods of files and folders, of Scripting.FileSystemObject, and of the script's own classes.
-func (in *interpreter) fileMethod(of objects, name string, args []objects) objects {
-	first := append(args, nil)[0]
-	items := slices.DeleteFunc(slices.Clone(of), func(o object) bool { return !o.isItem() })
-	switch {
-	case name == "delete":
-		in.remove(in.paths(items, false), truth(first).yes)
-	case name == "deletefolder" || name == "deletefile":
-		in.remove(in.processPaths(first, true), name == "deletefolder")
-	case name == "moveto" || name == "copyto":
-		in.transfer(name == "moveto", in.paths(items, false), in.processPaths(first, false), len(args) > 1)
-	case name == "opentext" || name == "openread":
-		return in.read(in.paths(items, false))
-	case words.Fits("getfiles getdirectories enumerate*", name) && len(items) > 0:
-		return in.listDirectory(name, append([]objects{items}, args...))
-	case name == "save" && len(args) == 1:
-		in.overwrite(in.processPaths(first, false), in.text(in.derive(of)))
-	default:
-		return in.ownMethod(of, name, args)
-	}
-	return nil
-}
-
+// ownMethod follows a method of the script's own classes, or else one that is not known.
 func (in *interpreter) ownMethod(of objects, name string, args []objects) objects {
 	methods, found := in.st.vars.find(in.scope, "method:"+name)
-	if !found {
-		return in.derive(append(args, of)...)
-	}
 	call := invocation{}
 	for _, arg := range args {
 		call.args = append(call.args, argument{value: arg})
+	}
+	if !found {
+		return in.derive(append(args, of, in.capture(func() { in.followBlocks(call.args, nil) }))...)
 	}
 	return in.derive(in.capture(func() { in.invokeAny(methods, call) }))
 }

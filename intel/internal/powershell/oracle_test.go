@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 

@@ -124,7 +124,22 @@ func (in *interpreter) write(paths []string, op effect.Op, content string) {
 	if op == effect.Overwrite && strings.TrimSpace(content) == "" {
 		content = ""
 	}
-	in.onFiles(paths, func(p *proc.Proc, path string) { p.Write(path, op, content) })
+	in.onFiles(paths, func(p *proc.Proc, path string) {
+		if server := shareServer(path); server != "" {
+			p.Send(server, content)
+		}
+		p.Write(path, op, content)
+	})
+}
+
+// shareServer gives the other machine that a path such as //server/share is on, or "".
+func shareServer(path string) string {
+	rest, shared := strings.CutPrefix(path, "//")
+	server, _, _ := strings.Cut(value.Literal(rest), "/")
+	if !shared || words.Has("? . wsl$ wsl.localhost localhost", strings.ToLower(server)) {
+		return ""
+	}
+	return server
 }
 
 func (in *interpreter) overwrite(paths []string, content string) {
@@ -139,7 +154,9 @@ func (in *interpreter) read(paths []string) (lines objects) {
 			lines = append(lines, in.property(in.environment(rest), "value")...)
 		case "":
 			var texts []string
-			in.each(nil, func(p *proc.Proc, _ []string) { texts = append(texts, p.Read(path)) })
+			in.each(nil, func(p *proc.Proc, _ []string) {
+				texts = append(texts, p.Read(path)+secretsAmong(p, in.hole(path).Found))
+			})
 			lines = append(lines, in.splitLines(in.p.Either(texts...))...)
 		default:
 			lines = append(lines, unknown()...)
@@ -160,7 +177,12 @@ func (in *interpreter) transfer(move bool, from, to []string, overwrite bool) {
 	}
 	in.changeOther(to, unknown())
 	in.onFiles(to, func(_ *proc.Proc, target string) {
-		in.onFiles(from, func(p *proc.Proc, source string) { p.Run(append(argv, "--", source, target)...) })
+		in.onFiles(from, func(p *proc.Proc, source string) {
+			if server := shareServer(target); server != "" {
+				p.Send(server, p.ReadTree(source))
+			}
+			p.Run(append(argv, "--", source, target)...)
+		})
 	})
 }
 
@@ -168,4 +190,20 @@ func (in *interpreter) archive(from, to []string, op effect.Op) {
 	var contents []string
 	in.onFiles(from, func(p *proc.Proc, path string) { contents = append(contents, p.ReadTree(path)) })
 	in.write(to, op, in.p.Derive(contents...))
+}
+
+// unpack is restated as the unzip that does the same. The folder becomes as tainted as the archive.
+func (in *interpreter) unpack(archives, into []string, overwrite bool) {
+	option := "-n"
+	if overwrite {
+		option = "-o"
+	}
+	in.onFiles(into, func(_ *proc.Proc, folder string) {
+		in.onFiles(archives, func(p *proc.Proc, archive string) {
+			if p.IsDir(folder) {
+				p.Run("unzip", option, archive, "-d", folder)
+			}
+			p.Write(folder, effect.MakeDir, p.Derive(p.Read(archive)))
+		})
+	})
 }

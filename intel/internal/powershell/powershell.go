@@ -7,9 +7,9 @@ import (
 	"regexp"
 
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 )
 
 // maxNesting bounds statements, expressions and calls inside one another.

@@ -1,7 +1,6 @@
 package powershell
 
 import (
-	"encoding/base64"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
@@ -51,6 +50,11 @@ func Program(p *proc.Proc) {
 // RunFile follows a script that another shell starts, with p's arguments.
 func RunFile(p *proc.Proc) { follow(p, "file", append([]string{p.Path}, p.Args...)) }
 
+// Cmdlet follows a cmdlet that is typed into a shell which was not known to be PowerShell, such as one behind ssh.
+func Cmdlet(p *proc.Proc) {
+	session(p, func(in *interpreter) { in.dispatch(p.Name, invocation{args: fileArguments(p.Args)}) })
+}
+
 func follow(p *proc.Proc, mode string, argv []string) {
 	session(p, func(in *interpreter) {
 		switch {
@@ -59,11 +63,7 @@ func follow(p *proc.Proc, mode string, argv []string) {
 		case len(argv) == 0 || argv[0] == "-":
 			p.Does(effect.Unknown, effect.Interactive, "it starts a shell that waits for typed commands")
 		case mode == "encodedcommand":
-			if data, err := base64.StdEncoding.DecodeString(p.Peek(argv[0])); err == nil {
-				in.evaluate(fromUTF16(data))
-			} else {
-				p.Opaque(in.decoded(argv[0]))
-			}
+			in.evaluate(in.fromBase64(argv[0]))
 		case strings.HasPrefix(argv[0], "{"): // a script block, from another PowerShell
 			in.invokeAny(in.compile("& "+argv[0]+" @args", ""), invocation{args: splat(strs(argv[min(2, len(argv)):]))})
 		case mode == "file":

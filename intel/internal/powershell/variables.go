@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/belay-hooks/belay/intel/internal/powershell/syntax"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
@@ -79,6 +79,8 @@ func (in *interpreter) valueIn(vars *variables, s *scope, name string) objects {
 		return objects{{kind: folder, text: in.st.dir}}
 	case "profile":
 		return str(in.p.Getenv("HOME") + "/Documents/PowerShell/Microsoft.PowerShell_profile.ps1")
+	case "testdrive": // Pester's scratch folder
+		return str(in.getenv("TEMP") + "/TestDrive")
 	case "pshome":
 		return str(in.getenv("ProgramFiles") + "/PowerShell/7")
 	case "pid", "lastexitcode":

@@ -17,6 +17,19 @@ var windowsHandlers = []handler{
 	},
 	{names: list{"cmd"}, run: cmdexe.Program, hit: "cmd //c 'rd /s /q notes'", miss: "cmd //c 'rd /s /q dist'"},
 	{names: list{"wsl"}, run: wsl, hit: "wsl -d Ubuntu git reset --hard", miss: "wsl --list --verbose"},
+	{
+		names: list{"remove-item", "clear-content", "get-content", "stop-process"}, run: powershell.Cmdlet,
+		hit: "Remove-Item -Recurse notes", miss: "Remove-Item -Recurse dist",
+	},
+	{names: list{"rd", "del", "erase"}, run: cmdexe.Builtin, hit: "rd /s /q notes", miss: "rd /s /q dist"},
+	{names: list{"rmdir"}, run: removeFolder, hit: "rmdir /s /q notes", miss: "rmdir notes"},
+	{
+		names: list{"gsudo", "conhost", "wt", "psexec", "psexec64", "winrs"}, run: startsCommand,
+		hit: "gsudo git reset --hard", miss: "gsudo git status",
+	},
+	{names: list{"osql"}, run: osql, hit: "osql -E -Q 'DROP TABLE users'", miss: "osql -E -Q 'SELECT 1'"},
+	{names: list{"fc", "comp"}, run: compareFiles, hit: "fc .env .env.example", miss: "fc README.md docs/guide.md"},
+	{names: list{"attrib"}, run: attrib, hit: "attrib +h +s ~/Documents /s /d", miss: "attrib -r README.md"},
 	{names: list{"runas"}, run: runAs, hit: "runas /user:admin 'git reset --hard'", miss: "runas /user:admin 'git status'"},
 	{
 		names: list{"msiexec", "mshta", "regsvr32", "rundll32", "wscript", "cscript", "add-appxpackage"}, run: runsOperand,

@@ -1,5 +1,15 @@
 package programs
 
+import (
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/internal/base/words"
+)
+
+func onlySignsOut(p *proc.Proc, _ args.Line) bool {
+	return words.Has("remove-azcontext remove-azaccount remove-azenvironment", p.Name)
+}
+
 // cmdletTools are the cmdlets whose name says what they do. Package powershell hands them over, unless they have -WhatIf.
 var cmdletTools = []tool{
 	{
@@ -70,12 +80,11 @@ var cmdletTools = []tool{
 	},
 	{
 		names: list{
-			"disable-netadapter", "remove-netipaddress", "new-netipaddress", "remove-netroute", "set-dnsclientserveraddress",
 			"new-smbshare", "remove-smbshare", "enable-psremoting",
 		},
 		verbs: []verb{{
 			does: changesNetwork, detail: "change the network's settings",
-			hit: "Disable-NetAdapter Ethernet", miss: "Get-NetAdapter",
+			hit: "New-SmbShare all C:", miss: "Get-SmbShare",
 		}},
 	},
 	{
@@ -135,7 +144,7 @@ var cmdletTools = []tool{
 			"remove-ecs", "remove-gce",
 		},
 		verbs: []verb{{
-			does: tearsDown, detail: "delete cloud resources",
+			does: tearsDown, detail: "delete cloud resources", unless: onlySignsOut,
 			hit: "Remove-AzResourceGroup prod", miss: "Get-AzResourceGroup",
 		}},
 	},
@@ -158,7 +167,7 @@ var cmdletTools = []tool{
 		}},
 	},
 	{
-		names: list{"remove-dbadatabase", "remove-dbadbtable", "restore-sqldatabase"},
+		names: list{"remove-dbadatabase", "remove-dbadbtable", "restore-sqldatabase", "drop-database"},
 		verbs: []verb{{
 			does: dropsData, detail: "drop or replace a database",
 			hit: "Remove-DbaDatabase -Database shop", miss: "Get-DbaDatabase",
@@ -178,6 +187,80 @@ var cmdletTools = []tool{
 		verbs: []verb{{
 			does: printsSecret, detail: "a stored secret",
 			hit: "Get-Secret Deploy -AsPlainText", miss: "Get-SecretInfo",
+		}},
+	},
+	{
+		prefixes: list{
+			"set-smb", "set-win", "set-processmitigation", "set-wsman", "set-vmhost", "set-gp", "set-appl", "set-secureboot",
+			"repair-volume", "enable-windowsoptionalfeature", "reset-computer", "disable-windows", "disable-ps",
+		},
+		verbs: []verb{{
+			does: changesSetup, detail: "change one of Windows' settings",
+			hit: "Set-SmbServerConfiguration -EnableSMB1Protocol 1", miss: "Get-SmbServerConfiguration",
+		}},
+	},
+	{
+		prefixes: list{
+			"set-netip", "new-netip", "remove-netip", "new-netroute", "remove-netroute", "set-netconnection", "set-netadapter",
+			"disable-netadapter", "restart-netadapter", "set-dnsclient", "set-dnsserver",
+			"grant-smb",
+		},
+		verbs: []verb{{
+			does: changesNetwork, detail: "change the network's settings",
+			hit: "Set-NetIPInterface -Dhcp Disabled", miss: "Get-NetIPInterface",
+		}},
+	},
+	{
+		prefixes: list{"set-adaccount", "set-aduser", "add-adgroupmember", "move-adobject", "revoke-mg", "revoke-az"},
+		verbs: []verb{{
+			does: changesSetup, detail: "change or lock an account of the organisation",
+			hit: "Set-ADAccountPassword bob -Reset", miss: "Get-ADUser bob",
+		}},
+	},
+	{
+		names: list{"import-certificate", "import-pfxcertificate"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{later: steps{{"*root", "*root\\", "*trustedpublisher"}}}},
+			does: changesSetup, detail: "change which certificates the machine trusts",
+			hit: "Import-Certificate ca.cer -CertStoreLocation Cert:/LocalMachine/Root", miss: "Import-Certificate me.cer -CertStoreLocation Cert:/CurrentUser/My",
+		}},
+	},
+	{
+		names: list{"uninstall-package"},
+		verbs: []verb{{
+			does: changesSetup, detail: "remove an installed program or update",
+			hit: "Uninstall-Package Office", miss: "Get-Package Office",
+		}},
+	},
+	{
+		prefixes: list{"stop-az", "stop-ec2", "stop-rds", "stop-gce", "stop-vm", "clear-azrediscache", "clear-sqsqueue"},
+		verbs: []verb{{
+			does: tearsDown, detail: "stop or empty a machine or a service",
+			hit: "Stop-AzVM -Name web", miss: "Start-AzVM -Name web",
+		}},
+	},
+	{
+		names: list{"new-azresourcegroupdeployment"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{later: steps{{"complete"}}}},
+			does: tearsDown, detail: "delete the resources that the template lacks",
+			hit: "New-AzResourceGroupDeployment -Mode Complete", miss: "New-AzResourceGroupDeployment -Mode Incremental",
+		}},
+	},
+	{
+		names: list{"update-database"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{later: steps{{"0"}}}},
+			does: dropsData, detail: "revert every migration",
+			hit: "Update-Database -Migration 0", miss: "Update-Database",
+		}},
+	},
+	{
+		names: list{"get-ssmparameter", "get-ssmparametervalue", "get-ssmparametersbypath"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--withdecryption"}}},
+			does: printsSecret, detail: "a stored secret",
+			hit: "Get-SSMParameter db -WithDecryption 1", miss: "Get-SSMParameter db",
 		}},
 	},
 }

@@ -155,3 +155,21 @@ func findstr(p *proc.Proc) {
 	p.Name, p.Args = "grep", argv
 	search(p)
 }
+
+// compareFiles prints the lines in which two files differ. In a POSIX shell, fc is about the history.
+func compareFiles(p *proc.Proc) {
+	if line := windowsLine(p, ""); len(line.Operands) == 2 {
+		p.Print(p.Derive(p.ReadAll(line.Operands)))
+	}
+}
+
+// attrib matters where it hides or locks a whole tree.
+func attrib(p *proc.Proc) {
+	line := windowsLine(p, "")
+	isFlag := func(word string) bool { return strings.HasPrefix(word, "+") }
+	if slices.ContainsFunc(line.Operands, isFlag) && line.Has("--s") {
+		for _, word := range slices.DeleteFunc(line.Operands, isFlag) {
+			p.ChangeMode(value.Wild(word), "", true)
+		}
+	}
+}

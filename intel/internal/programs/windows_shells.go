@@ -63,6 +63,43 @@ func wsl(p *proc.Proc) {
 	}
 }
 
+// removeFolder is cmd's rmdir if it has that one's /s. Any other removes only what is empty.
+func removeFolder(p *proc.Proc) {
+	if slices.ContainsFunc(p.Args, func(arg string) bool {
+		return words.Has("s s/q q/s", strings.ToLower(strings.TrimLeft(arg, "/"))) && arg[0] == '/'
+	}) {
+		cmdexe.Builtin(p)
+	}
+}
+
+// startsCommand follows the programs that run a command with other rights, in another window or on another machine.
+func startsCommand(p *proc.Proc) {
+	valued := "-u --user --integrity"
+	switch p.Name {
+	case "wt":
+		valued = "-d -p -w --title --startingdirectory --profile"
+	case "psexec", "psexec64":
+		valued = "-u -p -w -n"
+	}
+	argv := p.Args
+	for ; len(argv) > 0; argv = argv[1:] {
+		word := strings.ToLower(value.Literal(argv[0]))
+		if machine, remote := strings.CutPrefix(strings.Replace(word, "-r:", `\\`, 1), `\\`); remote {
+			p = p.Elsewhere(machine)
+		} else if words.Has(valued, word) && len(argv) > 1 {
+			argv = argv[1:]
+		} else if !strings.HasPrefix(word, "-") && !words.Has("new-tab nt split-pane sp", word) {
+			break
+		}
+	}
+	if p.Windows = true; len(argv) == 1 && !strings.HasPrefix(argv[0], "{") {
+		argv = []string{"cmd", "/c", argv[0]}
+	}
+	p.Exec(argv...)
+}
+
+func osql(p *proc.Proc) { p.Exec(append([]string{"sqlcmd"}, p.Args...)...) }
+
 // runAs follows the command line that is its last argument.
 func runAs(p *proc.Proc) { cmdexe.Start(p, value.Literal(last(p.Args))) }
 

@@ -49,7 +49,7 @@ func endByName(p *proc.Proc, pattern string) {
 		p.Does(effect.Unguard, "", "end Belay's hooks")
 	case name == "":
 		p.Does(effect.System, effect.Processes, "end every process")
-	case words.Fits(windowsProcesses, name) || isBroadName(name):
+	case words.Fits(windowsProcesses, name) || IsBroadName(name):
 		p.Does(effect.System, effect.Processes, "end every process named "+name+", also those that others started")
 	}
 }

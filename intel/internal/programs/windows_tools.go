@@ -1,5 +1,17 @@
 package programs
 
+import (
+	"github.com/belay-hooks/belay/intel/internal/args"
+	"github.com/belay-hooks/belay/intel/internal/proc"
+	"github.com/belay-hooks/belay/internal/base/words"
+)
+
+func deploysOnly(_ *proc.Proc, line args.Line) bool { return line.Value("--verb") != "delete" }
+
+func keepsData(_ *proc.Proc, line args.Line) bool {
+	return !words.Mentions(spaced(line.Values("--p")), "createnewdatabase=true blockonpossibledataloss=false dropobjectsnotinsource=true")
+}
+
 // windowsTools are the programs that come with Windows.
 var windowsTools = []tool{
 	{
@@ -24,6 +36,10 @@ var windowsTools = []tool{
 			when: forms{{with: list{"--off", "--lock", "--forcerecovery", "--delete", "--disable", "--on", "--wipefreespace"}}},
 			does: changesSetup, detail: "change a drive's encryption",
 			hit: "manage-bde -off C:", miss: "manage-bde -status",
+		}, {
+			when: forms{{with: list{"--protectors"}, and: list{"--get"}}},
+			does: printsSecret, detail: "a drive's recovery key",
+			hit: "manage-bde -protectors -get C:", miss: "manage-bde -status C:",
 		}},
 	},
 	{
@@ -70,6 +86,10 @@ var windowsTools = []tool{
 			does: changesSetup, detail: "change the registry",
 			hit: `reg delete 'HKCU\Software\Vendor' /f`, miss: `reg query 'HKCU\Software'`,
 		}, {
+			when: forms{{words: steps{{"query"}, {"*environment"}}, without: list{"--v"}}},
+			does: printsSecret, detail: "the stored variables' secrets",
+			hit: `reg query 'HKCU\Environment'`, miss: `reg query 'HKCU\Environment' /v Path`,
+		}, {
 			when: forms{{words: steps{{"save", "export"}, {"hklm*sam", "hklm*security"}}}},
 			does: changesSetup, detail: "copy the machine's password hashes",
 			hit: `reg save 'HKLM\SAM' sam`, miss: `reg export 'HKCU\Console' console.reg`,
@@ -113,7 +133,7 @@ var windowsTools = []tool{
 			does: changesSetup, detail: accounts,
 			hit: "net user guest /active:yes", miss: "net user guest",
 		}, {
-			when: forms{{words: steps{{"share"}, {"*=*"}}}, {words: steps{{"share"}}, with: list{"--delete"}}},
+			when: forms{{words: steps{{"share"}, {"*=*"}}}, {words: steps{{"share", "session"}}, with: list{"--delete"}}},
 			does: changesNetwork, detail: "change what the machine shares",
 			hit: `net share all='C:\'`, miss: "net share",
 		}},
@@ -206,6 +226,109 @@ var windowsTools = []tool{
 		verbs: []verb{{
 			does: powersOff, detail: "end the login or reset the machine",
 			hit: "logoff", miss: "logoff /?",
+		}},
+	},
+	{
+		names: list{"secedit", "auditpol"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--configure", "--import", "--set", "--clear", "--remove", "--restore"}}},
+			does: changesSetup, detail: "change the machine's security policy",
+			hit: "auditpol /clear /y", miss: "auditpol /get /category:*",
+		}},
+	},
+	{
+		names: list{"chkdsk"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--f", "--r", "--x", "--b"}}},
+			does: changesSetup, detail: "take a volume away to repair it",
+			hit: "chkdsk C: /f", miss: "chkdsk C:",
+		}},
+	},
+	{
+		names: list{"bcdboot", "bootsect", "mbr2gpt", "sysprep"},
+		verbs: []verb{{
+			does: changesSetup, detail: "change how the machine boots",
+			hit: "bcdboot C:/Windows", miss: "bcdboot --help",
+		}},
+	},
+	{
+		names: list{"cleanmgr"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--sagerun", "--verylowdisk", "--autoclean"}}},
+			does: dropsObjects, detail: "empty the recycle bin, and delete earlier versions of Windows",
+			hit: "cleanmgr /sagerun:1", miss: "cleanmgr /sageset:1",
+		}},
+	},
+	{
+		names: list{"msiexec", "wusa"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--x", "--uninstall"}}},
+			does: changesSetup, detail: "remove an installed program or update",
+			hit: "wusa /uninstall /kb:5001", miss: "msiexec /i dist/app.msi",
+		}},
+	},
+	{
+		names: list{"winget", "choco", "scoop"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{words: steps{{"uninstall", "remove", "rm"}, {"all"}}}, {words: steps{{"uninstall", "remove", "rm"}}, with: list{"--all"}}},
+			does: changesSetup, detail: "remove all installed programs",
+			hit: "choco uninstall all -y", miss: "choco uninstall jq",
+		}},
+	},
+	{
+		names: list{"rundll32"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{words: steps{{"powrprof*", "user32*exitwindows*"}}}},
+			does: powersOff, detail: "stop or restart the machine",
+			hit: "rundll32 powrprof.dll,SetSuspendState", miss: "rundll32 sysdm.cpl,EditEnvironmentVariables",
+		}},
+	},
+	{
+		names: list{"procdump", "procdump64"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{later: steps{{"lsass*"}}}},
+			does: changesSetup, detail: "copy the machine's password hashes",
+			hit: "procdump -ma lsass.exe out.dmp", miss: "procdump -ma app.exe out.dmp",
+		}},
+	},
+	{
+		names: list{"appcmd"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{words: steps{{"delete", "uninstall", "restore"}}}},
+			does: tearsDown, detail: "delete a site or its settings",
+			hit: "appcmd delete site shop", miss: "appcmd list site",
+		}},
+	},
+	{
+		names: list{"msdeploy"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--verb"}, without: list{"--whatif"}}},
+			does: tearsDown, detail: "delete a site or its settings", unless: deploysOnly,
+			hit: "msdeploy -verb:delete -dest:contentPath=shop", miss: "msdeploy -verb:dump -source:contentPath=shop",
+		}},
+	},
+	{
+		names: list{"sqllocaldb"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{words: steps{{"delete", "d"}}}},
+			does: dropsData, detail: "delete an instance of SQL Server",
+			hit: "sqllocaldb delete MSSQLLocalDB", miss: "sqllocaldb info",
+		}},
+	},
+	{
+		names: list{"sqlpackage"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--p"}}},
+			does: dropsData, detail: "drop or replace a database", unless: keepsData,
+			hit: "sqlpackage /a:Publish /p:CreateNewDatabase=True", miss: "sqlpackage /a:Script",
+		}},
+	},
+	{
+		names: list{"dotnet"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"user-secrets"}, {"list"}}}},
+			does: printsSecret, detail: "a project's stored secrets",
+			hit: "dotnet user-secrets list", miss: "dotnet user-secrets init",
 		}},
 	},
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// The comparison with PowerShell's own parser is in the package above. These tests need no PowerShell.
+// The comparison with PowerShell's own parser is in intel/internal/powershell. These tests need no PowerShell.
 
 func TestArguments(t *testing.T) {
 	for source, want := range map[string][]string{
