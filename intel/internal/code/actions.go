@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/cmdexe"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -125,7 +126,7 @@ func (r *reader) spawn(does action, name string, first val, arguments []val) val
 	}
 	var out string
 	if _, viaShell := option(arguments, "shell"); len(argv) == 0 || viaShell && r.lang == JavaScript {
-		out = p.Shell(cmp.Or(strings.Join(argv, " "), first.text))
+		out = cmdexe.SystemShell(p, cmp.Or(strings.Join(argv, " "), first.text))
 	} else {
 		readings, _ := p.Readings(argv)
 		for _, reading := range readings {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/belay-hooks/belay/intel/internal/cmdexe"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -54,7 +55,7 @@ func (s scripts) follow(name string, extra []string) {
 			if stage == name && len(extra) > 0 {
 				step += ` "$@"`
 			}
-			s.p.Print(s.p.Shell(strings.TrimPrefix(step, "@"), append([]string{"sh"}, extra...)...))
+			s.p.Print(cmdexe.SystemShell(s.p, strings.TrimPrefix(step, "@"), append([]string{"sh"}, extra...)...))
 		}
 	}
 }
