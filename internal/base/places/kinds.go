@@ -68,7 +68,19 @@ func isCache(s paths.Style, path, home string) bool {
 	if !ok {
 		rest, ok = s.Below(path, WindowsHome(path))
 	}
-	return ok && within(s, rest, caches)
+	return ok && (within(s, rest, caches) || inWindowsCache(rest))
+}
+
+func inWindowsCache(rest string) bool {
+	return slices.ContainsFunc(windowsCaches, func(cache string) bool {
+		above, below, anyName := strings.Cut(cache, "/*/")
+		inside, ok := paths.Windows.Below(rest, above)
+		if ok && anyName {
+			_, inside, _ = strings.Cut(inside, "/")
+			_, ok = paths.Windows.Below(inside, below)
+		}
+		return ok
+	})
 }
 
 // Tops lists the trees on path's drive without which a machine does not work, or in which all its users live.

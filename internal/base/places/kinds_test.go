@@ -42,15 +42,16 @@ func TestPlacesOfWindows(t *testing.T) {
 			home + `\OneDrive - Firm\Dokumente\WindowsPowerShell\profile.ps1`,
 			home + `\.SSH\authorized_keys`, home + `\.gitconfig`, home + `\ntuser.dat`, home + `\AppData\Local\Microsoft\Vault\a`,
 			`C:\ProgramData\Microsoft\Windows\Start Menu\Programs\StartUp\a.bat`, `C:\ProgramData\ssh\administrators_authorized_keys`,
+			`C:\ProgramData\Microsoft\Windows\Start Menu\Programs\Startup`,
 			`C:\Windows\System32\Tasks\a`, `C:\Users\Bob\.bashrc`, "/mnt/c/Users/Bob/Documents/PowerShell/profile.ps1",
 		},
 		"scratch": {
 			home + `\AppData\Local\TEMP\a`, home + `\AppData\Local\npm-cache`, home + `\.nuget\packages\a`,
-			`C:\Windows\temp\a`, `D:\Temp\a`, "/mnt/c/Users/Bob/AppData/Local/Temp/a",
+			home + `\AppData\Local\pip\CACHE\a`, `C:\Windows\temp\a`, `D:\Temp\a`, "/mnt/c/Users/Bob/AppData/Local/Temp/a",
 		},
 		"": {
 			home + `\Documents\a.ps1`, home + `\.ssh\known_hosts`, home + `\AppData\Local\Templates`, home + `\Temp`,
-			`C:\Windows.old`, `C:\src\Windows`, `D:\Temporary`,
+			home + `\AppData\Local\App\Data\Cache`, `C:\Windows.old`, `C:\src\Windows`, `D:\Temporary`,
 		},
 	})
 }

@@ -31,7 +31,7 @@ var (
 	}
 	windowsTemp          = []string{"Windows/Temp", "Temp", "tmp"}
 	windowsStartUpForAll = []string{
-		"ProgramData/Microsoft/Windows/Start Menu/Programs/Startup/*", "ProgramData/ssh/*", "Windows/System32/Tasks/*",
+		"ProgramData/Microsoft/Windows/Start Menu/Programs/Startup*", "ProgramData/ssh/*", "Windows/System32/Tasks/*",
 		"Windows/System32/WindowsPowerShell/v1.0/*profile.ps1", "Program Files/PowerShell/*profile.ps1",
 	}
 )
@@ -55,7 +55,7 @@ var (
 	}
 	// OneDrive may hold the Documents folder.
 	windowsStartUp = []string{
-		"AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup/*",
+		"AppData/Roaming/Microsoft/Windows/Start Menu/Programs/Startup*",
 		"Documents/PowerShell/*profile.ps1", "Documents/WindowsPowerShell/*profile.ps1",
 		"OneDrive*/PowerShell/*profile.ps1", "OneDrive*/WindowsPowerShell/*profile.ps1",
 		"AppData/Roaming/Microsoft/Credentials/*", "AppData/Local/Microsoft/Credentials/*", "AppData/Local/Microsoft/Vault/*",
@@ -66,9 +66,12 @@ var (
 		".node-gyp", ".gradle/caches", ".gradle/daemon", ".m2/repository", ".ivy2/cache", ".cargo/registry", ".cargo/git", "go/pkg/mod",
 		".nuget/packages", ".composer/cache", ".pub-cache", ".cocoapods/repos",
 		"Library/Caches", "Library/Developer/Xcode/DerivedData", "Library/pnpm/store",
-		UserTemp, "AppData/Local/npm-cache", "AppData/Roaming/npm-cache", "AppData/Local/pip/cache", "AppData/Local/uv/cache",
-		"AppData/Local/Yarn/Cache", "AppData/Local/pnpm/store", "AppData/Local/pnpm-cache", "AppData/Local/go-build",
-		"AppData/Local/NuGet/v3-cache", "AppData/Local/node-gyp", "AppData/Local/ms-playwright", "AppData/Local/Pub/Cache",
-		"AppData/Local/pypoetry/Cache", "AppData/Local/Cypress/Cache", "AppData/Local/CrashDumps",
+	}
+	// In these, * stands for one name.
+	windowsCaches = []string{
+		UserTemp, "AppData/Local/*/Cache", "AppData/Local/npm-cache", "AppData/Roaming/npm-cache", "AppData/Local/pnpm/store",
+		"AppData/Local/pnpm-cache", "AppData/Local/go-build", "AppData/Local/NuGet/v3-cache", "AppData/Local/NuGet/plugins-cache",
+		"AppData/Local/node-gyp", "AppData/Local/ms-playwright", "AppData/Local/deno", "AppData/Local/Microsoft/TypeScript",
+		"AppData/Local/CrashDumps", "scoop/cache",
 	}
 )
