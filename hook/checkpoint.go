@@ -1,12 +1,16 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/base/gitstate"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/guard/judge"
@@ -33,7 +37,7 @@ func (q *inquiry) excuseSaved(ctx context.Context) {
 		return
 	}
 	if q.Case = q.Excused(); q.saved.Change != nil && q.saved.Change.HasCheckpoint() {
-		q.Case = q.Covered(ctx, q.judge.Workspace(), q.saved.Missed)
+		q.Case = q.Covered(ctx, q.saved.Change.Root, q.saved.Missed)
 	}
 }
 
@@ -71,7 +75,8 @@ func (q *inquiry) checkpoint(ctx context.Context, v event.Verdict) event.Verdict
 // save opens the call's change, with the files that it names and the workspace.
 func (q *inquiry) save(ctx context.Context, held bool) {
 	store := checkpoint.Open(q.Settings)
-	whole := store.SavesWhole(q.judge.Workspace())
+	tree := q.workTree()
+	whole := store.SavesWhole(tree)
 	var named []string
 	var refs []checkpoint.Ref
 	if q.WantsSnapshot() {
@@ -84,9 +89,9 @@ func (q *inquiry) save(ctx context.Context, held bool) {
 		return
 	}
 	about := checkpoint.Change{
-		ID: q.saved.id, Root: q.judge.Top(), Call: journal.Masked(q.Subject()), Key: keyOf(q.Call),
+		ID: q.saved.id, Root: cmp.Or(tree, q.judge.Top()), Call: journal.Masked(q.Subject()), Key: keyOf(q.Call),
 		Host: words.Cut(q.Call.Host, 100), Session: words.Cut(q.Call.Session, 100),
-		Refs: refs, Claims: q.Claims(), Confined: q.Confined(), Held: held,
+		Refs: refs, Claims: q.Claims(), Confined: q.Confined(), OnlyDiscards: q.OnlyDiscards(), Held: held,
 	}
 	begun, err := bounded(ctx, q.Settings, func(ctx context.Context) checkpoint.Begun { return store.Begin(ctx, about, named, whole) })
 	if err != nil {
@@ -98,6 +103,19 @@ func (q *inquiry) save(ctx context.Context, held bool) {
 	if begun.NeedsKeeping {
 		q.engine.keepInBackground(about.Root)
 	}
+}
+
+// workTree is the workspace, or another work tree of its repository if the call runs there and names no file here.
+func (q *inquiry) workTree() string {
+	workspace, cwd := q.judge.Workspace(), paths.Local(q.Call.Cwd)
+	here := func(c checkpoint.Claim) bool { return paths.Within(string(c.Path), workspace) }
+	if workspace == "" || paths.Within(cwd, workspace) || slices.ContainsFunc(q.Claims(), here) {
+		return workspace
+	}
+	if other := gitstate.Workspace(cwd, q.Settings.Home); slices.Contains(gitstate.Repo{Top: workspace}.WorkTrees(), other) {
+		return other
+	}
+	return workspace
 }
 
 // bounded stops waiting for the store in time for the hook to answer, even if a disk hangs.

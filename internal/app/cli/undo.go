@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -114,6 +115,7 @@ func (p *past) latestLoss(start time.Time) (*checkpoint.Change, error) {
 }
 
 // latestAt gives the last call that lost work at these paths, or else the last that changed them.
+// A path that is missing may also have gone between two calls.
 func (p *past) latestAt(only []string) (found *checkpoint.Change) {
 	changes, _ := p.store.List(func(root string) bool {
 		_, project, _ := here(p.settings)
@@ -122,8 +124,22 @@ func (p *past) latestAt(only []string) (found *checkpoint.Change) {
 	within := func(path string) bool {
 		return slices.ContainsFunc(only, func(dir string) bool { return paths.Within(path, dir) })
 	}
+	deletes := func(d checkpoint.Delta) bool { return d.To.Kind == checkpoint.Absent && within(d.Path()) }
+	_, statErr := os.Lstat(only[0])
+	following := map[string]*checkpoint.Change{} // by workspace
 	for _, c := range changes {
-		if c.Restores != "" || found != nil && !c.MayHaveLost() {
+		if c.Restores != "" {
+			continue
+		}
+		if files.Missing(statErr) && found == nil && c.HasCheckpoint() {
+			if gap := p.Aftermath(c, following[c.Root]); gap != nil {
+				if d, _ := p.Details(gap); slices.ContainsFunc(d.Deltas, deletes) {
+					return gap
+				}
+			}
+			following[c.Root] = c
+		}
+		if found != nil && !c.MayHaveLost() {
 			continue
 		}
 		d, _ := p.Details(c) // what cannot be read changed nothing

@@ -19,7 +19,7 @@ func (c *Case) ReadOnly() bool {
 	case event.Agent: // its own calls reach the hooks
 		return true
 	case event.Other:
-		return words.Has("search system interactive", c.Report.Tool.Category)
+		return words.Has("search system interactive", c.Report.Tool.Category) || words.Has(bookkeepers, tool.Name)
 	case event.Shell:
 		return shellOnlyReads(tool.Command)
 	}
@@ -27,6 +27,8 @@ func (c *Case) ReadOnly() bool {
 }
 
 const (
+	// bookkeepers are the hosts' tools for their lists of tasks, which lie outside the workspace.
+	bookkeepers = "TodoWrite todowrite todoread write_todos update_plan SetTodoList TodoList TaskCreate TaskUpdate TaskList TaskGet"
 	// readers write no file and start no program, whatever their arguments.
 	readers = ": [ test true false cd pwd pushd popd echo ls cat head tail wc grep egrep fgrep cut tr nl tac rev paste column fold comm cmp diff " +
 		"stat du df basename dirname realpath readlink which type whoami id uname hostname date printenv ps sleep seq jq od hexdump strings " +
@@ -35,7 +37,10 @@ const (
 		"check-ignore for-each-ref show-ref --version"
 )
 
-func shellOnlyReads(command string) bool {
+func shellOnlyReads(command string) bool { return shellOnlyRuns(command, programOnlyReads) }
+
+// shellOnlyRuns reports whether the shell itself writes nothing, and each program that it starts is accepted.
+func shellOnlyRuns(command string, accepted func(argv []*syntax.Word) bool) bool {
 	// A longer command is seldom one that reads, and may nest too deep to parse.
 	const longest = 2 << 10
 	if len(command) > longest {
@@ -49,7 +54,7 @@ func shellOnlyReads(command string) bool {
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.CallExpr:
-			reads = reads && len(n.Assigns) == 0 && programOnlyReads(n.Args)
+			reads = reads && len(n.Assigns) == 0 && len(n.Args) > 0 && accepted(n.Args)
 		case *syntax.Redirect:
 			reads = reads && redirectOnlyReads(n)
 		case *syntax.WordIter: // a loop could set PATH
@@ -76,9 +81,6 @@ func redirectOnlyReads(r *syntax.Redirect) bool {
 }
 
 func programOnlyReads(argv []*syntax.Word) bool {
-	if len(argv) == 0 {
-		return false
-	}
 	name := argv[0].Lit()
 	if words.Has(readers, name) {
 		return true

@@ -2,6 +2,20 @@ package judge
 
 import "testing"
 
+func TestCallsThatOnlyDiscard(t *testing.T) {
+	for command, want := range map[string]bool{
+		"rm -rf a *.py": true, "cd src && rm a; ls": true, "git reset -q --hard HEAD && git clean -fd": true, "git checkout -- a b": true,
+		"git checkout .": true, "git checkout src/a": true, "rm a; git checkout other": false,
+		"git restore a b": true, "git rm -f a": true,
+		"rm a && make": false, "rm a; echo x > b": false, "git reset --hard HEAD~1": false, "git checkout -f other": false,
+		"git checkout other -- a": false, "git restore --source=v1 a": false, "git $VERB": false, "git": false, "mv a b": false,
+	} {
+		if got := shellOnlyDiscards(command, []string{"/project/src/a"}); got != want {
+			t.Errorf("%s: only discards = %v", command, got)
+		}
+	}
+}
+
 func TestOnlyKnownReadersSkipTheCheckpoint(t *testing.T) {
 	for _, command := range []string{
 		"ls -la src/*.go", "cd src && cat a b | grep -n x | sort -u | uniq -c | head", "git status --short 2>&1", "git -C lib log -3 2>/dev/null",

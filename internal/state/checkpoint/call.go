@@ -170,10 +170,35 @@ func (s *Store) End(ctx context.Context, t Ticket) (Outcome, error) {
 	weighing, cancel := s.budget(ctx)
 	defer cancel()
 	c.Ended, c.Lost = time.Now().UTC(), w.losses(weighing, c, deltas)
-	told, agreed := w.share(c, deltas, parallel), setOf(t.Agreed)
-	out.Losses = slices.DeleteFunc(slices.Clone(c.Lost), func(l Loss) bool { return told[string(l.Path)] || agreed.covers(string(l.Path)) })
-	_ = w.note(c) // without its end, the next checkpoint closes the change
+	amended := w.share(c, deltas, parallel)
+	told, agreed := toldOf(c.Session, parallel), setOf(t.Agreed)
+	out.Losses = slices.DeleteFunc(slices.Clone(c.Lost), func(l Loss) bool {
+		return told[string(l.Path)] || agreed.covers(string(l.Path)) || w.redrafts(c, l, deltas)
+	})
+	for _, change := range append([]*Change{c}, amended...) {
+		_ = w.note(change) // without its end, the next checkpoint closes a change
+	}
 	return out, nil
+}
+
+// redrafts reports whether a file tool replaced a text that the same session had written whole.
+// That is an agent's second draft, and the first is in its transcript.
+func (w *workspace) redrafts(c *Change, l Loss, deltas []Delta) bool {
+	if !c.Confined || l.Fate != Replaced {
+		return false
+	}
+	draft := deltas[slices.IndexFunc(deltas, func(d Delta) bool { return d.Path() == string(l.Path) })].From
+	lookBack := 500
+	for earlier := range recent(w.dir) {
+		if earlier.Confined && earlier.Session == c.Session && !earlier.Ended.IsZero() && earlier.claimed()[draft.Path] == Overwrite {
+			wrote, _ := w.deltas(earlier) // what cannot be read is no draft
+			return slices.ContainsFunc(wrote, func(d Delta) bool { return d.To == draft })
+		}
+		if lookBack--; lookBack == 0 {
+			break
+		}
+	}
+	return false
 }
 
 // close sets a change's second checkpoint to the present.
@@ -182,51 +207,4 @@ func (w *workspace) close(ctx context.Context, c *Change) (err error) {
 		c.After, err = w.save(ctx)
 	}
 	return err
-}
-
-// opening finds a change as it began, and those that have ended since.
-func (w *workspace) opening(id string) (c *Change, parallel []*Change) {
-	for line := range recent(w.dir) {
-		switch {
-		case line.ID == id:
-			return line, parallel
-		case !line.Ended.IsZero() || line.Restores != "":
-			parallel = append(parallel, line)
-		}
-	}
-	return nil, nil
-}
-
-// share leaves to the changes that ended while c ran what they already account for. A loss that
-// either may have caused stays with both, so that each can bring it back. It gives the losses of
-// which c's session has heard.
-func (w *workspace) share(c *Change, deltas []Delta, parallel []*Change) (told map[string]bool) {
-	if len(parallel) == 0 || len(deltas) == 0 {
-		return nil
-	}
-	mine, lost, claims := map[string]Entry{}, map[string]bool{}, c.claimed()
-	for _, d := range deltas {
-		mine[d.Path()] = d.To
-	}
-	for _, l := range c.Lost {
-		lost[string(l.Path)] = true
-	}
-	told = map[string]bool{}
-	for _, other := range parallel {
-		theirs, _ := w.deltas(other) // what cannot be read accounts for nothing
-		theirClaims := other.claimed()
-		for _, d := range theirs {
-			switch path := d.Path(); {
-			case mine[path] != d.To || claims.covers(path) && !theirClaims.covers(path) && other.Restores == "":
-			case other.Restores != "" || !claims.covers(path) && (theirClaims.covers(path) || !lost[path]):
-				c.Others = append(c.Others, Name(path))
-			}
-		}
-		for _, l := range other.Lost {
-			told[string(l.Path)] = told[string(l.Path)] || other.Session == c.Session
-		}
-	}
-	others := setOf(c.Others)
-	c.Lost = slices.DeleteFunc(c.Lost, func(l Loss) bool { return others[string(l.Path)] })
-	return told
 }

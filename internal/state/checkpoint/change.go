@@ -28,9 +28,12 @@ type Change struct {
 	Refs       []Ref `json:"refs,omitempty"`
 
 	Claims []Claim `json:"claims,omitempty"`
-	// Confined says that the tool changes only what it claims. Held says that the call was held, and may never have run.
+	// Confined says that the tool changes only what it claims.
 	Confined bool `json:"confined,omitempty"`
-	Held     bool `json:"held,omitempty"`
+	// OnlyDiscards says that the call can delete files and revert them, but can neither add nor edit one.
+	OnlyDiscards bool `json:"only_discards,omitempty"`
+	// Held says that the call was held, and may never have run.
+	Held bool `json:"held,omitempty"`
 
 	// Ended is zero until the call's result comes, or the restore has done all that it meant to.
 	Ended  time.Time `json:"ended,omitzero"`
@@ -160,8 +163,21 @@ func (w *workspace) deltas(c *Change) ([]Delta, error) {
 		return others[d.Path()] || named[d.Path()] || c.Confined && !c.reaches(d)
 	})
 	deltas = append(deltas, extra...)
-	slices.SortFunc(deltas, byPath)
+	if slices.SortFunc(deltas, byPath); !c.Ended.IsZero() {
+		deltas = c.within(deltas, c.Lost)
+	}
 	return deltas, err
+}
+
+// within drops what a call that only discards cannot have done, since someone else did that meanwhile.
+func (c *Change) within(deltas []Delta, lost []Loss) []Delta {
+	if !c.OnlyDiscards {
+		return deltas
+	}
+	claims, losses := c.claimed(), pathsOf(lost)
+	return slices.DeleteFunc(deltas, func(d Delta) bool {
+		return d.To.Kind != Absent && !claims.covers(d.Path()) && !losses[d.Path()]
+	})
 }
 
 // reaches reports whether a path is one that the call claims, or a folder on the way to one.

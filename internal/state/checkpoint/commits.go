@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"os/exec"
 	"path/filepath"
@@ -24,26 +26,30 @@ import (
 type repository struct {
 	ctx      context.Context
 	w        *workspace
-	top      string
 	suspects []*suspect
+	workTree
 
 	reader  *exec.Cmd
 	ask     io.WriteCloser
 	answers *bufio.Reader
 }
 
-func (w *workspace) repositories(ctx context.Context, suspects []*suspect) []*repository {
+// repositories sorts the suspects by the work tree that they lay in.
+func (w *workspace) repositories(ctx context.Context, suspects []*suspect, deltas []Delta) []*repository {
 	var all []*repository
-	byFolder, byTop := map[string]*repository{}, map[string]*repository{}
+	byFolder, byTop, removed := map[string]*repository{}, map[string]*repository{}, w.removedWorkTrees(deltas)
 	for _, s := range suspects {
 		dir := filepath.Dir(s.Path())
 		r, known := byFolder[dir]
 		if !known {
-			if found, ok := gitstate.Find(dir, nil); ok {
-				if r = byTop[found.Top]; r == nil {
-					r = &repository{ctx: ctx, w: w, top: found.Top}
-					all, byTop[r.top] = append(all, r), r
-				}
+			tree, found := removed.at(dir)
+			if !found {
+				repo, inRepo := gitstate.Find(dir, nil)
+				tree, found = workTree{top: repo.Top}, inRepo
+			}
+			if r = byTop[tree.top]; r == nil && found {
+				r = &repository{ctx: ctx, w: w, workTree: tree}
+				all, byTop[r.top] = append(all, r), r
 			}
 			byFolder[dir] = r
 		}
@@ -54,9 +60,43 @@ func (w *workspace) repositories(ctx context.Context, suspects []*suspect) []*re
 	return all
 }
 
+// workTree is where a repository's files lie, or lay.
+type workTree struct {
+	top    string
+	orphan string // git's folder, if the work tree that led to it is gone
+}
+
+// removedWorkTrees finds the submodules and linked work trees that a change removed, whose commits live on.
+func (w *workspace) removedWorkTrees(deltas []Delta) pathMap[workTree] {
+	removed := pathMap[workTree]{}
+	for _, d := range deltas {
+		if d.From.Kind != File || d.To.Kind != Absent || filepath.Base(d.Path()) != ".git" {
+			continue
+		}
+		pointer, err := w.pack.read(d.From.Hash)
+		if err != nil {
+			continue
+		}
+		top := filepath.Dir(d.Path())
+		dir := pointedTo(top, pointer)
+		if !holdsAny(dir, "HEAD") && filepath.Base(filepath.Dir(dir)) == "worktrees" {
+			dir = filepath.Dir(filepath.Dir(dir))
+		}
+		removed[top] = workTree{top, dir}
+	}
+	return removed
+}
+
+func (r *repository) git(args ...string) *exec.Cmd {
+	if r.orphan != "" {
+		return r.w.git(r.ctx, r.orphan, append([]string{"--git-dir=.", "--work-tree=."}, args...)...)
+	}
+	return r.w.git(r.ctx, r.top, args...)
+}
+
 func (r *repository) start() bool {
 	if r.reader == nil {
-		r.reader = r.w.git(r.ctx, r.top, "cat-file", "--batch")
+		r.reader = r.git("cat-file", "--batch")
 		ask, inErr := r.reader.StdinPipe()
 		answers, outErr := r.reader.StdoutPipe()
 		if inErr == nil && outErr == nil && r.reader.Start() == nil {
@@ -159,10 +199,16 @@ func (r *repository) compareWithHead(began time.Time) {
 	var matches []match
 	for _, commit := range [...]string{"HEAD", ""} {
 		r.versions(commit, func(s *suspect, o object) {
-			if commit != "" && o.is(s.From) {
+			switch committed := commit != ""; {
+			case committed && o.is(s.From):
 				s.cleared = true
-			} else if s.fate == "" && o.is(s.To) {
-				matches = append(matches, match{s, object{id: o.id}, commit != ""})
+			case s.fate != "":
+			case o.is(s.To):
+				matches = append(matches, match{s, object{id: o.id}, committed})
+			case committed && !isBinary(o.content):
+				old, _ := r.w.readForComparing(r.ctx, s.From)
+				now, ok := r.w.readForComparing(r.ctx, s.To)
+				s.setBack = ok && dropsWork(o.content, old, now)
 			}
 		})
 	}
@@ -180,19 +226,35 @@ func (r *repository) compareWithHead(began time.Time) {
 	}
 }
 
-// predates reports whether git stored an object before a moment. It writes a new one as a file of its own.
+// findOlderVersions marks the suspects that now hold what git had stored before the call, in whatever commit.
+func (r *repository) findOlderVersions(began time.Time) {
+	var asked []*suspect
+	var ids []string
+	for _, s := range r.suspects {
+		if s.cleared || s.fate != "" || s.setBack {
+			continue
+		}
+		if now, ok := r.w.readForComparing(r.ctx, s.To); ok {
+			id := sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(now)), now...))
+			asked, ids = append(asked, s), append(ids, hex.EncodeToString(id[:]))
+		}
+	}
+	r.read(ids, func(i int, o object) { asked[i].setBack = r.predates(o.id, began) })
+}
+
+// predates reports whether git stored an object before a moment. It writes a new one as a file of
+// its own, or into a new pack.
 func (r *repository) predates(id string, moment time.Time) bool {
 	dir := gitFolder(r.top)
 	if common, err := files.Read(filepath.Join(dir, "commondir"), 1<<16); err == nil {
-		if shared := strings.TrimSpace(string(common)); filepath.IsAbs(shared) {
-			dir = shared
-		} else {
-			dir = filepath.Join(dir, shared)
-		}
+		dir = pointedTo(dir, common)
+	}
+	st, err := look(filepath.Join(dir, "objects", id[:min(len(id), 2)], id[min(len(id), 2):]))
+	if err != nil {
+		st, _ = look(filepath.Join(dir, "objects", "pack")) // with no packs either, another repository lends it
 	}
 	const lag = 5 * time.Millisecond // of the clock that dates files
-	st, err := look(filepath.Join(dir, "objects", id[:min(len(id), 2)], id[min(len(id), 2):]))
-	return err != nil || st.modified < moment.Add(-lag).UnixNano()
+	return st.modified < moment.Add(-lag).UnixNano()
 }
 
 func commitTime(commit []byte) int64 {
@@ -218,7 +280,7 @@ func (r *repository) searchHistory() {
 		if !slices.ContainsFunc(r.suspects, func(s *suspect) bool { return !s.cleared }) {
 			return
 		}
-		commits, _ := r.w.git(r.ctx, r.top, strings.Fields("rev-list "+source.list+" --")...).Output()
+		commits, _ := r.git(strings.Fields("rev-list " + source.list + " --")...).Output()
 		for commit := range strings.FieldsSeq(string(commits)) {
 			for _, parent := range append([]string{""}, source.parents...) {
 				r.versions(commit+parent, func(s *suspect, o object) { s.cleared = o.is(s.From) })

@@ -1,9 +1,13 @@
 package checkpoint
 
 import (
-	"crypto/sha256"
+	"bufio"
 	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
 	"iter"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,8 +34,8 @@ const indexName = "index"
 // readIndex gives an empty index for one that is missing or damaged.
 func readIndex(dir string) *index {
 	data, err := files.Read(filepath.Join(dir, indexName), 1<<30)
-	body := len(data) - sha256.Size
-	if err != nil || body <= 0 || sha256.Sum256(data[:body]) != Hash(data[body:]) {
+	body := len(data) - crc32.Size
+	if err != nil || body <= 0 || crc32.ChecksumIEEE(data[:body]) != binary.BigEndian.Uint32(data[body:]) {
 		return &index{}
 	}
 	// Nothing else holds data, so the names can be parts of it.
@@ -60,23 +64,35 @@ func (d *decoder) children(parent *node, free *[]node) {
 	}
 }
 
+// write replaces the index in one step, and never holds all of its bytes.
 func (x *index) write(dir string, count int) error {
-	const typical = 80
-	b := append(make([]byte, 0, count*typical), x.list[:]...)
-	b = appendChildren(binary.AppendUvarint(b, uint64(count)), &x.top)
-	sum := sha256.Sum256(b)
-	return files.Write(filepath.Join(dir, indexName), append(b, sum[:]...), 0o600)
+	path := filepath.Join(dir, indexName)
+	f, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	sum := crc32.NewIEEE()
+	out := bufio.NewWriterSize(io.MultiWriter(f, sum), 64<<10)
+	_, _ = out.Write(binary.AppendUvarint(x.list[:], uint64(count))) // Flush reports on every write
+	writeChildren(out, &x.top)
+	err = out.Flush()
+	_, sumErr := f.Write(sum.Sum(nil))
+	if err := errors.Join(err, sumErr, f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
 }
 
-func appendChildren(b []byte, parent *node) []byte {
-	b = binary.AppendUvarint(b, uint64(len(parent.children)))
+func writeChildren(out *bufio.Writer, parent *node) {
+	_, _ = out.Write(binary.AppendUvarint(out.AvailableBuffer(), uint64(len(parent.children))))
 	for i := range parent.children {
 		n := &parent.children[i]
-		if b = appendFixed(appendEntry(b, n.Entry), n.stamp.modified, n.stamp.changed, n.stamp.inode); n.Kind == Folder {
-			b = appendChildren(b, n)
+		_, _ = out.Write(appendFixed(appendEntry(out.AvailableBuffer(), n.Entry), n.stamp.modified, n.stamp.changed, n.stamp.inode))
+		if n.Kind == Folder {
+			writeChildren(out, n)
 		}
 	}
-	return b
 }
 
 // entries gives all that the index holds, with paths from the workspace's top and slashes.

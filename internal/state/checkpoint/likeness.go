@@ -39,12 +39,12 @@ func wordsOf(text []byte) iter.Seq[word] {
 	}
 }
 
-// phrasesOf gives a hash for each three words in a row.
-func phrasesOf(text []byte) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
+// phrasesOf gives each three words in a row as one word, of length 1.
+func phrasesOf(text []byte) iter.Seq[word] {
+	return func(yield func(word) bool) {
 		var first, second uint64
 		for w := range wordsOf(text) {
-			if first != 0 && !yield(first*31*31+second*31+w.hash) {
+			if first != 0 && !yield(word{first*31*31 + second*31 + w.hash, 1}) {
 				return
 			}
 			first, second = second, w.hash
@@ -52,46 +52,52 @@ func phrasesOf(text []byte) iter.Seq[uint64] {
 	}
 }
 
-// likeness is a set of phrases.
-type likeness struct{ phrases map[uint64]bool }
-
-// addNew adds the phrases of now that old lacks.
-func (l *likeness) addNew(old, now []byte) {
-	if l.phrases == nil {
-		l.phrases = map[uint64]bool{}
-	}
-	had := map[uint64]bool{}
-	for phrase := range phrasesOf(old) {
-		had[phrase] = true
-	}
-	for phrase := range phrasesOf(now) {
-		if !had[phrase] {
-			l.phrases[phrase] = true
+// linesOf gives each line that has a word, as one word.
+func linesOf(text []byte) iter.Seq[word] {
+	return func(yield func(word) bool) {
+		for line := range bytes.Lines(text) {
+			var whole word
+			for w := range wordsOf(line) {
+				whole = word{whole.hash*31 + w.hash, whole.length + w.length}
+			}
+			if whole.length > 0 && !yield(whole) {
+				return
+			}
 		}
 	}
 }
 
-// share is the part of a text's distinct phrases that the set has.
-func (l *likeness) share(text []byte) float64 {
-	found, seen := 0, map[uint64]bool{}
-	for phrase := range phrasesOf(text) {
-		if !seen[phrase] && l.phrases[phrase] {
-			found++
-		}
-		seen[phrase] = true
+// distinct counts each of some words once.
+func distinct(all iter.Seq[word]) bag {
+	b := bag{}
+	for w := range all {
+		b[w.hash] = w.length
 	}
-	return float64(found) / float64(max(len(seen), 1))
+	return b
 }
 
-// holds reports whether enough of a text is in the set to call it moved.
-func (l *likeness) holds(text []byte) bool { return len(l.phrases) > 0 && l.share(text) >= 0.5 }
+// passage is the lines and phrases that one text has and another lacks.
+type passage struct{ lines, phrases bag }
+
+func onlyIn(text, other []byte) passage {
+	return passage{
+		lines:   distinct(linesOf(text)).without(distinct(linesOf(other))),
+		phrases: counted(phrasesOf(text)).without(counted(phrasesOf(other))),
+	}
+}
+
+// movedTo reports whether enough of a passage is in another to call it moved. Phrases outlast a
+// formatter, but texts of one pattern share many, so they must be nearly all there.
+func (p passage) movedTo(other passage) bool {
+	return p.lines.shareIn(other.lines) >= 0.5 || p.phrases.shareIn(other.phrases) >= 0.85
+}
 
 // bag counts letters by the word that they stand in.
 type bag map[uint64]int
 
-func bagOf(text []byte) bag {
+func counted(all iter.Seq[word]) bag {
 	b := bag{}
-	for w := range wordsOf(text) {
+	for w := range all {
 		b[w.hash] += w.length
 	}
 	return b
@@ -114,26 +120,51 @@ func (b bag) letters() (total int) {
 	return total
 }
 
+// shareIn is the part of a bag's letters that another has too.
+func (b bag) shareIn(other bag) float64 {
+	shared := 0
+	for hash, letters := range b {
+		shared += min(letters, other[hash])
+	}
+	return float64(shared) / float64(max(b.letters(), 1))
+}
+
 func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
 
 func isBinary(content []byte) bool { return bytes.IndexByte(content[:min(len(content), 8000)], 0) >= 0 }
 
-// fewLetters is too little text to tell an edit from a replacement: a counter, say, or a version.
-const fewLetters = 8
+// isValue reports whether a text is too little to tell an edit from a replacement: a counter, say, or a version.
+func isValue(old, now bag) bool {
+	const few, veryFew = 8, 5
+	return old.letters() < veryFew || old.letters() < few && (len(old) == len(now) || old.shareIn(now) > 0)
+}
 
-// isReplaced reports whether little of old lives on in now: less than half of its words, and less
-// than a fifth of its phrases. Sorting keeps the words, and a rename most of the phrases.
+// isReplaced reports whether little of old lives on in now: next to none of its lines, or less than
+// half of its words and a fifth of its phrases. Sorting and formatting keep the words, and a rename
+// keeps some lines and most phrases.
 func isReplaced(old, now []byte) bool {
 	if isBinary(old) && isBinary(now) && bytes.HasPrefix(now, old[:min(len(old), 4)]) {
 		return len(now) < len(old)/2 // an image or a database that its program wrote again
 	}
-	had := bagOf(old)
-	if total := had.letters(); total < fewLetters || had.without(bagOf(now)).letters()*2 <= total {
+	had, has := counted(wordsOf(old)), counted(wordsOf(now))
+	kept := had.shareIn(has)
+	if kept >= 0.9 || isValue(had, has) {
 		return false
 	}
-	var kept likeness
-	kept.addNew(nil, now)
-	return kept.share(old) < 0.2
+	const severalLines = 4
+	if lines := distinct(linesOf(old)); len(lines) >= severalLines && lines.shareIn(distinct(linesOf(now))) < 0.1 {
+		return true
+	}
+	return kept < 0.5 && distinct(phrasesOf(old)).shareIn(distinct(phrasesOf(now))) < 0.2
+}
+
+// dropsWork reports whether now has next to nothing of some lines that old had added to a committed
+// text, and little in their place. A revert looks so when something else has touched the file too.
+func dropsWork(committed, old, now []byte) bool {
+	const someLines = 12 // phrases
+	base, had, has := distinct(phrasesOf(committed)), distinct(phrasesOf(old)), distinct(phrasesOf(now))
+	work := had.without(base)
+	return len(work) >= someLines && work.shareIn(has) <= 0.1 && len(has.without(had).without(base))*4 < len(work)
 }
 
 // sameButLayout reports whether two texts differ at most as a formatter would make them.

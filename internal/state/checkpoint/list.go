@@ -188,7 +188,25 @@ func (v *Viewer) unanswered(c *Change) (deltas []Delta, lost []Loss, err error) 
 		}
 		*c = closed
 	}
-	return deltas, lost, nil
+	claims := c.claimed()
+	lost = slices.DeleteFunc(lost, func(l Loss) bool { return c.OnlyDiscards && l.Fate == Replaced && !claims.covers(string(l.Path)) })
+	return c.within(deltas, lost), lost, nil
+}
+
+// Aftermath gives, as a change, what happened between the end of a call and the next one, or the
+// present if next is nil. A program that was left running works there, and no hook sees it. It
+// gives nil where there are no checkpoints to compare.
+func (v *Viewer) Aftermath(c, next *Change) *Change {
+	if c.Ended.IsZero() || !c.After.isSet() || v.turnTo(c) != nil {
+		return nil
+	}
+	gap := &Change{ID: c.ID, Time: c.Ended, Ended: c.Ended, Call: "what followed " + c.Call, Before: c.After, Root: c.Root, dir: c.dir}
+	if next != nil {
+		gap.After = next.Before
+	} else {
+		gap.After, _ = v.present() // without it, the gap shows nothing
+	}
+	return gap
 }
 
 // ran reports whether a held call can have run: if it was held for a loss, that loss came about.

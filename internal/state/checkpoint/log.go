@@ -112,13 +112,17 @@ func readHistory(dir string) (h history, err error) {
 			clear(h.sound)
 			continue
 		}
-		c.dir, h.sound[c.ID] = dir, true
+		c.dir = dir
 		i, known := position[c.ID]
 		if !known {
 			i, position[c.ID] = len(h.changes), len(h.changes)
 			h.changes = append(h.changes, nil)
 		}
-		h.changes[i] = c
+		amends := known && !h.changes[i].Ended.IsZero()
+		if h.changes[i] = c; amends {
+			continue
+		}
+		h.sound[c.ID] = true
 		now := c.Before
 		if known && c.After.isSet() {
 			now = c.After

@@ -47,6 +47,11 @@ func TestOnlyLossesAreSpokenOf(t *testing.T) {
 		"rm new.py; ln -s clean.py new.py":                                  "new.py:deleted",
 		"rm -rf .git clean.py":                                              ".git:deleted clean.py:deleted",
 		"head -n 1 dirty.py > t; mv t dirty.py":                             "dirty.py:replaced",
+		"git show other:clean.py > dirty.py":                                "dirty.py:replaced",
+		"git checkout dirty.py; echo 'x = 1' >> dirty.py":                   "dirty.py:reverted",
+		"git diff dirty.py > work.patch; git checkout dirty.py":             "",
+		"echo more >> dirty.py; git commit -am edit; git gc":                "",
+		"sed s/fresh/newer/g dirty.py > t; mv t dirty.py":                   "",
 		"echo more >> new.py; echo new > other.py":                          "",
 		"sed 's/fresh1/x/' dirty.py >t; mv t dirty.py":                      "",
 		`tr '" ' "'\t" < new.py > t; mv t new.py`:                           "",
@@ -83,6 +88,41 @@ func TestGitsFormOfAFileCountsAsCommitted(t *testing.T) {
 	b.sh("cd nested; git init -q; git add .; git commit -qm a; cd ..; git init -q; git -c core.autocrlf=true add dos.txt; git commit -qm dos")
 	_, lost := b.run("rm dos.txt nested/a.py")
 	b.says(lost, "")
+}
+
+func TestLossesThatNeedPreparing(t *testing.T) {
+	const (
+		nested    = "mkdir lib; cd lib; git init -q; seq 100 200 > a; git add .; git commit -qm a"
+		submodule = "git init -q ../lib; cd ../lib; seq 100 200 > a; seq 300 400 > b; git add .; git commit -qm a; cd ../project\n" +
+			"git -c protocol.file.allow=always submodule -q add ../lib lib"
+		older = "echo 'second = 2' >> clean.py; git commit -qm second clean.py; echo 'third = 3' >> clean.py"
+		form  = "for i in $(seq 20); do echo \"this is line $i of the file that is called $name\"; done > $name"
+	)
+	for _, c := range []struct{ prepare, script, want string }{
+		{"ln -s clean.py link", "rm link", "link:deleted"},
+		{"ln -s clean.py link", "mv link moved", ""},
+		{"ln -s clean.py link; git add link; git commit -qm link", "rm link", ""},
+		{nested, "rm -rf lib/.git", "lib/.git:deleted"},
+		{nested, "mv lib moved", ""},
+		{submodule, "rm -rf lib", ""},
+		{submodule + "; echo more >> lib/b", "rm -rf lib", "lib/b:deleted"},
+		{"git worktree add -q tree other; rm new.py; echo 'one more' > tree/mine", "git worktree remove -f tree", "tree/mine:deleted"},
+		{older, "git show HEAD~1:clean.py > clean.py", "clean.py:reverted"},
+		{"name=first; " + form, "rm first; name=second; " + form, "first:deleted"},
+		{"seq -f 'my line number %g' 9 > a", "seq -f 'generated line number %g' 9 > a", "a:replaced"},
+		{"seq -f 'my line number %g' 9 > a", "fmt -w 50 a > t; mv t a", ""},
+		{"echo 'my work' > a", "echo junk > a", "a:replaced"},
+		{"echo 1.2.3 > a; echo hello > b", "echo 2.0.0 > a; echo world > b", ""},
+	} {
+		t.Run(c.script, func(t *testing.T) {
+			t.Parallel()
+			b := newProject(t)
+			b.sh(c.prepare)
+			if _, lost := b.run(c.script); lost != c.want {
+				t.Errorf("lost %q, want %q", lost, c.want)
+			}
+		})
+	}
 }
 
 func TestWhatIsSaved(t *testing.T) {
@@ -146,65 +186,6 @@ func TestSavedWhateverGitSaysOfTheFile(t *testing.T) {
 		b.holds("dirty.py", dirty)
 		b.holds("new.py", novel)
 	}
-}
-
-func TestParallelCallsKeepTheirOwnChanges(t *testing.T) {
-	b := newBench(t)
-	b.write("a", prose("a", 5))
-	b.write("b", prose("b", 5))
-	first, second := b.begin(b.about()).Change, b.begin(b.about()).Change
-	b.remove("a")
-	b.write("added", "by the first")
-	b.says(b.end(first), "a:deleted")
-	b.remove("b")
-	if lost := b.end(second); lost != "b:deleted" {
-		t.Errorf("the second call is said to have lost %q", lost)
-	}
-	b.undo(second.ID)
-	b.holds("b", prose("b", 5))
-	b.holds("added", "by the first")
-}
-
-func TestAFileToolIsNotBlamedForWhatTheUserDoesMeanwhile(t *testing.T) {
-	b := newBench(t)
-	b.write("mine", prose("mine", 5))
-	about := b.about()
-	about.Confined, about.Claims = true, []Claim{{Name(b.path("d/tool")), Overwrite}}
-	c := b.begin(about).Change
-	b.write("d/tool", "written")
-	b.remove("mine")
-	b.says(b.end(c), "")
-	b.undo(c.ID)
-	b.looksLike("", map[string]string{b.root: b.picture("")[b.root]})
-}
-
-func TestTheSameEventTwiceIsOneChange(t *testing.T) {
-	b := newBench(t)
-	b.write("a", prose("a", 5))
-	about := b.about()
-	c := b.begin(about).Change
-	if again := b.begin(about).Change; again.ID != c.ID {
-		t.Errorf("ids %s and %s", c.ID, again.ID)
-	}
-	b.remove("a")
-	b.says(b.end(c), "a:deleted")
-	if _, ok := b.store().Redeem(c.Key); ok {
-		t.Error("the result was compared twice")
-	}
-	if KeyOf("h", "one", "0", "ls") == KeyOf("h", "two", "0", "ls") || KeyOf("h", "one", "", "ls") == KeyOf("h", "two", "", "ls") {
-		t.Error("two sessions share a key")
-	}
-}
-
-func TestTheNextCheckpointClosesACallWithNoResult(t *testing.T) {
-	b := newBench(t)
-	b.write("a", prose("a", 5))
-	c := b.begin(b.about()).Change
-	b.remove("a")
-	b.call(func() { b.write("later", "stays") })
-	b.undo(c.ID)
-	b.holds("a", prose("a", 5))
-	b.holds("later", "stays")
 }
 
 func TestAStampIsOnlyTrustedAfterItsClockTick(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -143,6 +144,18 @@ func TestNeverMissesANewFileInAFolderThatKeepsItsTime(t *testing.T) {
 	b.says(lost, "d/e/b:deleted")
 }
 
+func TestAWideFolderIsSavedWhole(t *testing.T) {
+	b := newBench(t)
+	for i := range 3000 {
+		b.write(fmt.Sprint("wide/", i, strings.Repeat("/below", i%100/99)), fmt.Sprint(i, strings.Repeat(" ", 400)))
+	}
+	before := b.picture("")
+	b.trustStamps()
+	id, _ := b.call(func() { b.remove("wide") })
+	b.undo(id)
+	b.looksLike("", before)
+}
+
 func TestNeverFillsTheDisk(t *testing.T) {
 	b := newBench(t)
 	b.settings.Checkpoints.StoreMB = 4
@@ -177,6 +190,10 @@ func TestNeverFillsTheDisk(t *testing.T) {
 	missed := b.begin(b.about()).Missed
 	if len(missed) == 0 || slices.ContainsFunc(missed, func(e Entry) bool { return e.Skip != NoRoom || e.Size < 1<<20 }) || b.store().used() > 4<<20 {
 		t.Errorf("%d bytes, missed %v", b.store().used(), missed)
+	}
+	b.remove("lost")
+	if b.undo(loss); b.store().used() > 4<<20 {
+		t.Error("an undo saved files that it does not replace, past the cap")
 	}
 }
 

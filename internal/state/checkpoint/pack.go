@@ -123,6 +123,9 @@ func (p *pack) flush() {
 		return
 	}
 	p.written, p.pending = p.written+int64(len(p.pending)), p.pending[:0]
+	if len(p.records) >= small/8 { // so that a first checkpoint does not hold them all
+		p.records, p.err = p.records[:0], files.Append(p.file("catalog"), p.records)
+	}
 }
 
 // putStream stores a content of any size, and names it by what was really read.

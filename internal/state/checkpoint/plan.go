@@ -43,7 +43,7 @@ type planner struct {
 }
 
 func (v *Viewer) newPlanner(c *Change, verb string) *planner {
-	v.w.liftLimits()
+	v.w.room().Add(unlimited)
 	return &planner{Viewer: v, Plan: Plan{of: c, call: "belay " + verb + " " + c.ID}, remade: pathMap[bool]{}, blocked: pathMap[bool]{}}
 }
 
@@ -190,8 +190,9 @@ func (p *planner) step(have, want Entry) {
 	}
 }
 
-// finish keeps each folder in which something stays.
+// finish ends the planning. It keeps each folder in which something stays.
 func (p *planner) finish() *Plan {
+	p.w.room().Add(-unlimited)
 	slices.SortFunc(p.Steps, func(a, b Step) int { return byPath(a.Delta, b.Delta) })
 	going := map[string]bool{}
 	for i, s := range slices.Backward(p.Steps) {

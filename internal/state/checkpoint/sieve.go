@@ -147,7 +147,7 @@ const (
 	// keepsakes are the ignored files and folders that no build gives back.
 	keepsakes = "*.db *.sqlite *.sqlite3 *.db3 *.duckdb *.mdb *.rdb *.aof *.sql *.dump *.sql.gz *.tfvars *.local *.local.* local.* local_* " +
 		"*.md *.csv *.parquet *.xlsx *.docx *.ipynb *.ckpt *.pt *.safetensors " +
-		"data *-data *_data datasets db uploads media backup backups secrets private notes scratch drafts local .local"
+		"TODO NOTES PG_VERSION ibdata1 data pgdata storage *-data *_data datasets db uploads media backup backups secrets private notes scratch drafts local .local"
 	// handWritten are the endings of an ignored file that a person wrote, unless its whole folder is ignored.
 	handWritten = ".txt .json .yaml .yml .toml .ini .conf .cfg .properties .sh .py .http"
 	// passing files come and go by themselves.
@@ -173,7 +173,7 @@ func (v *sieve) isWork(path string) bool {
 		}
 	}
 	switch {
-	case s.history, words.Fits(passing, name):
+	case s.history, isHistory(name), words.Fits(passing, name):
 		return false
 	case s.originOf(name) >= customary:
 		return keepsake || v.isTracked(&s, name)

@@ -91,8 +91,14 @@ func gitFolder(repo string) string {
 	if err != nil {
 		return dir
 	}
-	if dir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:")); filepath.IsAbs(dir) {
-		return dir
+	return pointedTo(repo, pointer)
+}
+
+// pointedTo reads one of git's files that name a folder, and that lies in dir.
+func pointedTo(dir string, pointer []byte) string {
+	target := strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:"))
+	if filepath.IsAbs(target) {
+		return filepath.Clean(target)
 	}
-	return filepath.Join(repo, dir)
+	return filepath.Join(dir, target)
 }

@@ -45,7 +45,7 @@ type unread struct {
 	retry bool // it is unchanged, but was skipped
 }
 
-func workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+func workers() int { return min(runtime.GOMAXPROCS(0), 16) }
 
 func (w *walk) run(ctx context.Context, root string, top *node) error {
 	w.ctx, w.fail = context.WithCancelCause(ctx)
@@ -86,44 +86,62 @@ func (w *walk) folder(n *node, s scope, at stamp) error {
 		w.fail(fmt.Errorf("it holds more than %d files", maxEntries))
 	}
 	w.sieve.enter(&s, n)
-	for i := 0; i < len(n.children) && (i%1024 > 0 || w.ctx.Err() == nil); i++ {
-		child := &n.children[i]
-		st, err := dir.look(child.Path)
-		if w.update(child, &s, st, err); child.Kind == Folder && (child.Skip == Saved || child.Skip == Unreadable) {
-			w.descend(child, s.below(child.Path), st)
+	const part = 512 // a wide folder is shared out too
+	var parts sync.WaitGroup
+	for children := range slices.Chunk(n.children, part) {
+		if len(children) < part {
+			w.entries(dir, &s, children)
+		} else {
+			w.spread(&parts, func() { w.entries(dir, &s, children) })
 		}
 	}
+	parts.Wait()
 	return nil
 }
 
-func (w *walk) descend(n *node, s scope, st status) {
-	visit := func() error {
-		now, at := st.entry(n.Path), st.stamp
-		if w.datingDevice == nil || st.device != *w.datingDevice || !at.settled(w.start) {
-			at = stamp{}
-		}
-		if err := w.folder(n, s, at); files.Missing(err) {
-			now, at = Entry{Path: n.Path}, stamp{}
-		} else if err != nil {
-			now.Skip, at = Unreadable, stamp{}
-			w.miss(now, s.path)
-		}
-		if w.set(n, now); n.stamp != at {
-			n.stamp = at
-			w.changed.Store(true)
-		}
-		return nil
+func (w *walk) entries(dir openFolder, s *scope, children []node) {
+	if w.ctx.Err() != nil {
+		return
 	}
+	for i := range children {
+		child := &children[i]
+		st, err := dir.look(child.Path)
+		if w.update(child, s, st, err); child.Kind == Folder && (child.Skip == Saved || child.Skip == Unreadable) {
+			below := s.below(child.Path)
+			w.spread(&w.running, func() { w.descend(child, below, st) })
+		}
+	}
+}
+
+func (w *walk) descend(n *node, s scope, st status) {
+	now, at := st.entry(n.Path), st.stamp
+	if w.datingDevice == nil || st.device != *w.datingDevice || !at.settled(w.start) {
+		at = stamp{}
+	}
+	if err := w.folder(n, s, at); files.Missing(err) {
+		now, at = Entry{Path: n.Path}, stamp{}
+	} else if err != nil {
+		now.Skip, at = Unreadable, stamp{}
+		w.miss(now, s.path)
+	}
+	if w.set(n, now); n.stamp != at {
+		n.stamp = at
+		w.changed.Store(true)
+	}
+}
+
+// spread has work done on another goroutine if one is free, and else does it.
+func (w *walk) spread(group *sync.WaitGroup, work func()) {
 	select {
 	case w.idle <- struct{}{}:
-		w.running.Go(func() {
-			if err := task.Safely(visit); err != nil {
+		group.Go(func() {
+			if err := task.Safely(func() error { work(); return nil }); err != nil {
 				w.fail(err)
 			}
 			<-w.idle
 		})
 	default:
-		_ = visit()
+		work()
 	}
 }
 

@@ -94,8 +94,8 @@ func (w *workspace) measureRoom() *atomic.Int64 {
 	return &counter
 }
 
-// liftLimits lets a restore save all that it replaces, whatever its size.
-func (w *workspace) liftLimits() { w.room().Store(math.MaxInt64 / 2) }
+// unlimited is lent to a restore, so that it can save all that it replaces, whatever its size.
+const unlimited = math.MaxInt64 / 2
 
 // mend checks a pack whose seal is broken. The index goes first, as it vouches for what the pack holds.
 func (w *workspace) mend(ctx context.Context) error {
