@@ -59,16 +59,13 @@ func (e *Engine) before(ctx context.Context, host adapter.Adapter, call event.Ca
 }
 
 func (e *Engine) inquire(host adapter.Adapter, call event.Call) *inquiry {
-	return &inquiry{
-		engine: e, host: host, judge: judge.For(e.settings, judge.Project(call)),
-		folder: e.folder(call), session: e.session(call),
-	}
+	past := judge.Recall(e.settings, call)
+	return &inquiry{engine: e, host: host, judge: judge.For(e.settings, judge.Project(call)), folder: past.Folder, session: past.Session}
 }
 
 // examine reaches the local verdict on a call: the inquiry's own, or a rewritten one in its place.
 func (q *inquiry) examine(ctx context.Context, call event.Call) {
-	q.Case, q.granted = q.judge.Examine(ctx, call, q.session), ""
-	q.holdMasks()
+	q.Case, q.granted = q.judge.Examine(ctx, call, &judge.Past{Folder: q.folder, Session: q.session}), ""
 	q.excuseSaved(ctx)
 	q.local = q.liftIfPaused(q.offerUndo(q.Verdict()))
 }

@@ -148,24 +148,11 @@ func (e *Engine) bounded(ctx context.Context) (context.Context, context.CancelFu
 	return context.WithTimeout(ctx, e.settings.Deadline())
 }
 
-// remembers reports whether anything is kept of the call's session.
-func (e *Engine) remembers(call event.Call) bool {
-	return e.settings.StateDir != "" && call.Session != "" && !judge.IsProbe(call.Session)
-}
-
-func (e *Engine) folder(call event.Call) session.Folder {
-	if !e.remembers(call) {
-		return session.Folder{}
-	}
-	return session.Open(session.Root(e.settings.StateDir), call.Host, call.Session)
-}
+func (e *Engine) folder(call event.Call) session.Folder { return judge.Recall(e.settings, call).Folder }
 
 // session is the analyser's part of that folder, or nil where none is kept.
 func (e *Engine) session(call event.Call) *intel.Session {
-	if !e.remembers(call) {
-		return nil
-	}
-	return intel.OpenSession(session.Root(e.settings.StateDir), call)
+	return judge.Recall(e.settings, call).Session
 }
 
 // note writes to the journal. A journal that cannot be written changes no verdict.

@@ -7,18 +7,10 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/internal/guard/mask"
-	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
 )
-
-// holdMasks holds a call that would write one of the session's masks into a file.
-func (q *inquiry) holdMasks() {
-	if v, held := mask.Refusal(q.Call, q.Report, q.folder); held {
-		q.Findings = slices.Insert(q.Findings, 0, policy.Finding{Verdict: v})
-	}
-}
 
 // traceSecrets keeps the workspace's values known, should the call remove or rewrite their files.
 func (q *inquiry) traceSecrets(ctx context.Context) {

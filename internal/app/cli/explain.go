@@ -15,7 +15,6 @@ import (
 	"github.com/belay-hooks/belay/guardclient/ahp"
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/intel/effect"
-	"github.com/belay-hooks/belay/internal/base/session"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -54,12 +53,7 @@ func (c explainCmd) Run(a *app) error {
 	}
 	ctx, cancel := context.WithTimeout(a.ctx, s.Deadline())
 	defer cancel()
-	j := judge.For(s, judge.Project(call))
-	var earlier *intel.Session // what the event's session did before it
-	if call.Session != "" && s.StateDir != "" {
-		earlier = intel.OpenSession(session.Root(s.StateDir), call)
-	}
-	found := j.Examine(ctx, call, earlier)
+	found := judge.For(s, judge.Project(call)).Examine(ctx, call, judge.Recall(s, call))
 	x := explain(ctx, found)
 	if c.Event != "" {
 		canonical := ahp.NewEvent(call, found.Report, time.Now())

@@ -36,5 +36,8 @@ func (c uninstallCmd) Run(a *app) error {
 	if !ok {
 		return errReported
 	}
+	if s, _ := a.settings(); !c.Managed && wiredByAdministrator(s) { // a mistake in them does not matter here
+		a.remark("the administrator's hooks stay; they come out with `belay uninstall --managed`, run as the administrator")
+	}
 	return nil
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/gitstate"
 	"github.com/belay-hooks/belay/internal/base/paths"
+	"github.com/belay-hooks/belay/internal/base/session"
+	"github.com/belay-hooks/belay/internal/guard/mask"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
@@ -70,11 +72,30 @@ type Case struct {
 	builtIn []policy.Finding // as they were before the own rules
 }
 
-// Examine analyses a call and applies the built-in rules, then the own ones. The session may be nil.
-func (j Judge) Examine(ctx context.Context, call event.Call, session *intel.Session) *Case {
+// Past is what is kept of a session's earlier calls.
+type Past struct {
+	Folder  session.Folder
+	Session *intel.Session // the analyser's part of that folder
+}
+
+// Recall gives the past of a call's session, which is empty where none is kept.
+func Recall(s *config.Settings, call event.Call) *Past {
+	if s.StateDir == "" || call.Session == "" || IsProbe(call.Session) {
+		return &Past{}
+	}
+	root := session.Root(s.StateDir)
+	return &Past{Folder: session.Open(root, call.Host, call.Session), Session: intel.OpenSession(root, call)}
+}
+
+// Examine analyses a call and applies the built-in rules, then the own ones, then those that no
+// rule can lift. The past may be nil.
+func (j Judge) Examine(ctx context.Context, call event.Call, past *Past) *Case {
 	s := j.Settings
+	if past == nil {
+		past = &Past{}
+	}
 	c := &Case{Call: call, Settings: s}
-	c.Report = intel.Analyze(ctx, call, intel.Options{Home: s.Home, Environ: s.Environ, Session: session})
+	c.Report = intel.Analyze(ctx, call, intel.Options{Home: s.Home, Environ: s.Environ, Session: past.Session})
 	if s.LocalRules && call.Type == event.PreAction {
 		c.Ruling = policy.Judge(ctx, call, c.Report, j.options())
 		j.holdForIncluded(c)
@@ -85,6 +106,9 @@ func (j Judge) Examine(ctx context.Context, call event.Call, session *intel.Sess
 	rule, blocked := Blocked(s.Remote.BlockedTools, call.Tool, c.Report.Commands)
 	if blocked && call.Type == event.PreAction && !IsProbe(call.Session) {
 		v := BlockedTool(call, rule+" is among the blocked_tools in the settings")
+		c.Findings = slices.Insert(c.Findings, 0, policy.Finding{Verdict: v})
+	}
+	if v, held := mask.Refusal(call, c.Report, past.Folder); held {
 		c.Findings = slices.Insert(c.Findings, 0, policy.Finding{Verdict: v})
 	}
 	return c

@@ -123,6 +123,7 @@ func TestPauseLeavesBelayGuarded(t *testing.T) {
 	}
 	for command, want := range map[string]bool{
 		"terraform destroy": true, "rm -rf ~/notes": true, "terraform destroy; rm ~/.config/belay/config.toml": false, "rm .belay.toml": false,
+		"echo 'KEY=[belay-masked KEY from .env]' > src/app.py": false,
 	} {
 		if got := j.examined(t, command).Paused(); got != want {
 			t.Errorf("%s: paused = %v", command, got)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/guard/mask"
 	"github.com/belay-hooks/belay/internal/guard/policy"
 	"github.com/belay-hooks/belay/internal/state/config"
 )
@@ -52,9 +53,12 @@ func guardsBelay(f policy.Finding) bool {
 }
 
 // Paused reports whether a pause lifts the case's verdict. It does not lift what guards Belay itself, nor
-// a call that was not read to its end, or an agent could make it last. Only a call that is objected to asks the disk.
+// a call that was not read to its end, or an agent could make it last. Masking goes on, so a mask must
+// still stay out of files. Only a call that is objected to asks the disk.
 func (c *Case) Paused() bool {
-	stands := func(f policy.Finding) bool { return guardsBelay(f) || f.Verdict.Rule == "analysis-limit" }
+	stands := func(f policy.Finding) bool {
+		return guardsBelay(f) || f.Verdict.Rule == "analysis-limit" || f.Verdict.Rule == mask.Rule
+	}
 	if !policy.Strictest(c.Findings).Decision.Holds() || slices.ContainsFunc(c.Findings, stands) {
 		return false
 	}
