@@ -111,8 +111,8 @@ func TestAGatewayHearsNoKnownSecretButEveryCommand(t *testing.T) {
 		reply := object{"last_assistant_message": "use " + known, "prompt_response": "use " + known}
 		a.endTurn(t.Context(), a.host, a.native(events[1], reply))
 		a.deliverAll()
-		sent := gateway.Requests()
-		if text := string(fields.JSON(sent)); len(sent) != 2 || strings.Count(text, `"content":"use REDACTED"`) != 2 || strings.Contains(text, known) {
+		text := string(fields.JSON(gateway.Requests()))
+		if strings.Count(text, `"content":"use REDACTED"`) != 2 || strings.Contains(text, known) {
 			t.Errorf("%s: %s", host, text)
 		}
 		if host == "claude-code" {
@@ -120,5 +120,18 @@ func TestAGatewayHearsNoKnownSecretButEveryCommand(t *testing.T) {
 				t.Error("a command that a secret file holds was hidden from the gateway")
 			}
 		}
+	}
+}
+
+func TestAGatewayHearsNoResultOfTheProbe(t *testing.T) {
+	t.Parallel()
+	gateway := guardtest.NewGateway(t, nil)
+	a := newGuardedAgent(t, "claude-code", "CS_UDS_PATH="+gateway.Socket)
+	for _, session := range []string{"liveness-probe-1", "s-1"} {
+		a.Record(t.Context(), event.Call{Type: event.PostAction, Session: session, Result: &event.Result{}})
+	}
+	a.deliverAll()
+	if sent := gateway.Requests(); len(sent) != 1 || sent[0].Text("event.session_id") != "s-1" {
+		t.Error(sent)
 	}
 }

@@ -79,8 +79,12 @@ func (l *Link) path(names ...string) string {
 	return filepath.Join(l.dir, filepath.Join(names...))
 }
 
-// Record passes on an event that needs no verdict. It never waits for the guard.
+// Record passes on an event that needs no verdict. It never waits for the guard, which hears
+// of none that the probe made up.
 func (l *Link) Record(call event.Call) {
+	if isProbe(call) {
+		return
+	}
 	l.noteUsage(call)
 	if l.reporter != nil {
 		l.queue(l.reporter.audit(l.withoutKnownSecrets(call))...)
