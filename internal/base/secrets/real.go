@@ -28,7 +28,7 @@ func Placeholder(value string) bool {
 		return true
 	}
 	lower := strings.ToLower(value)
-	if words.Mentions(lower, "xxxxxx ***** examplekey belay-masked") || strings.HasSuffix(value, "EXAMPLE") || strings.HasSuffix(value, "...") {
+	if words.Mentions(lower, "xxxxxx ***** examplekey belay-masked not-a-real not_a_real") || strings.HasSuffix(value, "EXAMPLE") || strings.HasSuffix(value, "...") {
 		return true
 	}
 	stock, fillIn := true, false
@@ -48,7 +48,8 @@ func isReference(value string) bool {
 	if name, ok := strings.CutPrefix(value, "$"); ok && runEnd(name, 0, "_") == len(name) {
 		return !Random(name) && (name == strings.ToUpper(name) || name == strings.ToLower(name))
 	}
-	return words.Fits("*${*}* $(*) {{*}} {*} <*> [*] %(*)s %s %v op://* vault:* ENC[*]", value) && !strings.Contains(value, `":`) ||
+	return words.Fits("*${*}* $(*) {{*}} %(*)s %s %v op://* vault:* ENC[*]", value) && !strings.Contains(value, `":`) ||
+		words.Fits("{*} <*> [*]", value) && !Random(value) ||
 		words.Glob("%*%", value) && value == strings.ToUpper(value) && !Random(value)
 }
 

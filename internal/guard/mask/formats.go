@@ -31,9 +31,24 @@ func pairsIn(file, text string) []pair {
 	case !strings.ContainsAny(strings.TrimRight(text, "="), "\n=:"):
 		return []pair{{"secret", text}}
 	}
-	var pairs []pair
+	return settingPairs(text)
+}
+
+// settingPairs reads a file line by line. The lines of a block or a list go by the name above them.
+func settingPairs(text string) (pairs []pair) {
+	above := bare
 	for line := range strings.Lines(text) {
-		pairs = append(pairs, linePairs(line)...)
+		for _, p := range linePairs(line) {
+			switch {
+			case p.name == bare:
+				p = pair{above, strings.Trim(p.text, `"',`)}
+			case strings.Trim(p.text, `|>+-["'`) == "":
+				above = p.name
+			default:
+				above = bare
+			}
+			pairs = append(pairs, p)
+		}
 	}
 	return pairs
 }
@@ -44,9 +59,12 @@ func envPairs(text string) []pair {
 	var pairs []pair
 	for _, v := range variables {
 		pairs = append(pairs, pair{v.Name, v.Value})
-		// Loaders differ in what they make of a backslash or a hash sign.
+		// Loaders differ in what they make of a backslash, a backtick, a semicolon or a hash sign.
 		if strings.Contains(v.Value, `\`) && !strings.Contains(v.Value, `\n`) {
 			pairs = append(pairs, pair{v.Name, strings.NewReplacer(`\\`, `\`, `\`, "").Replace(v.Value)})
+		}
+		if inner := strings.Trim(v.Value, "`;"); inner != v.Value {
+			pairs = append(pairs, pair{v.Name, inner})
 		}
 		if start, _, cut := strings.Cut(v.Value, "#"); cut && len(start) >= 12 {
 			pairs = append(pairs, pair{v.Name, start})
@@ -78,6 +96,8 @@ func linePairs(line string) []pair {
 	end := strings.IndexByte(strings.TrimRight(line, "="), '=')
 	if colon := strings.Index(strings.ReplaceAll(line, "\t", " "), ": "); colon >= 0 && (end < 0 || colon < end) {
 		end = colon
+	} else if end < 0 && !comment && !strings.Contains(line, "://") {
+		end = strings.IndexByte(line, ':')
 	}
 	switch scheme := strings.Index(line, "://"); {
 	case comment && end < 0:
@@ -101,13 +121,17 @@ func linePairs(line string) []pair {
 const bare = "value"
 
 func unquoted(text string) string {
+	if strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "'''") {
+		return strings.Trim(text, text[:1])
+	}
 	if quoted, err := strconv.QuotedPrefix(text); err == nil {
 		text, _ = strconv.Unquote(quoted)
 		return text
 	}
 	if text != "" && (text[0] == '\'' || text[0] == '"') {
-		inner, _, _ := strings.Cut(text[1:], text[:1])
-		return inner
+		quote := text[:1] // which YAML doubles within the value
+		inner, _, _ := strings.Cut(strings.ReplaceAll(text[1:], quote+quote, "\x00"), quote)
+		return strings.ReplaceAll(inner, "\x00", quote)
 	}
 	text, _, _ = strings.Cut(text, " #")
 	return text

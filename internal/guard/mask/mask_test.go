@@ -140,6 +140,8 @@ func TestWhatIsASecret(t *testing.T) {
 		"AUTH_HEADER_VALUE=\"Bearer %s\"", "SENTRY_DSN=https://%s@o1.ingest.sentry.io/2", "ALERT_WEBHOOK_URL=https://hooks.shop.io/a/%s",
 		"DSN=shop:%s@tcp(db:3306)/shop", "DB=Server=db;User Id=sa;Password=%s;", "FEED=https://shop.io/feed?access_token=%s&n=1",
 		"REDIS_URL=redis://:%s@${HOST}", `CREDS={"type": "a", "client_secret": "%s"}`, "NOTE=\"one\ntwo\"\nPASSWORD=%s",
+		"API_KEY=`%s`", "export API_KEY=%s; export A=1", "API_KEY=${API_KEY:-%s}", "SECRET=\"one\n%s\ntwo\"", "APP_KEY=base64:%s",
+		"OPENAIKEY=%s", "BASIC_AUTH=admin:%s", "PASSWORD=" + base64.StdEncoding.EncodeToString([]byte(apiKey)),
 	} {
 		w := newWorkspace(t)
 		w.write(".env", strings.Replace(line, "%s", apiKey, 1))
@@ -152,6 +154,7 @@ func TestWhatIsASecret(t *testing.T) {
 		"TOKEN_TTL=86400000", "TOKEN_URL=https://login.shop.io/token", "PRIVATE_KEY=./keys/server.pem", "API_KEY=/run/secrets/api", "AUTH=keycloak",
 		"NEXT_PUBLIC_API_KEY=" + apiKey, "KEY_ID=" + apiKey, "GIT_SHA=3f9a2c71b8d04e6f", "TENANT=0b6f1c0e-5d0a-4c4e-9a57-3f1d2b7c8e90", "GPG_KEY=A035C8C19219BA82",
 		"URL=http://shop.io:8080/users/me@home", "URL=amqp://guest:guest@localhost", "SECRET_NAME=prod/shop/api-2", "MAX_TOKENS=200000",
+		"TOKENIZER=cl100k_base_v2x", "API_KEY=not-a-real-key",
 	} {
 		w := newWorkspace(t)
 		w.write(".env", line)
@@ -174,6 +177,11 @@ func TestFormats(t *testing.T) {
 		".npmrc":                   "//registry.shop.io/:_authToken=%s",
 		"config/master.key":        "%s\n",
 		"secrets.toml":             "[mail]\nrelay = '%s'",
+		"secrets/db.txt":           "%s\n",
+		"secret.ini":               "[db]\npassword:%s",
+		"credentials.yaml":         "db:\n  password: >-\n    %s\n",
+		"credentials.yml":          "tokens:\n  - \"%s\"\n",
+		"credentials.toml":         "password = \"\"\"\n%s\"\"\"",
 		"prod.tfvars":              `db_password = "%s"`,
 		"credentials.csv":          "Access key ID,Secret access key\r\nA,%s\r\n",
 		"~/.netrc":                 "machine shop.io login me password %s",

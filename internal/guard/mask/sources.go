@@ -22,7 +22,8 @@ const (
 	largestFile = 4 << 20
 
 	// homeFiles are the credential files that are read, by their path in the home folder.
-	homeFiles = ".aws/credentials .netrc _netrc .pgpass .my.cnf .git-credentials .npmrc .yarnrc.yml .pypirc .env .secrets .vault-token .s3cfg " +
+	homeFiles = ".aws/credentials .aws/config .boto .netrc _netrc .pgpass .my.cnf .git-credentials .npmrc .yarnrc.yml .pypirc " +
+		".env .env.local .secrets .vault-token .s3cfg " +
 		".databrickscfg .sentryclirc .terraformrc .terraform.d/credentials.tfrc.json .docker/config.json .kube/config " +
 		".cargo/credentials.toml .cargo/credentials .gem/credentials .gradle/gradle.properties .m2/settings.xml .composer/auth.json " +
 		".kaggle/kaggle.json .fly/config.yml .pulumi/credentials.json .cache/huggingface/token .huggingface/token " +
@@ -37,7 +38,7 @@ const (
 	mixedFiles = ".npmrc .yarnrc.yml .mcp.json *.tfvars *.tfvars.json local.settings.json local.properties auth.json .flaskenv " +
 		"credentials credentials.*"
 	// dedicatedFiles hold secrets under any name.
-	dedicatedFiles = "secrets secrets.* .secrets.* *.secret *.secrets *.secrets.* *.token token.txt"
+	dedicatedFiles = "secrets secrets.* secret.* .secrets.* *.secret *.secrets *.secrets.* *.token token.txt"
 )
 
 // load reads the known values, and indexes them.
@@ -125,7 +126,7 @@ func (m *Masker) readFile(file string, surveyed bool) {
 	if err != nil {
 		return
 	}
-	text := files.Text(data)
+	text := strings.ToValidUTF8(files.Text(data), "\ufffd") // as a host passes on stray bytes
 	s := source{known: &m.known, label: m.label(file), file: file, pairs: pairsIn(file, text)}
 	s.dedicated = words.Fits(dedicatedFiles, name) || inSecretsFolder(file) || m.fitsPath(m.settings.Masking.More.Files, file)
 	if s.traced = surveyed && !slow && len(data) <= smallFile; s.traced {

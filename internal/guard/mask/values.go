@@ -7,6 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -37,73 +39,9 @@ const (
 const (
 	shortest = 4
 	longest  = 64 << 10
+	// shortestRandom is the least that counts by its looks.
+	shortestRandom = 12
 )
-
-// secrecy is what a name says of its value.
-type secrecy int
-
-const (
-	open   secrecy = iota // no secret
-	silent                // nothing
-	hinted                // a secret, if it looks random
-	sure
-)
-
-const (
-	// aboutWords end the name of something about a secret, and not of the secret itself.
-	aboutWords = "id ids url uri file files path dir name names arn ttl expiry expires expiration endpoint host port type length " +
-		"header user username email version region algorithm prefix sha commit digest checksum uuid sock socket fingerprint " +
-		"issuer audience scope scopes domain provider method mode policy timeout lifetime ref"
-	// secretKeys say, before "key", that it is no key into a table.
-	secretKeys = "api secret private access signing encryption master license auth app client service admin account deploy jwt"
-	tableKeys  = "gpg cache idempotency partition sort primary foreign lookup object row"
-	hintWords  = "*secret* *token* *passw* *apikey* key keys pass pwd pw pin auth authorization salt pepper cred* cookie webhook dsn private jwt hmac bearer"
-)
-
-// secrecyOf judges a name by its words.
-func secrecyOf(parts []string) secrecy {
-	if len(parts) == 0 {
-		return silent
-	}
-	name, last := strings.Join(parts, " "), parts[len(parts)-1]
-	has := func(list string) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return words.Fits(list, part) })
-	}
-	switch {
-	case has("public pub publishable") && last != "secret" && last != "password", name == "pwd":
-		return open
-	case has("webhook") && (last == "url" || last == "uri"):
-		return hinted
-	case words.Has(aboutWords, last):
-		return open
-	case last == "key" && len(parts) > 1:
-		if qualifier := parts[len(parts)-2]; words.Has(secretKeys, qualifier) {
-			return sure
-		} else if words.Has(tableKeys, qualifier) {
-			return open
-		}
-		return hinted
-	case secrets.Name(name), words.Has("pass pw passcode mnemonic", last):
-		return sure
-	case has(hintWords):
-		return hinted
-	}
-	return silent
-}
-
-// mayBeSecret spares most names the full test.
-func mayBeSecret(name string) bool {
-	lower := strings.ToLower(name)
-	for _, part := range [...]string{
-		"key", "token", "secret", "pass", "pw", "pat", "pin", "auth", "salt", "pepper", "cred", "cookie", "webhook", "dsn", "private",
-		"jwt", "hmac", "bearer", "mnemonic",
-	} {
-		if strings.Contains(lower, part) {
-			return true
-		}
-	}
-	return false
-}
 
 // pair is a name with its value, as a file or the environment has it.
 type pair struct{ name, text string }
@@ -161,8 +99,14 @@ func (s source) take(p pair) {
 	case s.takeParts(p, level), level < hinted, isPath(p.text):
 	case level == sure && !secrets.Placeholder(p.text):
 		s.add(p.name, p.text)
+		s.takeDecoded(p)
+		s.takePieces(p)
 	default:
-		s.takeRandom(p)
+		if len(p.text) >= shortestRandom && secrets.Random(p.text) && !secrets.Placeholder(p.text) {
+			s.add(p.name, p.text)
+			s.takeDecoded(p)
+		}
+		s.takePieces(p)
 	}
 }
 
@@ -182,8 +126,7 @@ func (s source) takeParts(p pair, level secrecy) (whole bool) {
 		return true
 	}
 	if level >= hinted && words.Has("auth _auth", p.name) { // as Docker and npm keep a login
-		login, _ := base64.StdEncoding.DecodeString(p.text)
-		if _, password, ok := strings.Cut(string(login), ":"); ok && !secrets.Placeholder(password) {
+		if _, password, ok := strings.Cut(decoded(p.text), ":"); ok && !secrets.Placeholder(password) {
 			s.add("password in "+p.name, password)
 		}
 	}
@@ -256,22 +199,42 @@ func (s source) takeShapes(name, text string) {
 	}
 }
 
-// takeRandom keeps a value, or each of a list of values, that looks made by a machine.
-func (s source) takeRandom(p pair) {
-	const least = 12
-	for item := range strings.SplitSeq(p.text, ",") {
-		if item = strings.TrimSpace(item); len(item) < least {
-			item = p.text
-		}
-		if len(item) >= least && secrets.Random(item) && !secrets.Placeholder(item) {
-			s.add(p.name, item)
+// takePieces keeps the parts of a value that look made by a machine, such as a list's items, a
+// login's password, a variable's default or one of several lines.
+func (s source) takePieces(p pair) {
+	if !strings.ContainsFunc(p.text, partsPieces) {
+		return
+	}
+	text := strings.NewReplacer(`\n`, " ", ":-", " ").Replace(p.text)
+	for piece := range strings.FieldsFuncSeq(text, partsPieces) {
+		if len(piece) >= shortestRandom && secrets.Random(piece) && !secrets.Placeholder(piece) {
+			s.add(p.name, piece)
 		}
 	}
 }
 
+func partsPieces(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`,;:=[]{}\\", r) }
+
+// takeDecoded keeps what a value hides in base64, as Kubernetes and npm store passwords.
+func (s source) takeDecoded(p pair) {
+	if text := strings.TrimSpace(decoded(p.text)); len(text) >= 6 && !secrets.Placeholder(text) {
+		s.add(p.name, text)
+	}
+}
+
+// decoded is "" for what is not text in base64.
+func decoded(code string) string {
+	data, err := base64.StdEncoding.DecodeString(code)
+	text := strings.TrimSuffix(string(data), "\n")
+	if err != nil || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return ""
+	}
+	return text
+}
+
 func (s source) addEncoded(name, text string) {
-	if decoded, err := url.PathUnescape(text); err == nil && decoded != text {
-		s.add(name, decoded)
+	if plain, err := url.PathUnescape(text); err == nil && plain != text {
+		s.add(name, plain)
 	}
 	s.add(name, text)
 }

@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -23,7 +24,11 @@ const (
 	// lookers only show, test or send what they are given.
 	lookers = "echo printf cat head tail wc sort uniq cut tr test [ [[ true false : cd ls pwd find curl sh bash zsh env " +
 		"git-show git-diff git-status git-add git-commit write-output write-host get-content"
-	writingTools = "write edit create update replace patch append insert put save set upload push add apply run exec execute"
+	// These are words in the name of a tool, and then of its fields.
+	writingTools = "*write edit modify create update replace patch append insert put save store set upload push add apply run exec execute"
+	talkingTools = "issue comment message review reply todo request"
+	searchFields = "old search find query pattern regex"
+
 	longestLabel = 256
 )
 
@@ -34,8 +39,11 @@ const shownFact = "mask"
 func NoteShown(folder session.Folder, found []Secret) {
 	const most = 1000
 	for _, secret := range found[:min(len(found), most)] {
-		if file := folder.File(shownFact, secret.Mask()); !exists(file) {
-			_ = folder.Save(file, true)
+		// An agent may leave the source out.
+		for _, mask := range [...]string{secret.Mask(), Secret{Name: secret.Name}.Mask()} {
+			if file := folder.File(shownFact, mask); !exists(file) {
+				_ = folder.Save(file, true)
+			}
 		}
 	}
 }
@@ -88,14 +96,14 @@ func written(tool event.Tool, report *intel.Report) []string {
 			}
 		}
 	case event.Shell, event.PowerShell:
-		if inCommand := masksIn(withoutSearches(tool.Command)); len(inCommand) > 0 && mayWriteItsText(len(inCommand), report) {
+		if inCommand := masksIn(tool.Command); len(inCommand) > 0 && mayWriteItsText(len(inCommand), report) {
 			masks = append(masks, inCommand...)
 		}
 	case event.Code:
 		masks = append(masks, masksIn(tool.Content)...)
-	case event.MCP:
-		if strings.Contains(string(tool.Input), marker) && isWritingTool(tool.Method, report) {
-			masks = append(masks, masksIn(dialect.AllText(tool.Input))...)
+	case event.MCP, event.Other:
+		if bytes.Contains(tool.Input, []byte(marker)) {
+			masks = append(masks, writtenByTool(tool, report)...)
 		}
 	}
 	slices.Sort(masks)
@@ -119,15 +127,20 @@ func masksIn(text string) (masks []string) {
 	}
 }
 
-// withoutSearches hides the masks that a substitution looks for, so that one can be taken out of a file.
-func withoutSearches(command string) string {
-	for _, delimiter := range [...]string{"/", "|", "#"} {
-		command = strings.ReplaceAll(command, "s"+delimiter+`\[`+marker, "")
+// searchOf gives what a script such as s/this/that/ or /this/d looks for, so that a mask can be taken out of a file.
+func searchOf(script string) string {
+	script = strings.TrimPrefix(script, "s")
+	if script == "" || !strings.Contains("/|#", script[:1]) {
+		return ""
 	}
-	return command
+	search, _, _ := strings.Cut(strings.ReplaceAll(script[1:], `\`+script[:1], "_"), script[:1])
+	return search
 }
 
-func isFile(path string) bool { return !strings.HasPrefix(filepath.ToSlash(path), "/dev/") }
+func isFile(path string) bool {
+	path = filepath.ToSlash(path)
+	return !strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/dev/shm/")
+}
 
 // mayWriteItsText is for a command with a mask in its text. That is harmless only if each mask is
 // seen to go to a program that searches for it, or if no part of the command could store it.
@@ -143,15 +156,34 @@ func mayWriteItsText(masks int, report *intel.Report) bool {
 		} else if !words.Has(lookers, program) {
 			stores = true
 		}
+		if words.Has("sed gsed perl", program) {
+			for _, script := range c.Args {
+				masks -= len(masksIn(searchOf(script)))
+			}
+		}
 	}
 	return masks > 0 && (stores || slices.ContainsFunc(report.Effects, func(e effect.Effect) bool {
 		return e.Kind == effect.Unknown || e.Kind == effect.Write && e.Op != effect.MakeDir && isFile(e.Path) && !e.Whole
 	}))
 }
 
-func isWritingTool(method string, report *intel.Report) bool {
-	return slices.ContainsFunc(words.Split(method), func(word string) bool { return words.Has(writingTools, word) }) ||
+// writtenByTool judges a tool that Belay does not know by its name, and by whether it is given a file.
+func writtenByTool(tool event.Tool, report *intel.Report) (masks []string) {
+	says := func(name, list string) bool {
+		return slices.ContainsFunc(words.Split(name), func(word string) bool { return words.Fits(list, word) })
+	}
+	writes := says(tool.Method, writingTools) && !says(tool.Method, talkingTools) ||
 		slices.ContainsFunc(report.Effects, func(e effect.Effect) bool { return e.Kind == effect.Write })
+	for field := range dialect.Strings(tool.Input) {
+		writes = writes || says(field.Name, "*path file filename") && !says(tool.Method, talkingTools)
+		if !says(field.Name, searchFields) || field.Name == "query" && says(tool.Method, writingTools) {
+			masks = append(masks, masksIn(field.Text)...)
+		}
+	}
+	if !writes {
+		return nil
+	}
+	return masks
 }
 
 func hold(subject, mask string) event.Verdict {

@@ -23,19 +23,21 @@ func TestWritten(t *testing.T) {
 		}
 	}
 	for command, want := range map[string]bool{
-		"echo 'K=MASK' > a":                              true,
-		"echo K=MASK | tee -a a":                         true,
-		"cat > a <<'END'\nK=MASK\nEND":                   true,
-		`v='MASK'; printf 'K=%s\n' "$v" >> a`:            true,
-		`echo "[belay-""masked API_KEY" from .env\] > a`: true,
-		`sed -i 's/^K=.*/K=MASK/' a`:                     true,
-		`python3 -c "open('a', 'w').write('MASK')"`:      true,
-		`git config http.token 'MASK'`:                   true,
-		`npm config set token 'MASK'`:                    true,
-		`bash -c "echo 'MASK' > a"`:                      true,
-		`echo 'MASK' > "$(mktemp)"`:                      true,
-		`echo 'MASK' | xargs ./store`:                    true,
+		"echo 'K=MASK' > a":                                     true,
+		"echo K=MASK | tee -a a":                                true,
+		"cat > a <<'END'\nK=MASK\nEND":                          true,
+		`v='MASK'; printf 'K=%s\n' "$v" >> a`:                   true,
+		`echo "[belay-""masked API_KEY" from .env\] > a`:        true,
+		`sed -i 's/^K=.*/K=MASK/' a`:                            true,
+		`python3 -c "open('a', 'w').write('MASK')"`:             true,
+		`git config http.token 'MASK'`:                          true,
+		`npm config set token 'MASK'`:                           true,
+		`bash -c "echo 'MASK' > a"`:                             true,
+		`echo 'MASK' > "$(mktemp)"`:                             true,
+		`echo 'MASK' | xargs ./store`:                           true,
+		`sed -i 's/hosts/\[belay-masked API_KEY from .env]/' a`: true,
 
+		`sed -i '/\[belay-masked API_KEY from .env]/d' a`: false,
 		"echo 'MASK'":                          false,
 		"echo 'MASK' >&2":                      false,
 		"grep -rnF 'MASK' . 2>/dev/null | wc":  false,
@@ -54,6 +56,9 @@ func TestWritten(t *testing.T) {
 	check(event.Tool{Kind: event.Edit, Paths: []string{"notes.md"}, Edits: []event.Replacement{{Old: mask, New: "b"}}}, false)
 	check(event.Tool{Kind: event.Edit, Paths: []string{"a.ipynb"}, Content: mask}, true)
 	check(event.Tool{Kind: event.Write, Paths: []string{"a"}, Content: strings.Replace(mask, " from", "\n  from", 1)}, true)
+	check(event.Tool{Kind: event.MCP, Method: "create_issue", Input: []byte(fill(`{"body": "MASK"}`))}, false)
+	check(event.Tool{Kind: event.MCP, Method: "edit", Input: []byte(fill(`{"path": "a", "oldText": "MASK", "newText": "b"}`))}, false)
+	check(event.Tool{Kind: event.Other, Input: []byte(fill(`{"file_path": "a", "content": "MASK"}`))}, true)
 	check(event.Tool{Kind: event.MCP, Method: "search_code", Input: []byte(fill(`{"q": "MASK"}`))}, false)
 	check(event.Tool{Kind: event.MCP, Method: "editFile", Input: []byte(fill(`{"edits": [{"new": "MASK"}]}`))}, true)
 }
