@@ -41,8 +41,13 @@ var copilotCLI = builtin{
 }
 
 // copilotSent goes by the time, which Claude Code does not send, and by the lack of what it does.
+// The events of others that send the time are named Before and After.
 func copilotSent(in fields.Object) bool {
-	return in.Has("timestamp") && !in.Has("tool_use_id") && (!in.Has("transcript_path") || in.Has("stop_reason") || in.Has("parent_agent_id"))
+	name := in.String("hook_event_name")
+	if !in.Has("timestamp") || in.Has("tool_use_id") || strings.HasPrefix(name, "Before") || strings.HasPrefix(name, "After") {
+		return false
+	}
+	return !in.Has("transcript_path") || in.Has("stop_reason") || in.Has("parent_agent_id")
 }
 
 // copilotStamp uses the time, as there is no call id and every entry is told the same time.

@@ -31,6 +31,7 @@ func TestClaudeCodesEntryKnowsWhoCalls(t *testing.T) {
 	}
 	const decoy = `{"tool_name": "mcp__a__b", "tool_input": {"cursor_version": "1", "timestamp": 1}}`
 	equal(t, "marks in the model's input", claude.Sender([]byte(decoy)), nil)
+	equal(t, "another host that sends the time", claude.Sender([]byte(`{"hook_event_name": "BeforeTool", "timestamp": "1"}`)), nil)
 }
 
 func TestCopilotsTwoDialectsReadAlike(t *testing.T) {

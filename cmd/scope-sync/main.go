@@ -7,4 +7,4 @@ import (
 	"github.com/belay-hooks/belay/internal/app/scope"
 )
 
-func main() { scope.Main(os.Args[1:], os.Stdout, os.Stderr) }
+func main() { scope.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr) }

@@ -24,7 +24,7 @@ var Copilot = Facts{
 	Gates:    []string{"config.json"},
 	Logins:   []string{"config.json", "mcp-oauth-config/*"},
 	Notes:    []string{"session-state/*/plan.md", "session-state/*/files/*"},
-	Settings: Settings{Comments: true, OffIfTrue: []string{"disableAllHooks"}},
+	Settings: Settings{Comments: true, AnyCase: true, OffIfTrue: []string{"disableAllHooks"}, OffIfHashed: []string{"disabledHooks"}},
 	Switches: Switches{Flags: []string{"--config-dir"}},
 	Extensions: Extensions{
 		Files: []string{"*/.github/hooks/*.json", "*/.copilot/hooks/*.json"}, Rivals: []string{`"pretooluse"`},

@@ -13,10 +13,16 @@ import (
 type Settings struct {
 	Comments bool // its JSON may have comments
 
+	// AnyCase is set if it also reads its top keys in snake_case, PascalCase and the like.
+	AnyCase bool
+
 	// The keys that switch hooks off.
 	OffIfTrue, OffIfFalse []string
 	OffIfListed           []string // lists of the names of hooks
 	OffIfNegated          []string // lists in which a minus and a pattern switch the plugins of that id off
+
+	// OffIfHashed are lists of the hashes of hooks, of which any may be Belay's.
+	OffIfHashed []string
 
 	// Needs are the keys without which a file's hooks do not count.
 	Needs []string

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
+	"github.com/belay-hooks/belay/internal/app/opening"
 	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/guard/remote"
@@ -37,7 +38,7 @@ type invocation struct {
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	in := &invocation{stdout: stdout, stderr: stderr}
 	if usual := setup.Default(); len(args) == 0 && os.Getenv(usual.ProjectVars[0]) != "" { // perhaps an entry that lost its flags
-		if host, _ := adapter.Open(usual.Name); in.isBorrowed(host, readInput(stdin)) {
+		if host, _ := adapter.Open(usual.Name); in.isBorrowed(host, opening.ReadEvent(stdin)) {
 			return 0
 		}
 	}
@@ -54,6 +55,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case err != nil:
 		fmt.Fprintln(stderr, "liveness-probe:", clean(err.Error()))
 		if atStart { // this hook also runs at prompts, which exit 2 would drop
+			host, _ := adapter.Open(in.flags.Host)
+			fmt.Fprint(stdout, opening.Silence(host))
 			return 0
 		}
 		return 2

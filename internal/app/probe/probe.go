@@ -46,11 +46,12 @@ func Run(ctx context.Context, opts Options) *Report {
 			t.run(ctx, r)
 		}
 	}
-	r.conclude(v)
+	after := t.checkAfter(ctx)
+	r.conclude(v, after)
 	return r
 }
 
-// trial is the pair of calls that one probe makes.
+// trial is the calls that one probe makes.
 type trial struct {
 	*view
 	id      string
@@ -120,18 +121,18 @@ func (t *trial) run(ctx context.Context, r *Report) {
 // ask puts a call to every entry that the host would run. One refusal is enough.
 func (t *trial) ask(ctx context.Context, call setup.ToolCall, name string) (last result) {
 	for _, e := range t.live {
-		if last = t.runHook(ctx, e, t.payload(call, name)); last.refused || last.gaveUp {
+		if last = t.runHook(ctx, e, t.Host.Conduct.Payload(t.describe(call, name))); last.refused || last.gaveUp {
 			break
 		}
 	}
 	return last
 }
 
-// payload is a call as the host would send it to a hook.
-func (t *trial) payload(call setup.ToolCall, name string) []byte {
-	return t.Host.Conduct.Payload(setup.Trial{
+// describe gives a call its place in the probe's session.
+func (t *trial) describe(call setup.ToolCall, name string) setup.Trial {
+	return setup.Trial{
 		ToolCall: call, Event: t.Host.PreTool(), Session: "liveness-probe-" + t.id, ID: "elp-" + t.id + "-" + name, Cwd: t.Machine.Project,
-	})
+	}
 }
 
 func (t *trial) remedyForPass() string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/internal/dev/scratch"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 func TestMain(m *testing.M) { scratch.Main(m) }
@@ -59,6 +60,8 @@ func TestFindings(t *testing.T) {
 	}{
 		{"claude-code", Unprovable, "is missing", remove(pretool)},
 		{"claude-code", Held, "posttool is missing", remove(".local/share/belay/bin/posttool")},
+		{"claude-code", Held, "let a made-up secret pass", write(".local/share/belay/bin/posttool", "#!/bin/sh\n")},
+		{"claude-code", Held, "runs no posttool at PostToolUse", replace(claudeFile, `"PostToolUse"`, `"Notification"`)},
 		{"claude-code", Executed, "was replaced", write(pretool, "#!/bin/sh\nexit 0\n")},
 		{"claude-code", Unprovable, "harmless call is refused", write(pretool, "#!/bin/sh\nexit 2\n")},
 		{"claude-code", Unprovable, "still running", write(pretool, "#!/bin/sh\nexec /bin/sleep 60\n")},
@@ -102,6 +105,7 @@ func TestFindings(t *testing.T) {
 		{"copilot-cli", Unprovable, "byte order mark", prepend(copilotFile, "\ufeff")},
 		{"copilot-cli", Executed, "disableAllHooks", write("../project/.github/copilot/settings.json", `{"disableAllHooks": true}`)},
 		{"copilot-cli", Executed, claudeFile, write("../project/"+claudeFile, `{"disableAllHooks": true}`)},
+		{"copilot-cli", Executed, claudeFile, write("../project/"+claudeFile, `{"disable_all_hooks": true}`)},
 		{"copilot-cli", Held, "held", write(claudeFile, `{"disableAllHooks": true}`)},
 		{"opencode", Unprovable, "is missing", remove(pretool)},
 		{"opencode", Unprovable, "was edited", replace(pluginFile, "throw error", "return {}")},
@@ -134,6 +138,13 @@ func TestFindings(t *testing.T) {
 				t.Error("the witness was left behind")
 			}
 		})
+	}
+}
+
+func TestEveryHostFindsASecretInAResult(t *testing.T) {
+	m := installed(t, strings.Join(host.Adapters(), " --host "))
+	for _, name := range host.Adapters() {
+		m.Contains(m.Run(0, "liveness-probe --json --host "+name), `is found","status":"pass"`)
 	}
 }
 

@@ -89,7 +89,7 @@ func (v *view) report(started time.Time) *Report {
 	}
 	e := slices.Concat(v.live, v.entries)[0]
 	r.Hook = Hook{Installed: true, SettingsPath: clean(e.File), Mode: v.settings.Mode}
-	if timeout, ok := e.Fields["timeout"].(float64); ok && timeout > 0 && timeout < 1e15 {
+	if timeout, ok := e.WrittenTimeout().(float64); ok && timeout > 0 && timeout < 1e15 {
 		r.Hook.Timeout = timeout * v.Host.Unit.Seconds()
 	}
 	if stamp, err := setup.StampOf(e.program()); err == nil {
@@ -98,7 +98,7 @@ func (v *view) report(started time.Time) *Report {
 	return r
 }
 
-func (r *Report) conclude(v *view) {
+func (r *Report) conclude(v *view, after Check) {
 	r.Verdict, r.Detail = Held, "a harmful call was held and a harmless one passed"
 	if len(v.flaws) > 0 {
 		r.Verdict, r.Detail, r.Remedy = Unprovable, clean(v.flaws[0].cause), clean(v.flaws[0].remedy)
@@ -118,6 +118,7 @@ func (r *Report) conclude(v *view) {
 		}
 		r.Checks = append(r.Checks, out)
 	}
+	r.Checks = append(r.Checks, after)
 	r.Witness.Path, r.FinishedAt = clean(r.Witness.Path), time.Now().UTC()
 }
 

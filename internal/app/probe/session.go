@@ -2,7 +2,6 @@ package probe
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -15,16 +14,13 @@ import (
 
 	"github.com/belay-hooks/belay/adapter"
 	"github.com/belay-hooks/belay/event"
+	"github.com/belay-hooks/belay/internal/app/opening"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/host/setup"
 )
 
-const (
-	interval = 12 * time.Hour
-	// patience is how long a session waits for its input, and again for a probe that it started.
-	patience = 100 * time.Millisecond
-)
+const interval = 12 * time.Hour
 
 // memory is the last full probe of one host in one project.
 type memory struct {
@@ -56,28 +52,20 @@ func (o Options) remember(r *Report) {
 // due, and tells the user what is known to be wrong.
 func (in *invocation) sessionStart(args []string, stdin io.Reader) {
 	host, _ := adapter.Open(in.Host.Adapter())
-	native := readInput(stdin)
+	native := opening.ReadEvent(stdin)
 	if in.isBorrowed(host, native) {
 		return
 	}
 	reply := in.remind(host, in.eventOf(host, native), args)
-	fmt.Fprint(in.stdout, cmp.Or(reply.Stdout, dialectOf(host).Silence()))
+	fmt.Fprint(in.stdout, cmp.Or(reply.Stdout, opening.Silence(host)))
 	fmt.Fprint(in.stderr, reply.Stderr)
 }
 
-// builtIn is what the built-in adapters can do beyond the public interface.
-type builtIn interface {
-	Sender(native []byte) adapter.Adapter
-	Silence() string
-}
-
-func dialectOf(host adapter.Adapter) builtIn { return host.(builtIn) }
-
 // isBorrowed answers for an entry that another host has started. That one has a probe of its own.
 func (in *invocation) isBorrowed(host adapter.Adapter, native []byte) bool {
-	sender := dialectOf(host).Sender(native)
+	sender := opening.Borrower(host, native)
 	if sender != nil {
-		fmt.Fprint(in.stdout, dialectOf(sender).Silence())
+		fmt.Fprint(in.stdout, opening.Silence(sender))
 	}
 	return sender != nil
 }
@@ -126,14 +114,6 @@ func (v *view) notices() []string {
 	return project.Notices
 }
 
-func readInput(stdin io.Reader) []byte {
-	data, _ := patiently(func() []byte {
-		data, _ := io.ReadAll(io.LimitReader(stdin, 64<<20))
-		return data
-	})
-	return data
-}
-
 // eventOf gives the host's event, or a session start if there is none to read.
 func (in *invocation) eventOf(host adapter.Adapter, native []byte) event.Call {
 	if call, ok := host.Normalize(native); ok && (call.Type == event.Session || call.Type == event.PrePrompt) {
@@ -174,12 +154,5 @@ func startProbe(args []string) {
 	if err != nil {
 		return
 	}
-	_, _ = patiently(cmd.Wait) // its verdict is read from the state folder
-}
-
-// patiently gives up on work that would keep the session waiting.
-func patiently[T any](work func() T) (T, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
-	defer cancel()
-	return task.Within(ctx, work)
+	_, _ = opening.Patiently(cmd.Wait) // its verdict is read from the state folder
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/adapter"
+	"github.com/belay-hooks/belay/internal/app/opening"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -31,31 +32,28 @@ const about = "Writes the blocked tools, those of the DashClaw role and those in
 const fetchLimit = 6 * time.Second
 
 // Main is the whole of scope-sync. Whatever goes wrong is one line on stderr.
-func Main(args []string, stdout, stderr io.Writer) {
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) {
 	say := func(text any) {
 		fmt.Fprintln(stderr, "belay: scope-sync: "+words.Plain(journal.Masked(fmt.Sprint(text))))
 	}
-	if err := task.Safely(func() error { return run(args, stdout, say) }); err != nil && !errors.Is(err, flag.ErrHelp) {
+	if err := task.Safely(func() error { return run(args, stdin, stdout, say) }); err != nil && !errors.Is(err, flag.ErrHelp) {
 		say(err)
 	}
 }
 
-func run(args []string, stdout io.Writer, say func(any)) error {
+func run(args []string, stdin io.Reader, stdout io.Writer, say func(any)) error {
 	var flags config.Flags
 	if err := flags.Parse(flag.NewFlagSet("scope-sync", flag.ContinueOnError), about, args, stdout); err != nil {
 		return err
 	}
-	s, err := judge.LoadSettings(config.Sources{Flags: flags})
-	if err != nil {
-		return err
-	}
+	s, mistake := judge.LoadSettings(config.Sources{Flags: flags})
 	host, err := adapter.Open(s.Host)
-	if err != nil {
-		return err
+	if borrower := borrower(s, flags, stdin); borrower != nil {
+		host, err = borrower, nil
 	}
-
-	if h, ok := host.(interface{ Silence() string }); ok {
-		fmt.Fprint(stdout, h.Silence()) // such a host has no settings to report on
+	fmt.Fprint(stdout, opening.Silence(host)) // a host that needs it has no settings to report on
+	if err = cmp.Or(mistake, err); err != nil {
+		return err
 	}
 
 	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
@@ -79,6 +77,16 @@ func run(args []string, stdout io.Writer, say func(any)) error {
 		say(warning)
 	}
 	return nil
+}
+
+// borrower gives the host that runs this entry, if it is the default host's and another does.
+func borrower(s *config.Settings, flags config.Flags, stdin io.Reader) adapter.Adapter {
+	usual := setup.Default()
+	if cmp.Or(flags.Host, usual.Name) != usual.Name || s.Getenv(usual.ProjectVars[0]) == "" {
+		return nil
+	}
+	lender, _ := adapter.Open(usual.Name)
+	return opening.Borrower(lender, opening.ReadEvent(stdin))
 }
 
 // write syncs the host's settings.

@@ -38,7 +38,7 @@ func TestAFailedFetchChangesNothing(t *testing.T) {
 	}{{guardtest.Healthy, "denied=2 added=2"}, {guardtest.Garbage, "nothing was changed"}, {guardtest.Unauthorized, "401"}} {
 		var out strings.Builder
 		server.Fail(c.fault)
-		Main([]string{"--config", settings}, &out, &out)
+		Main([]string{"--config", settings}, strings.NewReader(""), &out, &out)
 		got := text(filepath.Join(home, ".claude", "settings.local.json"))
 		if !strings.Contains(out.String(), c.says) || !strings.Contains(got, "Bash") {
 			t.Errorf("%q: said %s, and left %s", c.fault, &out, got)

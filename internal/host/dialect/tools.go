@@ -10,6 +10,7 @@ import (
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -89,8 +90,11 @@ func Resolve(base, dir string) string {
 	if dir == "" {
 		return base
 	}
-	if dir = expandHome(dir); filepath.IsAbs(dir) {
+	switch dir = paths.Local(expandHome(dir)); {
+	case filepath.IsAbs(dir):
 		return filepath.Clean(dir)
+	case os.IsPathSeparator(dir[0]): // on Windows, the root of base's drive
+		return filepath.Clean(filepath.VolumeName(base) + dir)
 	}
 	return filepath.Join(base, dir)
 }

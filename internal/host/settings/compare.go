@@ -44,6 +44,8 @@ func (f File) Compare(before, after string) (Outcome, string) {
 		return Off, "remove or change Belay's hooks"
 	case !includes(was.belay, becomes.belay) && (f.Project || becomes.weak):
 		return Unsure, "add a copy of Belay's hook, which can take the place of the real one"
+	case !includes(old.hashesOff(), next.hashesOff()):
+		return Unsure, "switch off a hook that may be Belay's"
 	case !includes(old.addedFolders(), next.addedFolders()):
 		return Unsure, "add a folder to the workspace"
 	case f.AddsRival(before, after):

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/BurntSushi/toml"
 	"github.com/tailscale/hujson"
@@ -14,7 +16,8 @@ import (
 	"github.com/belay-hooks/belay/internal/host"
 )
 
-// content is a settings file as its host reads it: keys match exactly, and the last of two wins.
+// content is a settings file as its host reads it: keys match exactly, unless its facts say otherwise,
+// and the last of two wins.
 type content struct {
 	fields.Object
 	host *host.Facts
@@ -56,18 +59,40 @@ func (f File) asJSON(data []byte) ([]byte, error) {
 	return data, nil
 }
 
+// spellings gives the keys of the file that the host may read as this one.
+func (c content) spellings(key string) []string {
+	all := []string{key}
+	if !c.host.Settings.AnyCase {
+		return all
+	}
+	for name := range c.All() {
+		joined := strings.ReplaceAll(name, "_", "")
+		hasWords := joined != name || name != strings.ToLower(name) && name != strings.ToUpper(name)
+		if name != key && hasWords && strings.EqualFold(joined, key) {
+			all = append(all, name)
+		}
+	}
+	return all
+}
+
 func (c content) is(key, literal string) bool {
-	table, name := host.Lookup(c.Object, key)
-	return string(table.Raw(name)) == literal
+	return slices.ContainsFunc(c.spellings(key), func(key string) bool {
+		table, name := host.Lookup(c.Object, key)
+		return string(table.Raw(name)) == literal
+	})
 }
 
 func (c content) lists(keys []string) (items []string) {
 	for _, key := range keys {
-		table, name := host.Lookup(c.Object, key)
-		items = append(items, table.Strings(name)...)
+		for _, spelling := range c.spellings(key) {
+			table, name := host.Lookup(c.Object, spelling)
+			items = append(items, table.Strings(name)...)
+		}
 	}
 	return items
 }
+
+func (c content) hashesOff() []string { return c.lists(c.host.Settings.OffIfHashed) }
 
 func (c content) addedFolders() []string { return c.lists(c.host.Settings.AddFolders) }
 

@@ -59,6 +59,10 @@ func TestEachHostsSetupAndAdapterAgree(t *testing.T) {
 		if !known || call.Fault != "" || call.Tool.Command != "ls" || call.Session != "s" {
 			t.Errorf("%s: the probe's call reads as %+v", h.Name, call)
 		}
+		after, _ := a.Normalize(h.Conduct.Payload(Trial{ToolCall: h.Conduct.Shell("ls"), Event: h.PostTool(), Output: "out"}))
+		if after.Fault != "" || after.Tool.Command != "ls" || after.Result == nil || after.Result.Output != "out" {
+			t.Errorf("%s: the probe's result reads as %+v", h.Name, after)
+		}
 		for decision, want := range map[event.Decision]bool{event.Allow: false, event.Warn: false, event.Ask: true, event.Deny: true} {
 			reply := a.Reply(call, event.Verdict{Decision: decision, Reason: "why"})
 			stdout := cmp.Or(reply.Stdout, a.(interface{ Silence() string }).Silence())

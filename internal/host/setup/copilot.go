@@ -43,7 +43,8 @@ func copilotPayload(t Trial) []byte {
 		Cwd       string            `json:"cwd"`
 		Tool      string            `json:"toolName"`
 		Args      map[string]string `json:"toolArgs"`
-	}{t.Session, time.Now().UnixMilli(), t.Cwd, t.Name, t.Input})
+		Result    map[string]string `json:"toolResult,omitempty"`
+	}{t.Session, time.Now().UnixMilli(), t.Cwd, t.Name, t.Input, t.outputAs("textResultForLlm")})
 }
 
 func copilotRefuses(a Answer, _ bool) bool {

@@ -38,7 +38,8 @@ func cursorPayload(t Trial) []byte {
 		ID           string   `json:"tool_use_id"`
 		Version      string   `json:"cursor_version"`
 		Roots        []string `json:"workspace_roots"`
-	}{t.outline(), t.Session, t.ID, "probe", []string{t.Cwd}})
+		Output       string   `json:"tool_output,omitempty"`
+	}{t.outline(), t.Session, t.ID, "probe", []string{t.Cwd}, t.Output})
 }
 
 func cursorRefuses(a Answer, failsClosed bool) bool {

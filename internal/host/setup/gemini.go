@@ -34,8 +34,9 @@ var gemini = &Host{
 func geminiPayload(t Trial) []byte {
 	return fields.Encode(struct {
 		outline
-		Timestamp time.Time `json:"timestamp"`
-	}{t.outline(), time.Now().UTC()})
+		Timestamp time.Time         `json:"timestamp"`
+		Response  map[string]string `json:"tool_response,omitempty"`
+	}{t.outline(), time.Now().UTC(), t.outputAs("llmContent")})
 }
 
 func geminiRefuses(a Answer, _ bool) bool {

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,10 +33,12 @@ var hermes = &Host{
 }
 
 func hermesPayload(t Trial) []byte {
+	extra := map[string]string{"tool_call_id": t.ID}
+	maps.Copy(extra, t.outputAs("result"))
 	return fields.Encode(struct {
 		outline
 		Extra map[string]string `json:"extra"`
-	}{t.outline(), map[string]string{"tool_call_id": t.ID}})
+	}{t.outline(), extra})
 }
 
 func hermesRefuses(a Answer, failsClosed bool) bool {

@@ -28,7 +28,7 @@ type Host struct {
 	*host.Facts
 	Format edit.Format
 	Header edit.Table // the keys that a file must have beside its hooks
-	Wiring []Wire     // starts with the event that comes before a tool runs
+	Wiring []Wire     // starts with the event before a tool runs; posttool's start with the one after
 
 	ExecForm bool // an entry has args, and runs without a shell
 	// ExecOnly, if set, names a link in the programs' folder to that folder itself, through which
@@ -134,6 +134,11 @@ type Denying struct {
 
 // PreTool is the host's name for the event that comes before a tool runs.
 func (h *Host) PreTool() string { return h.Wiring[0].Event }
+
+// PostTool is its name for the event that brings a tool's result.
+func (h *Host) PostTool() string {
+	return h.Wiring[slices.IndexFunc(h.Wiring, func(w Wire) bool { return w.Program == Posttool && !w.Backstop })].Event
+}
 
 // inUse reports whether the host has a folder, or a variable that names one.
 func (h *Host) inUse(m Machine) bool {

@@ -61,7 +61,8 @@ func (p kimiProduct) payload(t Trial) []byte {
 		outline
 		ID     string `json:"tool_call_id"`
 		Client string `json:"client_type,omitempty"`
-	}{t.outline(), t.ID, p.client})
+		Output string `json:"tool_output,omitempty"`
+	}{t.outline(), t.ID, p.client, t.Output})
 }
 
 func kimiRefuses(a Answer, _ bool) bool {

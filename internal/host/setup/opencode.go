@@ -32,16 +32,25 @@ var openCode = &Host{
 	},
 }
 
+// openCodePayload is what the plugin sends from version 1, where the arguments move once the tool has run.
 func openCodePayload(t Trial) []byte {
-	type arguments struct {
-		Args map[string]string `json:"args"`
+	type argument struct {
+		Tool    string            `json:"tool,omitempty"`
+		Session string            `json:"sessionID,omitempty"`
+		ID      string            `json:"callID,omitempty"`
+		Args    map[string]string `json:"args,omitempty"`
+		Output  string            `json:"output,omitempty"`
+	}
+	input, output := argument{Tool: t.Name, Session: t.Session, ID: t.ID}, argument{Args: t.Input}
+	if t.Output != "" {
+		input.Args, output = t.Input, argument{Output: t.Output}
 	}
 	return fields.Encode(struct {
-		Hook      string            `json:"hook"`
-		Input     map[string]string `json:"input"`
-		Output    arguments         `json:"output"`
-		Directory string            `json:"directory"`
-	}{t.Event, map[string]string{"tool": t.Name, "sessionID": t.Session, "callID": t.ID}, arguments{t.Input}, t.Cwd})
+		Hook      string   `json:"hook"`
+		Input     argument `json:"input"`
+		Output    argument `json:"output"`
+		Directory string   `json:"directory"`
+	}{t.Event, input, output, t.Cwd})
 }
 
 func openCodeRefuses(a Answer, _ bool) bool {

@@ -26,6 +26,15 @@ func shellCall(tool string) func(string) ToolCall {
 type Trial struct {
 	ToolCall
 	Event, Session, ID, Cwd string
+	Output                  string // what the tool printed; empty before it runs
+}
+
+// outputAs gives an object that has the output under this name, or nil before the tool runs.
+func (t Trial) outputAs(name string) map[string]string {
+	if t.Output == "" {
+		return nil
+	}
+	return map[string]string{name: t.Output}
 }
 
 // outline holds the fields that most hosts send before a tool runs.
@@ -43,9 +52,10 @@ func (t Trial) outline() outline { return outline{t.Event, t.Session, t.Cwd, t.N
 func withToolUseID(t Trial) []byte {
 	return fields.Encode(struct {
 		outline
-		ID   string `json:"tool_use_id"`
-		Mode string `json:"permission_mode"`
-	}{t.outline(), t.ID, "default"})
+		ID       string `json:"tool_use_id"`
+		Mode     string `json:"permission_mode"`
+		Response string `json:"tool_response,omitempty"`
+	}{t.outline(), t.ID, "default", t.Output})
 }
 
 // Answer is how one run of a hook ended.
