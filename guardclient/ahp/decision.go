@@ -44,7 +44,8 @@ func (d Decision) Verdict() event.Verdict {
 	case "defer":
 		v.Decision, v.Reason = event.Ask, cmp.Or(v.Reason, "the gateway wants a person to decide")
 	case "modify":
-		if v.Rewrite = d.rewrite(); v.Rewrite == nil {
+		v.Rewrite = d.rewrite()
+		if v.Rewrite == nil {
 			v.Decision, v.Reason = event.Deny, "the gateway asked for a change that cannot be applied"
 		}
 	default:

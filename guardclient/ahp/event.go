@@ -120,7 +120,8 @@ func traceID(call event.Call) string {
 	if call.Host == openClaw {
 		id = cmp.Or(call.Meta["run_id"], call.Meta["approval_id"], id)
 	}
-	if id = cmp.Or(call.Meta["trace_id"], id); id == "" {
+	id = cmp.Or(call.Meta["trace_id"], id)
+	if id == "" {
 		return NewRequestID()
 	}
 	return id

@@ -210,7 +210,8 @@ func (c created) id() string { return cmp.Or(c.ID, c.Action.ID) }
 // create records an action that the guard call did not, and obeys the stricter of the two verdicts.
 func (x *exchange) create(ctx context.Context) string {
 	body := x.request
-	switch body.Status = "running"; x.reply.Decision {
+	body.Status = "running"
+	switch x.reply.Decision {
 	case block:
 		body.Status = "blocked"
 	case approval:
@@ -227,7 +228,8 @@ func (x *exchange) create(ctx context.Context) string {
 	}
 	if first := x.reply.Decision; second != "" && first != block && first != second {
 		x.reply.Decision, x.reply.Reasons, x.reply.Policies = second, row.Second.Reasons, row.Second.Policies
-		if x.reply.Reason = row.Second.Reason; x.reply.Reason == "" && err != nil {
+		x.reply.Reason = row.Second.Reason
+		if x.reply.Reason == "" && err != nil {
 			x.reply.Reason = err.Error()
 		}
 	}
@@ -244,7 +246,8 @@ func (x *exchange) verdict(action string) event.Verdict {
 		v.Decision, v.Reason = event.Deny, cmp.Or(reason, "a policy blocks this call")
 		v.Instead = x.quote(r.Recovery.Suggestion, maxReason)
 	case r.Decision == approval:
-		if v = x.needsApproval(); action == "" {
+		v = x.needsApproval()
+		if action == "" {
 			v.Reason += ", and the server could not record the request"
 		}
 	case action == "" && !x.Observe && (x.RequireClaims || x.ClaimPolicy == block):

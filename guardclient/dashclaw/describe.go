@@ -181,7 +181,8 @@ func writePaths(report *intel.Report) (paths []string) {
 	for _, e := range report.Effects {
 		path := cut(e.Path, 500)
 		if changesFile(e) && path != "" && e.Machine == "" && !slices.Contains(paths, path) {
-			if paths = append(paths, path); len(paths) == 100 {
+			paths = append(paths, path)
+			if len(paths) == 100 {
 				break
 			}
 		}

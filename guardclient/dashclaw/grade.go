@@ -92,7 +92,8 @@ func (c Client) gradeShell(call event.Call, report *intel.Report) shellFacts {
 	for _, e := range report.Effects {
 		g := gradeEffect(e, call, report)
 		if g == gradeBounded {
-			if deletes++; deletes > 3 {
+			deletes++
+			if deletes > 3 {
 				g = gradeDestructive
 			}
 		}
@@ -123,7 +124,8 @@ func (c Client) weighPaths(f *shellFacts, effects []effect.Effect) {
 		f.Risk = max(f.Risk+15, 35)
 	}
 	if slices.ContainsFunc(effects, func(e effect.Effect) bool { return changesFile(e) && places.IsSystem(e.Path) }) {
-		if f.Risk = max(f.Risk, riskSystem); c.PermissionMode == "workspace_write" {
+		f.Risk = max(f.Risk, riskSystem)
+		if c.PermissionMode == "workspace_write" {
 			f.check("mode_validation", "warn", "changes a system folder")
 			f.Risk += 10
 		}

@@ -87,7 +87,8 @@ func Close(status, summary string, tokens *Tokens) Message {
 // Backfill records a call that was decided while the server was away.
 func (c Client) Backfill(call event.Call, report *intel.Report, refused bool) Message {
 	r := c.newRequest(call, report)
-	if r.Status = "running"; refused {
+	r.Status = "running"
+	if refused {
 		r.Status = "blocked"
 	}
 	if r.IdempotencyKey == "" {
@@ -158,7 +159,8 @@ func (c Client) BlockedTools(ctx context.Context, host string) ([]string, error)
 			return nil, errGarbage
 		}
 		for _, tool := range rules.Blocked {
-			if tool = strings.TrimSpace(tool); tool != "" && !slices.Contains(tools, tool) {
+			tool = strings.TrimSpace(tool)
+			if tool != "" && !slices.Contains(tools, tool) {
 				tools = append(tools, tool)
 			}
 		}

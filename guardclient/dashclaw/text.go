@@ -25,7 +25,8 @@ func units(text string) (n int) {
 // cut keeps the start of text, and never half a character.
 func cut(text string, limit int) string {
 	for i, r := range text {
-		if limit -= utf16.RuneLen(r); limit < 0 {
+		limit -= utf16.RuneLen(r)
+		if limit < 0 {
 			return text[:i]
 		}
 	}
@@ -47,7 +48,8 @@ func abridge(text string, limit int) string {
 	tail := len(text)
 	for left := room / 2; ; {
 		r, size := utf8.DecodeLastRuneInString(text[:tail])
-		if left -= utf16.RuneLen(r); left < 0 {
+		left -= utf16.RuneLen(r)
+		if left < 0 {
 			return cut(text, room-room/2) + gap + text[tail:]
 		}
 		tail -= size

@@ -200,7 +200,8 @@ func (x *Exporter) Status() Status {
 	}
 	for mark := p.Read; ; {
 		var entries []journal.Entry
-		if entries, mark, _ = journal.After(x.settings.StateDir, mark, 10*batchSize); len(entries) == 0 {
+		entries, mark, _ = journal.After(x.settings.StateDir, mark, 10*batchSize)
+		if len(entries) == 0 {
 			return status
 		}
 		status.Unread += len(entries)

@@ -42,7 +42,8 @@ func (in *installer) hooks(host *setup.Host, guards bool, agentID string) (hooks
 			h.argv[2] = host.Name
 			h.argv = append(h.argv, "--source", "session-start")
 		case w.Program == setup.Pretool:
-			if h.timeout = in.settings.HookTimeout(); host.MaxTimeout > 0 {
+			h.timeout = in.settings.HookTimeout()
+			if host.MaxTimeout > 0 {
 				h.timeout = min(h.timeout, host.MaxTimeout)
 			}
 			// Where a late answer would be lost, no later change of the settings may lengthen the wait.

@@ -58,7 +58,8 @@ func (in *installer) run() (err error) {
 	if in.at, err = in.machine(); err != nil {
 		return err
 	}
-	if in.programs = places.Programs(in.at.Home); in.Managed {
+	in.programs = places.Programs(in.at.Home)
+	if in.Managed {
 		in.programs = setup.ManagedPrograms()
 	}
 	// The hosts find the user's own settings where a project in the home folder would keep its.
@@ -160,7 +161,8 @@ func (in *installer) defaultHosts() (hosts []*setup.Host) {
 	case in.Managed: // for accounts and machines that cannot be looked at from here
 		return slices.DeleteFunc(setup.All(), func(h *setup.Host) bool { return len(h.ManagedFiles.All()) == 0 })
 	}
-	if hosts = setup.Detect(in.at); len(hosts) == 0 {
+	hosts = setup.Detect(in.at)
+	if len(hosts) == 0 {
 		in.say("No agent host was found, so this is for %s. Name others with --host.", setup.Default().Title)
 		return []*setup.Host{setup.Default()}
 	}

@@ -177,7 +177,8 @@ func (in *installer) readEnvFile(path string) (pairs []string) {
 	for _, v := range vars {
 		pairs = append(pairs, v.Name+"="+v.Value)
 	}
-	if pairs = guardVariables(pairs); len(pairs) > 0 {
+	pairs = guardVariables(pairs)
+	if len(pairs) > 0 {
 		in.say("%s the Python hooks' settings from %s", in.did("took", "take"), path)
 	}
 	return pairs

@@ -76,7 +76,8 @@ func (in *installer) copyFrom(from, dir string) error {
 			continue // no entry needs it
 		}
 		if err == nil && !isProgram(path, content) {
-			if copied = true; !in.DryRun {
+			copied = true
+			if !in.DryRun {
 				err = in.putProgram(path, content)
 			}
 		}

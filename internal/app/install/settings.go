@@ -91,7 +91,8 @@ func (in *installer) migrated(src config.Sources, targets []target) (config.Sour
 	src.Guard = old.guard
 	if _, err := judge.LoadSettings(unlocked(src)); err != nil {
 		cause := strings.ReplaceAll(err.Error(), absentFile(src.Config), src.Config)
-		return src, fmt.Errorf("cannot keep the Python hooks' settings: %s (or give --env-file, or --guard local to do without the server)", cause)
+		return src, fmt.Errorf("cannot keep the Python hooks' settings: %s "+
+			"(or give --env-file, or --guard local to do without the server)", cause)
 	}
 	return src, nil
 }

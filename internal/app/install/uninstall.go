@@ -18,7 +18,8 @@ func (in *installer) uninstall(targets []target) {
 	total := 0
 	for _, t := range targets {
 		removed, err := in.uninstallFrom(t)
-		if total += removed; err != nil {
+		total += removed
+		if err != nil {
 			in.fail(fmt.Errorf("%s: %w; the file was left alone", t.host.Name, err))
 		} else if removed > 0 {
 			in.say("%s: %s %d hooks from %s", t.host.Name, in.did("removed", "remove"), removed, t.files()[0])

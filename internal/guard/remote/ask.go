@@ -72,12 +72,11 @@ func (l *Link) Ask(ctx context.Context, call event.Call, report *intel.Report, u
 	h.hurried = err == nil && time.Since(outage.ModTime()).Abs() < outageMemory
 
 	verdict, err := guard.Decide(ctx, call, report)
-	switch h.Verdict = verdict; {
+	h.Verdict = verdict
+	switch {
 	case err != nil:
-		h.away = true
-		if standIn := l.standIn(guardclient.Unavailable(unavailable), call, err); standIn.Decision >= h.earlier.Decision {
-			h.Verdict = standIn
-		} else {
+		h.away, h.Verdict = true, l.standIn(guardclient.Unavailable(unavailable), call, err)
+		if h.earlier.Decision > h.Verdict.Decision {
 			h.Verdict = h.earlier
 		}
 		if errors.Is(err, wire.ErrSilent) && !h.hurried && l.dir != "" {

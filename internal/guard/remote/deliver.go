@@ -55,7 +55,8 @@ func (l *Link) keep(messages []message) {
 
 // queue has messages, and any that wait, delivered in the background.
 func (l *Link) queue(messages ...message) {
-	if l.keep(messages); l.spool.Unattended() {
+	l.keep(messages)
+	if l.spool.Unattended() {
 		l.Wake()
 	}
 }
@@ -80,7 +81,8 @@ func (l *Link) Deliver(ctx context.Context) error {
 		// A backlog must not use up the rate limit that live calls need: 300 a minute at a gateway.
 		const burst, pace = 240, 500 * time.Millisecond
 		overSocket := filepath.IsAbs(l.reporter.address())
-		if sent++; sent > burst && !overSocket {
+		sent++
+		if sent > burst && !overSocket {
 			wire.Pause(ctx, pace)
 		}
 		return l.sendStored(ctx, stored)

@@ -25,7 +25,8 @@ func (l *Link) settle(s *accounts, lastChance bool) {
 		return
 	}
 	rest, _ := host.Of(t.Last.Host).Transcript.ReadRest(l.source(t.Last), &s.Cursor)
-	if t.Extend(rest); len(rest.Usage) > 0 {
+	t.Extend(rest)
+	if len(rest.Usage) > 0 {
 		s.total(t.Last, rest, 0)
 	}
 	if !t.Unfinished || lastChance {
@@ -61,7 +62,8 @@ func (l *Link) settleLate(name string, lastChance bool) (waiting bool) {
 		return false
 	}
 	l.settle(s, lastChance)
-	if waiting = s.Late != nil; !waiting {
+	waiting = s.Late != nil
+	if !waiting {
 		_ = os.Remove(marker)
 	}
 	return l.commit(s) && waiting // or else the next turn settles it

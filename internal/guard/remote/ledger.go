@@ -121,7 +121,8 @@ func (l ledger) latest(text string, wanted func(ledgerEntry) bool) (ledgerEntry,
 	needle := bytes.Trim(fields.JSON(text), `"`)
 	later, read := map[string]ledgerEntry{}, 0
 	for line := range files.LinesBackward(f) {
-		if read += len(line); read > recent {
+		read += len(line)
+		if read > recent {
 			break
 		}
 		if !bytes.Contains(line, needle) {
@@ -129,7 +130,8 @@ func (l ledger) latest(text string, wanted func(ledgerEntry) bool) (ledgerEntry,
 		}
 		if e, ok := parse(line); ok {
 			e = e.with(later[e.Ref])
-			if later[e.Ref] = e; e.Tool != "" && wanted(e) {
+			later[e.Ref] = e
+			if e.Tool != "" && wanted(e) {
 				return e, true
 			}
 		}

@@ -51,7 +51,8 @@ func (l *Link) openAccounts(id sessionID) (*accounts, error) {
 	}
 	stored, ok := session.Load[progress](l.file(id, progressFile))
 	s.resumed = ok && stored.Version == progressVersion
-	if s.progress = stored; !s.resumed {
+	s.progress = stored
+	if !s.resumed {
 		s.progress = progress{Version: progressVersion}
 	}
 	l.spool.Release(s.Staged)

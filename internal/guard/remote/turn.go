@@ -89,7 +89,8 @@ func (l *Link) tally(s *accounts, t *turn) (unseen []string) {
 		byID[e.Ref] = e
 	}
 	for _, e := range t.Noted {
-		if byID[e.Ref] = e; e.Anonymous() {
+		byID[e.Ref] = e
+		if e.Anonymous() {
 			byTool[e.Tool] = append(byTool[e.Tool], e)
 		}
 	}
@@ -100,7 +101,8 @@ func (l *Link) tally(s *accounts, t *turn) (unseen []string) {
 		}
 		switch {
 		case seen && e.Governed:
-			if t.Expected++; e.Heard || e.Queued {
+			t.Expected++
+			if e.Heard || e.Queued {
 				t.Recorded++
 			}
 		case !seen && call.Acts && !call.Stopped:

@@ -148,7 +148,8 @@ func (s Spool) retryAside(ctx context.Context, to Receiver) {
 			continue
 		}
 		touch(path)
-		if failures++; failures == maxFailures {
+		failures++
+		if failures == maxFailures {
 			return
 		}
 	}

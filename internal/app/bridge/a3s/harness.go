@@ -107,7 +107,8 @@ func readLine(reader *bufio.Reader) (line, error) {
 	var l line
 	for {
 		part, err := reader.ReadSlice('\n')
-		if l.cut = l.cut || len(l.text)+len(part) > maxLine; !l.cut {
+		l.cut = l.cut || len(l.text)+len(part) > maxLine
+		if !l.cut {
 			l.text = append(l.text, part...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {

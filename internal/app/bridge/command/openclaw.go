@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"cmp"
@@ -126,7 +126,8 @@ func (o openClaw) webhook() (*openclaw.Webhook, string, error) {
 		return nil, "", nil
 	}
 	// A port alone never means every interface.
-	if address = strings.TrimPrefix(cmp.Or(address, "8081"), ":"); !strings.Contains(address, ":") {
+	address = strings.TrimPrefix(cmp.Or(address, "8081"), ":")
+	if !strings.Contains(address, ":") {
 		address = "127.0.0.1:" + address
 	}
 	return &openclaw.Webhook{Pipeline: o.engine, Token: token, Secret: secret, Workspace: o.workspace, Log: log.Default()}, address, nil
