@@ -75,6 +75,27 @@ func TestOnlyAnOperatorLiftsAnUnansweredHold(t *testing.T) {
 	}
 }
 
+func TestAHoldCountsBeforeItsAnswerComes(t *testing.T) {
+	t.Parallel()
+	var gateway *guardtest.Gateway
+	answer := make(chan struct{})
+	gateway = guardtest.NewGateway(t, func(p object) object {
+		if p.Text("event.trace_id") == "held" {
+			<-answer
+		}
+		return guardtest.Decided(p, "allow")
+	})
+	a := newGuardedAgent(t, "claude-code", "CS_UDS_PATH="+gateway.Socket, "A3S_GATEWAY_DEFAULT_DEADLINE_MS=1000", "CS_DEFER_TIMEOUT_S=50")
+	first := make(chan event.Verdict)
+	go func() { first <- a.ask(bashCall("held", sendNotes)) }()
+	// What a repeat finds now, it would find too if the first hook were killed.
+	guardtest.Eventually(t, "a repeat to be held", func() bool { return a.ask(bashCall("repeat", sendNotes)).Decision == event.Ask })
+	close(answer)
+	if v, next := <-first, a.ask(bashCall("later", sendNotes)); v.Decision != event.Allow || next.Decision != event.Allow {
+		t.Errorf("the gateway was only slow, and gave %+v, then %+v", v, next)
+	}
+}
+
 func TestTrustComesOnlyFromTheSetting(t *testing.T) {
 	t.Parallel()
 	for level, want := range map[string]event.Decision{"": event.Deny, "none": event.Deny, "standard": event.Allow} {

@@ -250,7 +250,8 @@ func TestMigrateDashClaw(t *testing.T) {
 	m.Contains(m.Run(0, install), "DashClaw's Python hooks (2)", "--migrate")
 	m.Contains(m.Run(0, install+" --migrate"), "replaced DashClaw's", "!oc_live_secret")
 	m.Contains(m.Run(0, install), "up to date")
-	m.Contains(m.Read(claudeFile), `"--agent-id", "team-bot"`, "my_dashclaw_pretool.py", "!claude-hooks", "!dashclaw_stop.py", "!oc_live_secret")
+	m.Contains(m.Read(claudeFile), `"--agent-id", "team-bot"`, "my_dashclaw_pretool.py")
+	m.Contains(m.Read(claudeFile), "!claude-hooks", "!dashclaw_stop.py", "!oc_live_secret")
 	m.Contains(m.Read(ownFile), "\nguard = \"dashclaw\"", "\nmode = \"observe\"", "127.0.0.1:1", "oc_live_secret", "!\npreset =")
 	if m.Run(0, uninstall); m.Read(claudeFile) != original {
 		t.Errorf("got %s", m.Read(claudeFile))

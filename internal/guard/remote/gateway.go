@@ -78,7 +78,9 @@ func (g gatewayHearing) Decide(ctx context.Context, call event.Call, report *int
 	memory := g.refusalFiles(e)
 	g.earlier = recall(memory, call)
 
+	answered := g.noteWhileHeld(memory)
 	d, err := g.patient().Send(ctx, *g.unsent.AHP)
+	answered()
 	if err != nil {
 		return event.Verdict{}, g.explain(err)
 	}

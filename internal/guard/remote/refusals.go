@@ -2,12 +2,14 @@ package remote
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/guardclient/ahp"
 	"github.com/belay-hooks/belay/internal/base/session"
+	"github.com/belay-hooks/belay/internal/base/task"
 )
 
 // A gateway raises each match of a multi-step pattern once, and then allows the very same call. So
@@ -46,7 +48,7 @@ func refusalOf(v event.Verdict) refusal {
 // refusalFiles are where a refusal of the call lies: one for what the gateway sees of it, and for a
 // command one for its words, so that spacing, quotes and comments make no other call of it.
 func (g gatewayHearing) refusalFiles(e ahp.CanonicalEvent) []string {
-	if g.call.Type != event.PreAction || isProbe(g.call) {
+	if g.call.Type != event.PreAction || isProbe(g.call) || g.dir == "" {
 		return nil
 	}
 	folder := g.folder(sessionOf(g.call))
@@ -62,9 +64,54 @@ func (g gatewayHearing) refusalFiles(e ahp.CanonicalEvent) []string {
 	return append(paths, folder.File(refusalFile, words...))
 }
 
+// unansweredFiles are where a hold lies for as long as no answer has come.
+func unansweredFiles(files []string) (paths []string) {
+	for _, file := range files {
+		paths = append(paths, file+"-unanswered")
+	}
+	return paths
+}
+
+// noteWhileHeld stores a hold once the answer is overdue, until answered is called. So a hook that
+// is killed while it waits for an operator, as when the user interrupts the agent, leaves one behind.
+// It is only an ask, since the gateway may merely have been slow.
+func (g gatewayHearing) noteWhileHeld(files []string) (answered func()) {
+	if g.earlier.Decision.Holds() {
+		return func() {}
+	}
+	files = unansweredFiles(files)
+	noted := make(chan struct{})
+	timer := time.AfterFunc(g.overdue(), func() {
+		defer close(noted)
+		_ = task.Safely(func() error {
+			g.remember(files, event.Verdict{Decision: event.Ask, Rule: "approval-unanswered", Reason: "no answer has come", Source: "ahp"})
+			return nil
+		})
+	})
+	return func() {
+		if !timer.Stop() {
+			<-noted
+			forget(files)
+		}
+	}
+}
+
+// remember stores a hold. A record that cannot be kept changes no verdict.
+func (g gatewayHearing) remember(files []string, v event.Verdict) {
+	for _, file := range files {
+		_ = g.folder(sessionOf(g.call)).Save(file, refusalOf(v))
+	}
+}
+
+func forget(files []string) {
+	for _, file := range files {
+		_ = os.Remove(file)
+	}
+}
+
 // recall gives the call's earlier hold, or else an allow.
 func recall(files []string, call event.Call) event.Verdict {
-	for _, file := range files {
+	for _, file := range slices.Concat(files, unansweredFiles(files)) {
 		r, ok := session.Load[refusal](file)
 		expired := call.Session == "" && time.Since(r.At) > nameless
 		if ok && r.Version == refusalVersion && !expired {
@@ -81,12 +128,10 @@ func (g gatewayHearing) withMemory(d ahp.Decision, files []string) event.Verdict
 	if !v.Approved && v.Rewrite == nil && g.earlier.Decision > v.Decision {
 		return g.earlier
 	}
-	for _, file := range files {
-		if v.Approved {
-			_ = os.Remove(file)
-		} else if raisedOnce(d) {
-			_ = g.folder(sessionOf(g.call)).Save(file, refusalOf(v)) // a record that cannot be kept changes no verdict
-		}
+	if v.Approved {
+		forget(slices.Concat(files, unansweredFiles(files)))
+	} else if raisedOnce(d) {
+		g.remember(files, v)
 	}
 	return v
 }
