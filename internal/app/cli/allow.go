@@ -55,6 +55,9 @@ func (c allowCmd) Run(a *app) error {
 	if err := c.answer(a, s, &g); err != nil {
 		return err
 	}
+	if c.Always && wiredByAdministrator(s) {
+		a.remark("where they guard the agent, %s", judge.ManagedOnly(s))
+	}
 	if !c.DryRun {
 		a.recordOrRemark(s, journal.Entry{
 			Native: "allow-" + g.Granted, Host: g.Host, Session: g.session, Project: g.Project,
@@ -191,7 +194,7 @@ func listWaiting(a *app, s *config.Settings) error {
 	}
 	const most = 100
 	waiting, total, err := latest(journal.NewReader(s.StateDir), func(e journal.Entry) bool {
-		return e.Held() && (codes[e.Code] || e.Code == "" && outcomes.Of(e).Open)
+		return outcomes.Of(e).Open && (e.Code == "" || codes[e.Code])
 	}, most)
 	switch {
 	case err != nil:

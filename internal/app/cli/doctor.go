@@ -9,6 +9,7 @@ import (
 	"github.com/belay-hooks/belay/intel"
 	"github.com/belay-hooks/belay/internal/app/export"
 	"github.com/belay-hooks/belay/internal/app/probe"
+	"github.com/belay-hooks/belay/internal/guard/judge"
 	"github.com/belay-hooks/belay/internal/guard/remote"
 	"github.com/belay-hooks/belay/internal/host/setup"
 	"github.com/belay-hooks/belay/internal/state/checkpoint"
@@ -69,10 +70,13 @@ func diagnose(ctx context.Context, s *config.Settings, project string, broken er
 	d := diagnosis{
 		Guard: guardHealth{Name: s.Guard}, Settings: s.File, Mode: local.Mode, Preset: local.Preset,
 		identity: identify(ctx, s, local), Posture: local.Posture, Checkpoints: checkpoint.Open(local).Usage(),
-		Problems: append(messages(broken, brokenProject), slack(local)...),
+		Problems: append(messages(broken, brokenProject), slack(ctx, s, project)...),
 	}
 	d.PausedUntil, _ = s.PausedUntil()
 	d.Notices = append(listOf(local.Notices), d.strayVersions()...)
+	if local.Preset == "low" && !local.Strict() {
+		d.Notices = append(d.Notices, fmt.Sprintf(`preset = "low" (%s) keeps only the denials`, local.Origin("preset")))
+	}
 	if d.Export = exportStatus(s); d.Export != nil && d.Export.Problem != "" {
 		d.Notices = append(d.Notices, "the export is failing: see `belay export --status`")
 	}
@@ -86,20 +90,40 @@ func diagnose(ctx context.Context, s *config.Settings, project string, broken er
 	if len(found) == 0 {
 		d.Problems = append(d.Problems, "no host is guarded: run install-hooks --global --governance")
 	}
-	d.OK = len(d.Problems) == 0 && d.Guard.Error == "" && !slices.ContainsFunc(found, func(r probe.Row) bool { return r.Result != probe.Held })
+	allHold := !slices.ContainsFunc(found, func(r probe.Row) bool { return r.Result != probe.Held })
+	d.OK = allHold && len(d.Problems) == 0 && d.Guard.Error == ""
 	return d
 }
 
 // slack names the settings under which calls run unasked although the probe, which provokes a denial, is held.
-func slack(s *config.Settings) []string {
+func slack(ctx context.Context, user *config.Settings, project string) []string {
 	var problems []string
+	j := judge.For(user, project)
+	s := j.Settings
+	if rule, found := blanketException(ctx, j); found {
+		problems = append(problems, fmt.Sprintf("the rule at %s passes asks of every kind, so such calls run: narrow it", rule.Origin))
+	}
 	if s.Posture == "permissive" && !s.Strict() && s.LocalRules {
-		problems = append(problems, fmt.Sprintf(`posture = "permissive" (%s) turns every ask into a warning, so such calls run`, s.Origin("posture")))
+		const problem = `posture = "permissive" (%s) turns every ask into a warning, so such calls run`
+		problems = append(problems, fmt.Sprintf(problem, s.Origin("posture")))
 	}
 	if until, paused := s.PausedUntil(); paused {
 		problems = append(problems, "Belay is paused until "+clock(until)+": run `belay resume`")
 	}
 	return problems
+}
+
+// blanketException finds an own rule that lifts two asks which have nothing in common.
+func blanketException(ctx context.Context, j judge.Judge) (config.Rule, bool) {
+	liftedBy := func(command string) string {
+		return j.Examine(ctx, shellCall(command, j.Top(), j.Top()), nil).Exception
+	}
+	id := liftedBy("npm publish")
+	i := slices.IndexFunc(j.Settings.Rules, func(r config.Rule) bool { return r.ID == id })
+	if i < 0 || liftedBy("reboot") != id {
+		return config.Rule{}, false
+	}
+	return j.Settings.Rules[i], true
 }
 
 func (d *diagnosis) askGuard(ctx context.Context, s *config.Settings) {

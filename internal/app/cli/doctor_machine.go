@@ -75,7 +75,8 @@ func (id identity) strayVersions() []string {
 	var notices []string
 	for _, name := range slices.Sorted(maps.Keys(id.Versions)) {
 		if v := id.Versions[name]; v != "" && v != version.Number {
-			notices = append(notices, fmt.Sprintf("%s has version %s and belay %s: run install-hooks of the one that you want", name, v, version.Number))
+			const notice = "%s has version %s and belay %s: run install-hooks of the one that you want"
+			notices = append(notices, fmt.Sprintf(notice, name, v, version.Number))
 		}
 	}
 	return notices

@@ -40,7 +40,8 @@ func (c *Case) pushedTo(e effect.Effect) string {
 // onBranch reports whether an effect is surely on one of the rule's branches.
 func (m matcher) onBranch(e effect.Effect) bool {
 	branch := m.branch(e)
-	return branch != "" && !strings.Contains(branch, "*") && slices.ContainsFunc(m.Branches, func(p string) bool { return matchWord(p, branch) })
+	known := branch != "" && !strings.Contains(branch, "*")
+	return known && slices.ContainsFunc(m.Branches, func(p string) bool { return matchWord(p, branch) })
 }
 
 // mayBeOnBranch also counts a branch that cannot be told. Two patterns may meet if one starts as the other does.

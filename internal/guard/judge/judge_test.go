@@ -28,7 +28,8 @@ func newJudge(t *testing.T, user, project, managed string) Judge {
 		}
 	}
 	environ := []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
-	setup := exec.Command("sh", "-c", "ln -s db link && git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a && echo y >src/app.py")
+	setup := exec.Command("sh", "-ec", `ln -s db link; git init -q; git add -A
+		git -c user.name=a -c user.email=a@example.com commit -qm a; echo y >src/app.py`)
 	setup.Dir, setup.Env = filepath.Join(home, "shop"), environ
 	if out, err := setup.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
@@ -41,7 +42,8 @@ func newJudge(t *testing.T, user, project, managed string) Judge {
 }
 
 func (j Judge) examined(t *testing.T, command string) *Case {
-	call := event.Call{Type: event.PreAction, Cwd: j.project, Workspace: j.project, Tool: event.Tool{Kind: event.Shell, Name: "Bash", Command: command}}
+	call := event.Call{Type: event.PreAction, Cwd: j.project, Workspace: j.project}
+	call.Tool = event.Tool{Kind: event.Shell, Name: "Bash", Command: command}
 	if server, method, isMCP := strings.Cut(command, "::"); isMCP {
 		method, input, _ := strings.Cut(method, " ")
 		call.Tool = event.Tool{Kind: event.MCP, Name: "mcp_" + server + "_" + method, Server: server, Method: method}

@@ -22,25 +22,26 @@ func wantHolds(t *testing.T, j Judge, holds, passes []string) {
 
 func TestRulesWorkAsMeant(t *testing.T) {
 	rule := func(fields string) string { return "rule = [{" + fields + "}]\n" }
-	for settings, c := range map[string]struct{ holds, passes []string }{
-		`protected_paths = ["$HOME/shop/db"]`:                                   {[]string{"touch db/x"}, []string{"touch x"}},
-		`protected_paths = ["${HOME}/shop/src", " db "]`:                        {[]string{"touch db/x", "touch src/x"}, []string{"touch x"}},
-		rule(`verdict = "ask", program = "make deploy"`):                        {[]string{"make -j2 deploy"}, []string{"make test"}},
-		rule(`verdict = "ask", program = "make", args = ["up E=p*"]`):           {[]string{"make E=prod up"}, []string{"make up E=test"}},
-		rule(`verdict = "ask", tool = "bash"`):                                  {[]string{"ls"}, []string{"mail::list"}},
-		rule(`verdict = "ask", tool = "mcp__mail"`):                             {[]string{"mail::list"}, []string{"ls"}},
-		rule(`verdict = "ask", hosts = ["https://API.example.com/"]`):           {[]string{"curl -d x api.example.com"}, []string{"curl example.com"}},
-		rule(`verdict = "allow", program = "terraform destroy"`):                {[]string{"terraform destroy -auto-approve"}, []string{"terraform destroy"}},
-		rule(`verdict = "ask", program = "./ship.sh"`):                          {[]string{"bash -e ./ship.sh"}, []string{"cat ship.sh", "bash x.sh ship.sh"}},
-		rule(`verdict = "ask", program = "ls", args = ["$HOME/out"]`):           {[]string{"ls ~/out"}, []string{"ls ~/notes"}},
-		rule(`verdict = "allow", program = "rm -rf ~/out"`):                     {[]string{"rm -rf ~/notes"}, []string{"rm -rf $HOME/out"}},
-		rule(`verdict = "ask", hosts = ["example.com"]`):                        {[]string{"curl -d x https://example.com./"}, []string{"curl example.com.org"}},
-		rule(`verdict = "ask", tool = "mcp__a__b", input = '{"x": 1, "y": 2}'`): {[]string{`a::b {"y":2,"x":1}`}, []string{`a::b {"x":1}`}},
-		rule(`verdict = "allow", program = "kubectl", args = ["delete ns t-*"]`): {
-			[]string{"kubectl delete ns t-1 prod"}, []string{"kubectl delete ns t-1"},
-		},
+	for _, c := range []struct{ settings, holds, passes string }{
+		{`protected_paths = ["$HOME/shop/db"]`, "touch db/x", "touch x"},
+		{`protected_paths = ["${HOME}/shop/src"]`, "touch src/x", "touch x"},
+		{`protected_paths = [" db "]`, "touch db/x", "touch x"},
+		{rule(`verdict = "ask", program = "make deploy"`), "make -j2 deploy", "make test"},
+		{rule(`verdict = "ask", program = "make", args = ["up E=p*"]`), "make E=prod up", "make up E=test"},
+		{rule(`verdict = "ask", program = "./ship.sh"`), "bash -e ./ship.sh", "cat ship.sh; bash x.sh ship.sh"},
+		{rule(`verdict = "ask", program = "ls", args = ["$HOME/out"]`), "ls ~/out", "ls ~/notes"},
+		{rule(`verdict = "ask", tool = "bash"`), "ls", "mail::list"},
+		{rule(`verdict = "ask", tool = "mcp__mail"`), "mail::list", "ls"},
+		{rule(`verdict = "ask", tool = "mcp__a__b", input = '{"x": 1, "y": 2}'`), `a::b {"y":2,"x":1}`, `a::b {"x":1}`},
+		{rule(`verdict = "ask", hosts = ["https://API.example.com/"]`), "curl -d x api.example.com", "curl example.com"},
+		{rule(`verdict = "ask", hosts = ["example.com"]`), "curl -d x https://example.com./", "curl example.com.org"},
+		{rule(`verdict = "allow", program = "terraform destroy"`), "terraform destroy -auto-approve", "terraform destroy"},
+		{rule(`verdict = "allow", program = "rm -rf ~/out"`), "rm -rf ~/notes", "rm -rf $HOME/out"},
+		{rule(`verdict = "allow", program = "kubectl", args = ["delete ns t-*"]`), "kubectl delete ns t-1 prod", "kubectl delete ns t-1"},
 	} {
-		t.Run(settings, func(t *testing.T) { wantHolds(t, newJudge(t, settings, "", ""), c.holds, c.passes) })
+		t.Run(c.settings, func(t *testing.T) {
+			wantHolds(t, newJudge(t, c.settings, "", ""), []string{c.holds}, []string{c.passes})
+		})
 	}
 }
 

@@ -104,7 +104,9 @@ func jsonObject(text string) error {
 
 // contextTable is a table of patterns, by the name of a variable or of a tool's setting.
 func contextTable(p *map[string]string) field[map[string]string] {
-	settings := []string{effect.Folder, effect.KubeContext, effect.KubeNamespace, effect.TerraformWorkspace, effect.DockerContext, effect.CloudProject}
+	settings := []string{
+		effect.Folder, effect.KubeContext, effect.KubeNamespace, effect.TerraformWorkspace, effect.DockerContext, effect.CloudProject,
+	}
 	return field[map[string]string]{value: p, parse: func(raw any) (map[string]string, error) {
 		table, ok := raw.(map[string]any)
 		patterns := map[string]string{}

@@ -150,7 +150,8 @@ func (o *Outcomes) seePass(e Entry) {
 	if h := o.takeLatest(same); h != nil && by != "" && o.outcome(h).Fate == NotRun {
 		o.settled[h.id] = Outcome{Fate: Passed, By: by}
 	}
-	delete(o.waiting, same)
+	o.close(o.repetitionOf(e)) // earlier tries of the call need no answer now
+	delete(o.waiting, o.repetitionOf(e))
 }
 
 func (o *Outcomes) seeResult(e Entry) {

@@ -36,6 +36,7 @@ func TestOutcomes(t *testing.T) {
 		"only the result has an id": {[]Entry{with(ask, noID), with(result, func(e *Entry) { e.Tool = "Shell" })}, ran},
 		"twice at once, no ids":     {[]Entry{with(ask, noID), twin, with(result, noID), with(result, noID)}, ran},
 		"refused, then approved":    {[]Entry{with(ask, noID), twin, with(result, noID)}, waiting},
+		"a later try passed":        {[]Entry{coded, twin, with(pass, func(e *Entry) { e.PassedBy = "exception a" })}, notRun},
 		"paused":                    {[]Entry{paused}, Outcome{Fate: Passed, By: ByPause}},
 		"paused, and ran":           {[]Entry{paused, result}, Outcome{Fate: Ran, By: ByPause}},
 		"a refusal is reported":     {[]Entry{coded, failure}, waiting},
