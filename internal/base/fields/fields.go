@@ -20,22 +20,24 @@ import (
 type Object struct {
 	path   string
 	fields map[string]json.RawMessage
-	first  *error // shared with the objects inside this one
+	first  *error      // shared with the objects inside this one
+	long   longStrings // and so are these
 }
 
 // Parse reads one JSON object. On bad input the object is empty and its Err says why.
 func Parse(data []byte) Object {
 	o := Object{first: new(error)}
 	data = bytes.TrimSpace(files.TrimBOM(data))
-	switch {
+	var valid bool
+	switch o.long, valid = check(data); {
 	case len(data) == 0:
 		o.Fail(errors.New("the input is empty"))
-	case !isValid(data):
+	case !valid:
 		o.Fail(fmt.Errorf("the input is not valid JSON: %w", json.Unmarshal(data, new(json.RawMessage))))
 	case data[0] != '{':
 		o.Fail(fmt.Errorf("the input is %s, not a JSON object", kind(data)))
 	default:
-		o.fields = members(data)
+		o.fields = o.long.members(data)
 	}
 	return o
 }
@@ -100,10 +102,13 @@ func (o Object) First(names ...string) string {
 
 // String reads a string.
 func (o Object) String(name string) string {
-	if o.IsString(name) {
-		return Unquote(o.Raw(name))
+	if !o.IsString(name) {
+		return get[string](o, name, "a string")
 	}
-	return get[string](o, name, "a string")
+	if read, isLong := o.long[&o.Raw(name)[0]]; isLong {
+		return read.text
+	}
+	return Unquote(o.Raw(name))
 }
 
 // Need reads a string that must be present.
@@ -130,9 +135,9 @@ func (o Object) Strings(name string) []string {
 
 // Object reads an object.
 func (o Object) Object(name string) Object {
-	inner := Object{path: o.path + name + ".", first: o.first}
+	inner := Object{path: o.path + name + ".", first: o.first, long: o.long}
 	if raw := o.Raw(name); o.IsObject(name) {
-		inner.fields = members(raw)
+		inner.fields = o.long.members(raw)
 	} else if raw != nil {
 		o.mistyped(name, "an object")
 	}
@@ -143,11 +148,11 @@ func (o Object) Object(name string) Object {
 func (o Object) List(name string) (Object, int) {
 	var items []json.RawMessage
 	if raw := o.Raw(name); o.IsList(name) {
-		split(raw, func(_, item []byte) { items = append(items, item) })
+		o.long.split(raw, func(_, item []byte) { items = append(items, item) })
 	} else if raw != nil {
 		o.mistyped(name, "a list")
 	}
-	list := Object{o.path + name + ".", make(map[string]json.RawMessage, len(items)), o.first}
+	list := Object{o.path + name + ".", make(map[string]json.RawMessage, len(items)), o.first, o.long}
 	for i, item := range items {
 		list.fields[strconv.Itoa(i)] = item
 	}

@@ -47,7 +47,7 @@ func FuzzMembers(f *testing.F) {
 		var want map[string]json.RawMessage
 		err := json.Unmarshal(bytes.TrimSpace(files.TrimBOM(data)), &want)
 		o := Parse(data)
-		if got := isValidWithLongStrings(data); got != json.Valid(data) {
+		if _, got := checkStrings(data); got != json.Valid(data) {
 			t.Errorf("%q: valid is %v", data, got)
 		}
 		same := maps.EqualFunc(o.All(), want, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) })
@@ -80,6 +80,16 @@ func TestRequoteKeepsWhatIsNoText(t *testing.T) {
 	got := Requote(old, strings.Replace(Unquote(old), "a", "<b>", 1))
 	if want := `"\ud83d <b> 😀 \\ud83d ` + "\xff \ufffd\""; string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLongStrings(t *testing.T) {
+	first, second := strings.Repeat("a \"é\"\x1b\n", long), strings.Repeat("b\\", long)
+	o := Parse([]byte(`{"a": [` + string(JSON(first)) + `, "short"], "b": {"c": ` + string(JSON(second)) + `}, "d": "last"}`))
+	for path, want := range map[string]string{"a.0": first, "a.1": "short", "b.c": second, "d": "last"} {
+		if got := Object.String(o.At(path)); got != want || o.Err() != nil {
+			t.Errorf("%s is %.40q: %v", path, got, o.Err())
+		}
 	}
 }
 

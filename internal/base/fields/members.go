@@ -5,19 +5,21 @@ import (
 	"encoding/json"
 )
 
-func members(object []byte) map[string]json.RawMessage {
+func (l longStrings) members(object []byte) map[string]json.RawMessage {
 	found := map[string]json.RawMessage{}
-	split(object, func(name, value []byte) { found[Unquote(name)] = value })
+	l.split(object, func(name, value []byte) { found[Unquote(name)] = value })
 	return found
 }
 
 // split visits the members of an object, or the items of a list, that is known to be valid JSON.
 // The library would check and copy the text again at each level, and a call may hold megabytes of it.
-func split(valid []byte, visit func(name, value []byte)) {
+func (l longStrings) split(valid []byte, visit func(name, value []byte)) {
 	var name []byte
 	depth, start := 0, 1
 	for at := 0; at < len(valid); at++ {
 		switch c := valid[at]; {
+		case c == '"' && l[&valid[at]].last > 0:
+			at += l[&valid[at]].last
 		case c == '"':
 			at = ClosingQuote(valid, at)
 		case c == '{' || c == '[':

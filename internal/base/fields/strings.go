@@ -9,69 +9,96 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // A tool's result is one string of up to many megabytes. The library reads it a byte at a time,
 // three times over, which would take ten times as long as the search for secrets in it.
 
-// isValid is [json.Valid].
-func isValid(data []byte) bool {
-	const small = 4 << 10
-	if len(data) < small {
-		return json.Valid(data)
-	}
-	return isValidWithLongStrings(data)
+// longStrings are the long strings of one document, by the place of their opening quote.
+type longStrings map[*byte]longString
+
+type longString struct {
+	text string
+	last int // how far after the opening quote the closing one stands
 }
 
-// isValidWithLongStrings checks the strings itself, and has the library check all around them.
-func isValidWithLongStrings(data []byte) bool {
+// long is the size from which a string is read only once.
+const long = 4 << 10
+
+// check is [json.Valid], and also gives the long strings.
+func check(data []byte) (longStrings, bool) {
+	if len(data) < long {
+		return nil, json.Valid(data)
+	}
+	return checkStrings(data)
+}
+
+// checkStrings reads the strings itself, and has the library check all around them.
+func checkStrings(data []byte) (longStrings, bool) {
 	var outline []byte
+	found, room := longStrings{}, make([]byte, len(data))
 	for {
-		before, rest, found := bytes.Cut(data, []byte{'"'})
-		if outline = append(outline, before...); !found {
-			return json.Valid(outline)
+		opening := bytes.IndexByte(data, '"')
+		if opening < 0 {
+			return found, json.Valid(append(outline, data...))
 		}
-		end := checkedEnd(rest)
-		if end < 0 {
-			return false
+		size, last := decode(room, data[opening:])
+		if last < 0 {
+			return nil, false
 		}
-		outline, data = append(outline, `""`...), rest[end+1:]
+		if size >= long {
+			found[&data[opening]], room = longString{asText(room[:size]), last}, room[size:]
+		}
+		outline, data = append(append(outline, data[:opening]...), `""`...), data[opening+last+1:]
 	}
 }
 
-// checkedEnd finds the quote that ends a well-formed string, or gives -1.
-func checkedEnd(text []byte) int {
-	for at := plainEnd(text, 0); at < len(text); at = plainEnd(text, at) {
-		switch c := text[at]; {
+// decode writes the text of the string that quoted starts with into room, which must be as long as
+// quoted. It gives the text's size and the place of the closing quote, or -1 for a malformed string.
+func decode(room, quoted []byte) (size, last int) {
+	for at := 1; at < len(quoted); {
+		if at+8 <= len(quoted) {
+			eight := binary.LittleEndian.Uint64(quoted[at:])
+			binary.LittleEndian.PutUint64(room[size:], eight)
+			plain := plainBytes(eight)
+			if at, size = at+plain, size+plain; plain == 8 {
+				continue
+			}
+		}
+		switch c := quoted[at]; {
+		case c == '\\' && at+1 < len(quoted) && meanings[quoted[at+1]] != 0:
+			room[size] = meanings[quoted[at+1]]
+			at, size = at+len(`\n`), size+1
 		case c == '"':
-			return at
-		case c != '\\' || at+1 == len(text):
-			return -1
-		case meanings[text[at+1]] != 0:
-			at += len(`\n`)
-		case codeUnit(text[at:]) >= 0:
-			at += unitSize
+			return size, at
+		case c != '\\' && c >= ' ':
+			room[size] = c
+			at, size = at+1, size+1
+		case codeUnit(quoted[at:]) >= 0:
+			r, read := character(quoted[at:])
+			at, size = at+read, size+utf8.EncodeRune(room[size:], r)
 		default:
-			return -1
+			return size, -1
 		}
 	}
-	return -1
+	return size, -1
 }
 
-// plainEnd finds the next quote, backslash or control character, eight bytes at a time.
-func plainEnd(text []byte, at int) int {
+// plainBytes counts how many of eight bytes come before a quote, a backslash or a control character.
+func plainBytes(w uint64) int {
 	const each, tops = 0x0101010101010101, 0x8080808080808080
-	for ; at+8 <= len(text); at += 8 {
-		w := binary.LittleEndian.Uint64(text[at:])
-		// A subtraction borrows, and so sets the top bit, first in the first byte that is one of them.
-		if found := ((w - ' '*each) | ((w ^ '"'*each) - each) | ((w ^ '\\'*each) - each)) &^ w & tops; found != 0 {
-			return at + bits.TrailingZeros64(found)/8
-		}
+	// A subtraction borrows, and so sets the top bit, first in the first byte that is one of them.
+	return bits.TrailingZeros64(((w-' '*each)|((w^'"'*each)-each)|((w^'\\'*each)-each))&^w&tops) / 8
+}
+
+// asText takes over decoded bytes, which nothing may change afterwards.
+func asText(decoded []byte) string {
+	text := unsafe.String(unsafe.SliceData(decoded), len(decoded))
+	if !utf8.ValidString(text) {
+		return strings.Map(func(r rune) rune { return r }, text) // U+FFFD for each stray byte
 	}
-	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {
-		at++
-	}
-	return at
+	return text
 }
 
 // meanings has the character that each short escape stands for.
@@ -124,27 +151,9 @@ func ClosingQuote(valid []byte, opening int) int {
 
 // Unquote gives the text of a valid JSON string.
 func Unquote(valid []byte) string {
-	inner := valid[1 : len(valid)-1]
-	var text strings.Builder
-	text.Grow(len(inner))
-	for at := 0; at < len(inner); {
-		end := plainEnd(inner, at)
-		if text.Write(inner[at:end]); end == len(inner) {
-			break
-		}
-		if inner[end] == '\\' && inner[end+1] != 'u' {
-			text.WriteByte(meanings[inner[end+1]])
-			at = end + len(`\n`)
-			continue
-		}
-		r, size := character(inner[end:])
-		text.WriteRune(r)
-		at = end + size
-	}
-	if !utf8.ValidString(text.String()) {
-		return strings.Map(func(r rune) rune { return r }, text.String()) // U+FFFD for each stray byte
-	}
-	return text.String()
+	room := make([]byte, len(valid))
+	size, _ := decode(room, valid)
+	return asText(room[:size])
 }
 
 // Requote encodes text, which was made from the valid string old. Stray bytes and halves of

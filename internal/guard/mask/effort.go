@@ -32,7 +32,7 @@ func effortFor(tool event.Tool, text string) effort {
 		for at < len(text) && text[at] > ' ' {
 			at++
 		}
-		if mayBeKey(text[start:at]) {
+		if mayBeKey(text[start:at]) && !strings.HasSuffix(text[:start], "commit ") {
 			return thorough
 		}
 	}

@@ -393,10 +393,11 @@ func TestWhatAResultGivesAwayIsMaskedThroughout(t *testing.T) {
 
 func TestEffort(t *testing.T) {
 	for text, want := range map[string]effort{
-		"3f9a2c71 Count the tokens":                      quick,
-		"2026-01-02T10:00:00.123Z go1.26.8 linux/amd64":  quick,
-		"--- PASS: TestFilesBeyondTheWorkspace (0.04s)":  quick,
-		"-rw-r--r-- 1 me me 4096 Dec 29 src/cart/sum.go": quick,
+		"commit 3f9a2c71b8d04e6f3f9a2c71b8d04e6f3f9a2c71": quick,
+		"3f9a2c71 Count the tokens":                       quick,
+		"2026-01-02T10:00:00.123Z go1.26.8 linux/amd64":   quick,
+		"--- PASS: TestFilesBeyondTheWorkspace (0.04s)":   quick,
+		"-rw-r--r-- 1 me me 4096 Dec 29 src/cart/sum.go":  quick,
 
 		apiKey: thorough, "Sunshine24!": thorough, "3f9a2c71b8d04e6f": thorough, "correcthorsebattery": thorough,
 		"0b6f1c0e-5d0a-4c4e-9a57-3f1d2b7c8e90": thorough, "k9Lm#2pQx!": thorough,
