@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -91,7 +92,14 @@ func (s Style) addOptions(l *Line, arg, valued string) bool {
 		l.Options = append(l.Options, o)
 		return !attached && o.Is(valued)
 	}
+	const longBundle = 64 // from here on, only a letter that is new can change anything
+	var seen [utf8.RuneSelf]bool
 	for at, r := range arg[1:] {
+		letter := min(r, utf8.RuneSelf-1)
+		if at >= longBundle && seen[letter] {
+			continue
+		}
+		seen[letter] = true
 		name, rest := "-"+string(r), arg[1+at+len(string(r)):]
 		takes := words.Has(valued, name)
 		if takes || strings.HasPrefix(rest, "=") {

@@ -32,6 +32,9 @@ const (
 	scannedPerStep  = 2048 // bytes that are only compared or copied
 )
 
+// stepsToJudgePattern is for the policy, which holds a change by pattern against every place that it guards.
+const stepsToJudgePattern = 100
+
 // budget is what an analysis has spent.
 type budget struct {
 	pieces, steps, entries int

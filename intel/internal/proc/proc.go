@@ -129,6 +129,7 @@ func (p *Proc) Deeper() (*Proc, bool) {
 
 func (p *Proc) list() {
 	const longest, lookUp = 4096, 2 // steps to find the program in the tables
+	const longestBundle = 192
 	if !p.Steps(lookUp+len(p.Args)/2) || !p.Search(len(p.Path)) || !p.Scan(len(p.Stdin)) {
 		return
 	}
@@ -137,6 +138,9 @@ func (p *Proc) list() {
 	for i, arg := range p.Args {
 		if !p.Search(min(len(arg), longest) + len(arg)/4) {
 			return
+		}
+		if strings.HasPrefix(arg, "-") { // each letter may be an option
+			p.Steps(min(len(arg), longestBundle) / 4)
 		}
 		c.Args[i] = secrets.Mask(words.Cut(p.Show(arg), longest))
 		c.Unresolved = c.Unresolved || !value.OnlyWildcards(arg)

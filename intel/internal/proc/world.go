@@ -132,6 +132,9 @@ func (p *Proc) record(e effect.Effect) {
 	if !p.seen[key] {
 		p.seen[key] = true
 		p.Effects = append(p.Effects, e)
+		if e.Match != nil && e.Kind != effect.Read {
+			p.steps += stepsToJudgePattern
+		}
 	}
 }
 

@@ -15,8 +15,12 @@ const maxBraceWords = 16 << 10
 // eachBraced calls use with each word that the braces in word expand to, or with word if it has none.
 // The library's package for this compiles patterns at start-up, which every call would pay for.
 func eachBraced(p *proc.Proc, word *syntax.Word, use func(*syntax.Word)) {
-	if openBraces(word) > maxNesting { // the time to find them grows with their square
+	open := countUnquoted(word, "{")
+	if open > maxNesting { // the time to find them grows with their square
 		p.Stop("its braces are nested too deeply")
+		return
+	}
+	if open > 0 && !p.Steps(countUnquoted(word, ",")+countUnquoted(word, "..")) { // each may become a node
 		return
 	}
 	braced := *word // SplitBraces changes its word, and a loop comes by again
@@ -28,10 +32,10 @@ func eachBraced(p *proc.Proc, word *syntax.Word, use func(*syntax.Word)) {
 	walk.from(nil, &partsLeft{parts: braced.Parts})
 }
 
-func openBraces(word *syntax.Word) (n int) {
+func countUnquoted(word *syntax.Word, sign string) (n int) {
 	for _, part := range word.Parts {
 		if unquoted, ok := part.(*syntax.Lit); ok {
-			n += strings.Count(unquoted.Value, "{")
+			n += strings.Count(unquoted.Value, sign)
 		}
 	}
 	return n

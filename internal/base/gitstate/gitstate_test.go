@@ -137,6 +137,11 @@ func TestFetchesNothing(t *testing.T) {
 	if _, err := f.Files(t.Context(), strings.Repeat("1", 40)); err == nil {
 		t.Error("a missing commit has files")
 	}
+	lazy := f.Command(t.Context(), "cat-file", "-e", strings.Repeat("1", 40))
+	lazy.Env = append(lazy.Env, "GIT_ALLOW_PROTOCOL=file") // which would hide an attempt
+	if lazy.Run() == nil {
+		t.Error("a missing commit is there")
+	}
 	if f.Command(t.Context(), "fetch", "origin").Run() == nil {
 		t.Error("git fetched")
 	}
