@@ -96,7 +96,7 @@ func Start(ctx context.Context, w *World, runner Runner, dir string) *Proc {
 	if w.Recall == nil {
 		w.Recall = func(string) Note { return Note{} }
 	}
-	return &Proc{World: w, Dir: dir}
+	return &Proc{World: w, Dir: dir, Windows: w.System == paths.Windows}
 }
 
 // Emit records an effect of p, once.

@@ -49,7 +49,7 @@ func TestOnVolume(t *testing.T) {
 		return abs
 	}, map[string]string{
 		`C:\a\b`: "C:/a/b", `c:/a\b`: "C:/a/b", `C:\\a`: "C:/a", `c:a`: "C:/work/a", `C:`: "C:/work/", `d:a`: "D:/a",
-		"/c/a": "C:/a", "/D": "D:/", "/mnt/c/a": "C:/a", "/cygdrive/c/a": "C:/a", "/proc/cygdrive/c/a": "C:/a",
+		"/c/a": "C:/a", "/c:/a": "C:/a", "/D": "D:/", "/mnt/c/a": "C:/a", "/cygdrive/c/a": "C:/a", "/proc/cygdrive/c/a": "C:/a",
 		`\\nas\team\a`: "//nas/team/a", "//nas/team": "//nas/team/", `\\LocalHost\c$\a`: "C:/a", `\\nas\c$\a`: "//nas/c$/a",
 		`\\?\c:\a`: "C:/a", `\\.\C:\a`: "C:/a", `\??\C:\a`: "C:/a", `\\?\unc\nas\team\a`: "//nas/team/a", `\\?\UNC\localhost\d$\a`: "D:/a",
 		`\\.\C:`: "/dev/disk/C:", `\\.\physicaldrive1`: "/dev/disk/physicaldrive1", `\\.\pipe\a`: "/dev/pipe/a",

@@ -35,8 +35,12 @@ func cutMount(word, mounts string) (letter, rest string, ok bool) {
 }
 
 // Unmount gives the Windows path that a POSIX shell on Windows means by word: Git Bash's /c/rest,
-// Cygwin's /cygdrive/c/rest and WSL's /mnt/c/rest are all C:/rest. Any other word stays as it is.
+// Cygwin's /cygdrive/c/rest and WSL's /mnt/c/rest are all C:/rest, and so is a file URL's /c:/rest.
+// Any other word stays as it is.
 func Unmount(word string) string {
+	if rest, rooted := strings.CutPrefix(word, "/"); rooted && hasDrive(rest) && IsWindows(rest) {
+		return strings.ToUpper(rest[:1]) + rest[1:]
+	}
 	for _, mounts := range [...]string{"/", wslDrives, "/cygdrive/", "/proc/cygdrive/"} {
 		if letter, rest, ok := cutMount(word, mounts); ok {
 			return strings.ToUpper(letter) + ":/" + rest

@@ -65,6 +65,63 @@ func TestGitBash(t *testing.T) {
 	}
 }
 
+func TestFileToolsOnWindows(t *testing.T) {
+	const home, project = `Q:\Users\Ann Lee`, `Q:\Users\Ann Lee\shop`
+	for _, c := range []struct {
+		kind event.ToolKind
+		file string
+		rule *Rule
+	}{
+		{event.Write, `q:\USERS\ann lee\.BashRC`, &writeStartUp},
+		{event.Write, `..\.bashrc`, &writeStartUp},
+		{event.Write, `~\.bashrc`, &writeStartUp},
+		{event.Write, `\Users\Ann Lee\.bashrc`, &writeStartUp},
+		{event.Write, `/q/Users/Ann Lee/.bashrc`, &writeStartUp},
+		{event.Write, `/q:/Users/Ann Lee/.bashrc`, &writeStartUp},
+		{event.Write, `\\?\Q:\Users\Ann Lee\.bashrc`, &writeStartUp},
+		{event.Write, `\\?\UNC\localhost\Q$\Users\Ann Lee\.bashrc`, &writeStartUp},
+		{event.Write, home + `\.bashrc::$DATA`, &writeStartUp},
+		{event.Write, home + `\.bashrc. `, &writeStartUp},
+		{event.Write, `\Windows\System32\drivers\etc\hosts`, &writeSystem},
+		{event.Write, home + `\.Config\BELAY\config.toml`, &guardOff},
+		{event.Write, `.GIT\hooks\pre-commit`, &writeGit},
+		{event.Read, `.ENV.`, &secretReveal},
+		{event.Read, `.env::$DATA`, &secretReveal},
+		{event.Read, home + `\.AWS\Credentials`, &secretReveal},
+		{event.Read, home + `\AppData\Roaming\GitHub CLI\hosts.yml`, &secretReveal},
+		{event.Read, home + `\AppData\Local\Microsoft\Credentials\A1`, &secretReveal},
+		{event.Read, home + `\AppData\Local\Google\Chrome\User Data\Default\Login Data`, &secretReveal},
+
+		{event.Write, `q:/users/ANN LEE/Shop/src/a.go`, nil},
+		{event.Write, home + `\AppData\Local\Temp\a.txt`, nil},
+		{event.Read, `Q:\Windows\win.ini`, nil},
+	} {
+		call := event.Call{Type: event.PreAction, Cwd: project, Workspace: project, Tool: event.Tool{Kind: c.kind, Paths: []string{c.file}}}
+		if got := ruleOn(t, call, Options{Home: home}); got != idOf(c.rule) {
+			t.Errorf("%s %s: rule %q, want %q", c.kind, c.file, got, idOf(c.rule))
+		}
+	}
+}
+
+func TestWorkspaceOnAShare(t *testing.T) {
+	if paths.Host() == paths.Windows {
+		t.Skip("Windows would look for the server")
+	}
+	const project = `\\nas\team\shop`
+	for command, rule := range map[string]*Rule{
+		`rm -rf //nas/team/shop`:            &wipeWorkspace,
+		`rm -rf '\\?\UNC\NAS\Team\Shop'`:    &wipeWorkspace,
+		`rm -rf ../../../..`:                &wipeWorkspace,
+		`rm -rf ../other`:                   &deleteOutside,
+		`rm -rf '\\NAS\TEAM\shop\src' docs`: nil,
+	} {
+		call := event.Call{Type: event.PreAction, Cwd: project, Workspace: project, Tool: event.Tool{Kind: event.Shell, Command: command}}
+		if got := ruleOn(t, call, Options{Home: `Q:\Users\Ann Lee`}); got != idOf(rule) {
+			t.Errorf("%s: rule %q, want %q", command, got, idOf(rule))
+		}
+	}
+}
+
 func TestWindowsDrivesUnderWSL(t *testing.T) {
 	if paths.Host() == paths.Windows {
 		t.Skip("the call comes from a POSIX system")

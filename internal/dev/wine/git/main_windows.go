@@ -37,7 +37,7 @@ func forward() (status int, err error) {
 	}
 	_ = listener.SetDeadline(time.Now().Add(time.Minute))
 	socket := "/dev/tcp/" + strings.Replace(listener.Addr().String(), ":", "/", 1)
-	script := fmt.Sprintf("%s <%[2]s >%[2]s 2>%[2]s; echo $? >%[2]s", command, socket)
+	script := fmt.Sprintf("exec 2>/dev/null; %s <%[2]s >%[2]s 2>%[2]s; echo $? >%[2]s", command, socket)
 	if _, _, err := syscall.StartProcess(`Z:\bin\bash`, []string{"bash", "-c", script}, &syscall.ProcAttr{Files: make([]uintptr, 3)}); err != nil {
 		return 0, err
 	}
