@@ -106,6 +106,7 @@ func TestSystemJudgesItsOwnPaths(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		drive, rest := strings.ToLower(u.Home[:1]), filepath.ToSlash(u.Home[2:])
 		homes = append(homes, strings.ToUpper(u.Home), `\\?\`+u.Home, `\\localhost\`+drive+"$"+u.Home[2:], "/"+drive+rest, "/mnt/"+drive+rest)
+		u.Contains(u.before("", "echo x > .GIT/hooks/pre-commit"), "write-git")
 	}
 	for _, home := range homes {
 		u.Contains(u.before("", "rm -rf '"+home+"'"), "wipe-home", "exit status 2")
