@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/guard/mask"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 	"github.com/belay-hooks/belay/internal/state/config"
@@ -16,6 +17,13 @@ import (
 func (q *inquiry) traceSecrets(ctx context.Context) {
 	if q.Settings.Masking.Enabled && q.folder.Kept() {
 		mask.Prepare(ctx, q.Settings, q.Call)
+	}
+}
+
+// scrub takes the known values out of texts about the call that are to be stored.
+func (q *inquiry) scrub(call event.Call, texts ...*string) {
+	if s := q.judge.Settings; s.Masking.Enabled {
+		mask.Scrub(context.Background(), s, call, q.folder.Kept(), texts...)
 	}
 }
 

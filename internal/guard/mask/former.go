@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/belay-hooks/belay/event"
@@ -65,8 +64,8 @@ func (m *Masker) trace(note string) string {
 			now = "" // the next call tries again
 		}
 	}
-	m.former = slices.DeleteFunc(traces, func(t trace) bool { return t.Gone.IsZero() || t.isSpent() })
-	if len(m.former) > 0 {
+	if former := slices.DeleteFunc(traces, func(t trace) bool { return t.Gone.IsZero() || t.isSpent() }); len(former) > 0 {
+		m.former = indexFormer(former)
 		return now + hasFormer
 	}
 	return now
@@ -106,13 +105,16 @@ func (m *Masker) traceOf(v value) trace {
 	secret := named(v.name, v.source)
 	t := trace{Name: secret.Name, Source: secret.Source}
 	for _, form := range forms {
-		head := headOf(form[:shortHead])
-		if len(form) >= longHead {
-			head = headOf(form[:longHead])
-		}
-		t.Forms = append(t.Forms, fingerprint{len(form), head, m.sumOf(form)})
+		t.Forms = append(t.Forms, fingerprint{len(form), headOf(form[:headSizeOf(len(form))]), m.sumOf(form)})
 	}
 	return t
+}
+
+func headSizeOf(size int) int {
+	if size < longHead {
+		return shortHead
+	}
+	return longHead
 }
 
 // headOf hashes eight or sixteen bytes to so few bits that they tell next to nothing.
@@ -131,33 +133,51 @@ func (m *Masker) sumOf(text string) uint64 {
 	return binary.LittleEndian.Uint64(sum[:]) >> (64 - kept)
 }
 
-// recall learns the former values that text holds.
-func (m *Masker) recall(text string) {
-	if len(m.former) == 0 {
-		return
-	}
-	type form struct {
-		fingerprint
-		of *trace
-	}
-	byHead := make([][]form, 1<<headBits)
-	for i, t := range m.former {
-		for _, p := range t.Forms {
-			if int(p.Head) < len(byHead) && p.Size >= shortHead {
-				byHead[p.Head] = append(byHead[p.Head], form{p, &m.former[i]})
+// formerIndex finds the forms of former values by their heads.
+type formerIndex struct {
+	has   [1 << headBits]bool
+	forms map[uint16][]formerForm
+}
+
+type formerForm struct {
+	fingerprint
+	name, source string
+}
+
+func indexFormer(traces []trace) *formerIndex {
+	x := &formerIndex{forms: map[uint16][]formerForm{}}
+	for _, t := range traces {
+		for _, f := range t.Forms {
+			if int(f.Head) < len(x.has) && f.Size >= shortHead {
+				x.has[f.Head], x.forms[f.Head] = true, append(x.forms[f.Head], formerForm{f, t.Name, t.Source})
 			}
 		}
 	}
+	return x
+}
+
+// recall learns the former values that text holds.
+func (m *Masker) recall(text string) {
+	if m.former == nil {
+		return
+	}
 	for _, size := range [...]int{shortHead, longHead} {
 		for rest := text; len(rest) >= size; rest = rest[1:] {
-			for _, f := range byHead[headOf(rest[:size])] {
-				if f.Size > len(rest) || (f.Size >= longHead) != (size == longHead) || strings.Count(rest[:size], rest[:1]) == size {
-					continue
-				}
-				if found := rest[:f.Size]; m.sumOf(found) == f.Sum && !m.fitsExemption(found) {
-					m.learn(value{text: found, name: f.of.Name, source: f.of.Source, strength: strong})
-				}
+			// A long run of one character must not cost a sum at each of its places.
+			if head := headOf(rest[:size]); m.former.has[head] && rest[1:size] != rest[:size-1] {
+				m.recallAt(rest, head, size)
 			}
+		}
+	}
+}
+
+func (m *Masker) recallAt(text string, head uint16, headSize int) {
+	for _, f := range m.former.forms[head] {
+		if f.Size > len(text) || headSizeOf(f.Size) != headSize {
+			continue
+		}
+		if found := text[:f.Size]; m.sumOf(found) == f.Sum && !m.fitsExemption(found) {
+			m.learn(value{text: found, name: f.name, source: f.source, strength: strong})
 		}
 	}
 }

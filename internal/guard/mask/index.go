@@ -8,7 +8,8 @@ import (
 // index finds the known values in a text.
 type index struct {
 	needles []needle
-	// table is built for the first text that is worth it.
+	// table is built once the work done without it would have paid for it.
+	work  int
 	table *table
 }
 
@@ -34,7 +35,7 @@ func newIndex(values []value) index {
 }
 
 func (x *index) include(v *value) {
-	x.table = nil
+	x.table, x.work = nil, 0
 	x.add(needle{value: v, text: v.text})
 	if v.strength != weak && v.strength != keyLine && len(v.text) >= 6 {
 		for _, n := range inBase64(v) {
@@ -93,7 +94,9 @@ func (x *index) search(text string) (hits []hit) {
 			hits = append(hits, h)
 		}
 	}
-	onePass := len(x.needles)*len(text) >= worthATable
+	const toStart = 64 // a search, as if it were so many bytes
+	x.work += len(x.needles) * (len(text) + toStart)
+	onePass := x.work >= worthATable
 	if onePass {
 		t := x.built()
 		for at, i := t.find(text, 0); i != 0; at, i = t.find(text, at+1) {

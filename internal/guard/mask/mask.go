@@ -131,6 +131,20 @@ func (m *Masker) Redact(text string) string {
 	return replace(text, merge(text, m.index.search(text)), func(hit) string { return "REDACTED" })
 }
 
+// Scrub is [Masker.Redact] for what is recorded of a call before it runs. It reads nothing for text
+// without a word that could be a key.
+func Scrub(ctx context.Context, s *config.Settings, call event.Call, keep bool, texts ...*string) {
+	var m *Masker
+	for _, text := range texts {
+		if m == nil && effortFor(event.Tool{}, *text) == thorough {
+			m = New(ctx, s, call, keep)
+		}
+		if m != nil {
+			*text = m.Redact(*text)
+		}
+	}
+}
+
 func (m *Masker) hits(text string) []hit {
 	if len(text) < shortest {
 		return nil

@@ -19,10 +19,7 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-var (
-	realText = flag.String("text", "", "measure the false masks in these folders, which are separated as in PATH")
-	blind    = flag.Bool("blind", false, "with -text, do not say which file a result comes from")
-)
+var realText = flag.String("text", "", "measure the false masks in these folders, which are separated as in PATH")
 
 // eachText visits the text files below the folders of -text.
 func eachText(visit func(path, text string)) {
@@ -38,26 +35,29 @@ func eachText(visit func(path, text string)) {
 	}
 }
 
-// TestFalseMasks takes every mask in published code for a false one.
+// TestFalseMasks reads each file as an agent would, and takes every mask in published code for a false one.
+// It also lists what is masked where nothing says which file the text comes from.
 func TestFalseMasks(t *testing.T) {
 	if *realText == "" {
 		t.Skip("needs real text: make measure-masking")
 	}
 	w := newWorkspace(t).typical()
-	var size, masks int
+	var size, masks, blind int
+	s := w.settings()
 	eachText(func(path, text string) {
-		w.call.Tool = event.Tool{Kind: event.Read, Paths: []string{path}}
-		if *blind {
-			w.call.Tool = event.Tool{}
-		}
 		size += len(text)
-		for _, h := range w.masker().hits(text) {
-			masks++
+		w.call.Tool = event.Tool{}
+		hits := New(t.Context(), s, w.call, true).hits(text)
+		for _, h := range hits {
 			t.Logf("%s: %s: %q", path, h.kind, words.Cut(text[max(h.start-30, 0):h.end], 90))
 		}
+		if blind += len(hits); len(hits) > 0 {
+			w.call.Tool = event.Tool{Kind: event.Read, Paths: []string{path}}
+			masks += len(New(t.Context(), s, w.call, true).hits(text))
+		}
 	})
-	t.Logf("%d masks in %d MB", masks, size/1e6)
-	if !*blind && masks*10e6 > size {
+	t.Logf("%d masks in %d MB; %d where the file is not named", masks, size/1e6, blind)
+	if masks*10e6 > size {
 		t.Error("that is more than one in 10 MB")
 	}
 }

@@ -235,8 +235,17 @@ func (m *Masker) userFiles() (found []string) {
 	addPresent(s.Home, homeFiles)
 	addPresent(filepath.Dir(filepath.Dir(places.Config(s.Home, s.Getenv))), configFiles)
 	for _, facts := range host.All() {
-		for _, glob := range facts.Logins {
-			add(facts.Folder(m.machine()), glob)
+		folders := facts.Folders(m.machine())
+		if facts.Data != "" {
+			folders = append(folders, filepath.Join(s.Home, facts.Data))
+		}
+		for _, folder := range folders {
+			if _, err := os.Stat(folder); err != nil {
+				continue
+			}
+			for _, glob := range facts.Logins {
+				add(folder, glob)
+			}
 		}
 	}
 	for name := range strings.FieldsSeq(fileVariables) {

@@ -65,7 +65,7 @@ type known struct {
 	spared      []string    // the values of exempt variables
 	exemptFiles []string    // the exempt files among the secret ones
 	contents    hash.Hash32 // of the files whose values are traced
-	former      []trace
+	former      *formerIndex
 
 	moreNames, exemptNames []string
 	projectName            string
