@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +55,7 @@ func (q *inquiry) checkpoint(ctx context.Context, v event.Verdict) event.Verdict
 	if q.Settings.StateDir == "" || judge.IsProbe(q.Call.Session) || q.saved.tried.IsZero() && q.ReadOnly() {
 		return v
 	}
+	q.traceSecrets(ctx)
 	// A remote guard may have waited for its operator, while the user went on working.
 	const stale = 2 * time.Second
 	if time.Since(q.saved.tried) > stale {
@@ -61,7 +63,9 @@ func (q *inquiry) checkpoint(ctx context.Context, v event.Verdict) event.Verdict
 	}
 	if q.saved.Change != nil {
 		approved := v.Decision.Holds() && !q.observing() || v.Approved || q.granted != ""
-		q.saved.Err = errors.Join(q.saved.Err, checkpoint.Open(q.Settings).Await(q.saved.Change, q.Agreed(approved)))
+		if err := checkpoint.Open(q.Settings).Await(q.saved.Change, q.Agreed(approved)); err != nil && q.saved.Err == nil {
+			q.saved.Err = fmt.Errorf("%w: %w", errUnwatched, err)
+		}
 	}
 	if v.Decision != event.Allow || q.observing() {
 		return v
@@ -88,6 +92,7 @@ func (q *inquiry) save(ctx context.Context, held bool) {
 	if !whole && len(named)+len(refs) == 0 {
 		return
 	}
+	q.compareUnanswered(ctx)
 	about := checkpoint.Change{
 		ID: q.saved.id, Root: cmp.Or(tree, q.judge.Top()), Call: journal.Masked(q.Subject()), Key: keyOf(q.Call),
 		Host: words.Cut(q.Call.Host, 100), Session: words.Cut(q.Call.Session, 100),
@@ -134,46 +139,6 @@ func bounded[T any](ctx context.Context, s *config.Settings, work func(context.C
 		err = checkpoint.ErrLate
 	}
 	return result, err
-}
-
-func keyOf(call event.Call) checkpoint.Key {
-	return checkpoint.KeyOf(call.Host, call.Session, call.ID, call.Tool.Name+"\x00"+journal.Gist(call.Tool))
-}
-
-// compare looks for work that the call has lost.
-func (r *review) compare(ctx context.Context) {
-	switch r.call.Tool.Kind {
-	case event.Read, event.Grep, event.Glob, event.Fetch, event.WebSearch, event.Agent:
-		return
-	}
-	if r.call.Meta["stage"] == "approved" { // the call has yet to run, and the next checkpoint closes it
-		return
-	}
-	store := checkpoint.Open(r.settings)
-	ticket, ok := store.Redeem(keyOf(r.call))
-	if !ok {
-		return
-	}
-	type ending struct {
-		checkpoint.Outcome
-		err error
-	}
-	end, err := bounded(ctx, r.settings, func(ctx context.Context) ending {
-		outcome, err := store.End(ctx, ticket)
-		return ending{outcome, err}
-	})
-	if end.NeedsKeeping {
-		r.engine.keepInBackground(string(ticket.Root))
-	}
-	if err = errors.Join(err, end.err); err != nil && r.folder.Once("checkpoint", topicFailed) {
-		r.say.ToUser = append(r.say.ToUser, uncompared(err, ticket.ID))
-	}
-	if len(end.Losses) == 0 {
-		return
-	}
-	lost := losses{end.Losses, string(ticket.Root), ticket.ID}
-	r.say.ToModel, r.say.ToUser = append(r.say.ToModel, lost.forModel()), append(r.say.ToUser, lost.forUser())
-	r.entry.Lost, r.entry.Snapshot = lost.paths(), ticket.ID
 }
 
 // prepareCheckpoints starts on the first checkpoint when a session begins.

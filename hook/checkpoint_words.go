@@ -18,12 +18,17 @@ const (
 	topicSkipped = "skipped"
 )
 
+var errUnwatched = errors.New("this call has a checkpoint, but will not be checked for lost work")
+
 // shortfall says what the user should know about a checkpoint that is missing or partial.
 func shortfall(b checkpoint.Begun, root string) (topic, notice string) {
-	if errors.Is(b.Err, checkpoint.ErrLate) {
+	switch {
+	case errors.Is(b.Err, errUnwatched):
+		return topicFailed, b.Err.Error() + ". `belay changes` still shows what it did; see `belay doctor`"
+	case errors.Is(b.Err, checkpoint.ErrLate):
 		return topicFailed, "no checkpoint was made before this call: " + b.Err.Error() +
 			". Calls are judged as usual until there is one; snapshot.max_time sets the budget"
-	} else if b.Err != nil {
+	case b.Err != nil:
 		return topicFailed, "no checkpoint was made before this call: " + b.Err.Error() + ". Calls are judged as usual; see `belay doctor`"
 	}
 	var names []string

@@ -135,6 +135,13 @@ func (s *Store) Redeem(key Key) (t Ticket, ok bool) {
 	return t, err == nil && os.Remove(s.ticketFile(key)) == nil && json.Unmarshal(data, &t) == nil
 }
 
+// Reissue hands the ticket of a call over to another key.
+func (s *Store) Reissue(from, to Key) {
+	if s.dir != "" {
+		_ = os.Rename(s.ticketFile(from), s.ticketFile(to)) // a read-only call has none
+	}
+}
+
 // Outcome is what a call came to.
 type Outcome struct {
 	// Losses are those to speak of.

@@ -7,7 +7,6 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"io"
 	"os/exec"
 	"path/filepath"
@@ -28,6 +27,7 @@ type repository struct {
 	w        *workspace
 	suspects []*suspect
 	workTree
+	byID map[string][]*suspect // made by clearInBulk
 
 	reader  *exec.Cmd
 	ask     io.WriteCloser
@@ -164,11 +164,10 @@ func (r *repository) read(names []string, take func(i int, o object)) {
 
 // versions hands on what a commit has at the path of each suspect that is still one. The commit "" is git's index.
 func (r *repository) versions(commit string, take func(*suspect, object)) {
-	r.suspects = slices.DeleteFunc(r.suspects, func(s *suspect) bool { return s.cleared })
 	if commit == "" {
 		commit = ":0"
 	}
-	names := make([]string, len(r.suspects))
+	names := make([]string, r.remaining())
 	for i, s := range r.suspects {
 		names[i] = commit + ":" + filepath.ToSlash(s.Path()[len(r.top)+1:])
 	}
@@ -235,8 +234,7 @@ func (r *repository) findOlderVersions(began time.Time) {
 			continue
 		}
 		if now, ok := r.w.readForComparing(r.ctx, s.To); ok {
-			id := sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(now)), now...))
-			asked, ids = append(asked, s), append(ids, hex.EncodeToString(id[:]))
+			asked, ids = append(asked, s), append(ids, blobID(sha1.New(), now))
 		}
 	}
 	r.read(ids, func(i int, o object) { asked[i].setBack = r.predates(o.id, began) })
@@ -263,30 +261,6 @@ func commitTime(commit []byte) int64 {
 	seconds, _, _ := bytes.Cut(rest, []byte(" "))
 	n, _ := strconv.ParseInt(string(seconds), 10, 64)
 	return n
-}
-
-// searchHistory clears the suspects that a stash, a recent commit or the tip of a ref holds.
-func (r *repository) searchHistory() {
-	for _, source := range [...]struct {
-		list    string
-		parents []string // a stash keeps the index and the untracked files in its second and third parent
-	}{
-		{"--walk-reflogs --max-count=3 HEAD", nil},
-		{"--walk-reflogs --max-count=20 refs/stash", []string{"^3", "^2"}},
-		{"--no-walk --ignore-missing ORIG_HEAD HEAD~1", nil},
-		{"--no-walk --max-count=20 --branches --remotes --tags", nil},
-		{"--walk-reflogs --skip=3 --max-count=20 HEAD", nil},
-	} {
-		if !slices.ContainsFunc(r.suspects, func(s *suspect) bool { return !s.cleared }) {
-			return
-		}
-		commits, _ := r.git(strings.Fields("rev-list " + source.list + " --")...).Output()
-		for commit := range strings.FieldsSeq(string(commits)) {
-			for _, parent := range append([]string{""}, source.parents...) {
-				r.versions(commit+parent, func(s *suspect, o object) { s.cleared = o.is(s.From) })
-			}
-		}
-	}
 }
 
 // isGone reports whether a stash or branch no longer has the commit that it had.

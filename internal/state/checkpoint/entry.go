@@ -207,3 +207,5 @@ func (d Delta) Path() string { return d.From.Path }
 
 // byPath puts each folder ahead of what it holds.
 func byPath(a, b Delta) int { return strings.Compare(a.Path(), b.Path()) }
+
+func entriesByPath(a, b Entry) int { return strings.Compare(a.Path, b.Path) }

@@ -17,7 +17,7 @@ import (
 const (
 	behindSuffix = ".behind"
 	keeperSuffix = ".keeper"
-	slowPause    = 5 * time.Minute
+	slowPause    = 20 // times as long as the tree takes
 )
 
 func (s *Store) fallBehind(dir string) {
@@ -31,7 +31,7 @@ func (s *Store) behind(dir string) error {
 		return nil
 	}
 	mark, _ := files.Read(dir+behindSuffix, 100)
-	if took, _ := time.ParseDuration(string(mark)); took > s.maxTime && time.Since(time.Unix(0, st.modified)) < slowPause {
+	if took, _ := time.ParseDuration(string(mark)); took > s.maxTime && time.Since(time.Unix(0, st.modified)) < slowPause*took {
 		return s.late()
 	}
 	keeper, err := files.LockShared(dir+keeperSuffix, 0)

@@ -32,7 +32,7 @@ type Loss struct {
 
 // suspect is a file whose content is gone from the workspace, until something shows that it was no loss.
 type suspect struct {
-	Delta
+	*Delta
 	fate    Fate
 	setBack bool // it is now an older version of git's, or close to the committed one
 	cleared bool
@@ -42,10 +42,16 @@ type suspect struct {
 // lost, and one that only differs as edited.
 func (w *workspace) losses(ctx context.Context, c *Change, deltas []Delta) []Loss {
 	sieve := w.newSieve(ctx)
-	losses, suspects := lostHistories(deltas, sieve), w.suspects(sieve, c, deltas)
+	losses, suspects := lostHistories(deltas, sieve), w.suspects(c, deltas)
 	repos := w.repositories(ctx, suspects, deltas)
 	for _, repo := range repos {
 		defer repo.close()
+		repo.clearInBulk("HEAD")
+	}
+	for _, s := range suspects {
+		s.cleared = s.cleared || ctx.Err() == nil && !sieve.isWork(s.Path())
+	}
+	for _, repo := range repos {
 		repo.compareWithHead(c.Time)
 		repo.findOlderVersions(c.Time)
 	}
@@ -94,11 +100,11 @@ func (w *workspace) heldWork(ctx context.Context, s *suspect, gained func() pass
 	return !onlyIn(old, now).movedTo(gained())
 }
 
-// suspects picks the files of work whose content no file has any more.
-func (w *workspace) suspects(sieve *sieve, c *Change, deltas []Delta) []*suspect {
+// suspects picks the files whose content no file has any more.
+func (w *workspace) suspects(c *Change, deltas []Delta) []*suspect {
 	var suspects []*suspect
 	claims, gone := c.claimed(), map[Hash]bool{}
-	for _, d := range deltas {
+	for i, d := range deltas {
 		var fate Fate
 		switch intent, _ := claims.at(d.Path()); {
 		case d.From.Kind == Link && d.To.Kind == Absent:
@@ -112,7 +118,7 @@ func (w *workspace) suspects(sieve *sieve, c *Change, deltas []Delta) []*suspect
 		case intent == Edits, d.From.Skip != Saved, d.To.Skip != Saved:
 			continue
 		}
-		suspects, gone[d.From.Hash] = append(suspects, &suspect{Delta: d, fate: fate}), true
+		suspects, gone[d.From.Hash] = append(suspects, &suspect{Delta: &deltas[i], fate: fate}), true
 	}
 	if len(suspects) == 0 {
 		return nil
@@ -127,7 +133,7 @@ func (w *workspace) suspects(sieve *sieve, c *Change, deltas []Delta) []*suspect
 		}
 	}
 	return slices.DeleteFunc(suspects, func(s *suspect) bool {
-		return !gone[s.From.Hash] || packed[s.Path()] || sieve.ctx.Err() == nil && !sieve.isWork(s.Path())
+		return !gone[s.From.Hash] || packed[s.Path()]
 	})
 }
 

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -122,6 +123,21 @@ func TestLossesThatNeedPreparing(t *testing.T) {
 				t.Errorf("lost %q, want %q", lost, c.want)
 			}
 		})
+	}
+}
+
+func TestManyFilesAreLookedUpTogether(t *testing.T) {
+	for _, format := range []string{"sha1", "sha256"} {
+		b := newBench(t)
+		for i := range 250 {
+			b.write(fmt.Sprint("committed/", i), prose(fmt.Sprint("c", i), 1))
+			b.write(fmt.Sprint("stashed/", i), strings.ReplaceAll(prose(fmt.Sprint("s", i), 1), "\n", "\r\n"))
+		}
+		b.sh("git init -q --object-format=" + format + "; git add committed; git commit -qm a; echo 'more words' >> committed/7")
+		_, lost := b.run("rm -r committed; git -c core.autocrlf=true stash -u -- stashed")
+		if lost != "committed/7:deleted" {
+			t.Errorf("%s: lost %.100q", format, lost)
+		}
 	}
 }
 

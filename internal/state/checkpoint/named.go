@@ -9,7 +9,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/paths"
@@ -63,7 +62,7 @@ func (s *Store) survey(ctx context.Context, root string, named []string) ([]Entr
 }
 
 func sortedEntries(byPath map[string]Entry) []Entry {
-	return slices.SortedFunc(maps.Values(byPath), func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return slices.SortedFunc(maps.Values(byPath), entriesByPath)
 }
 
 func unlessMissing(err error) error {

@@ -248,6 +248,9 @@ func TestTheStoreIsPrivateAndNotSavedItself(t *testing.T) {
 		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
+		if content, _ := os.ReadFile(path); bytes.Contains(content, []byte("secret")) {
+			t.Errorf("a search finds the secret in %s", path)
+		}
 		return err
 	}))
 }

@@ -118,7 +118,7 @@ func (p *pack) flush() {
 		return
 	}
 	p.touched = true
-	if _, p.err = p.data.WriteAt(p.pending, p.written); p.err != nil {
+	if _, p.err = (veiled{p.data}).WriteAt(p.pending, p.written); p.err != nil {
 		_ = p.data.Truncate(p.written) // a full disk gets back what was written in vain
 		return
 	}
@@ -137,7 +137,7 @@ func (p *pack) putStream(ctx context.Context, r io.Reader) (Hash, int64, error) 
 		return Hash{}, 0, p.err
 	}
 	p.touched = true
-	hash, size, err := copyHashed(ctx, io.NewOffsetWriter(p.data, p.written), r)
+	hash, size, err := copyHashed(ctx, io.NewOffsetWriter(veiled{p.data}, p.written), r)
 	if _, known := p.places[hash]; known || err != nil {
 		return hash, size, errors.Join(err, p.data.Truncate(p.written))
 	}
@@ -190,7 +190,7 @@ func (p *pack) open(hash Hash) (io.Reader, bool) {
 	if start := at.offset - p.written; start >= 0 && at.size >= 0 && at.size <= int64(len(p.pending))-start {
 		return bytes.NewReader(bytes.Clone(p.pending[start : start+at.size])), ok
 	}
-	return io.NewSectionReader(p.data, at.offset, at.size), ok
+	return io.NewSectionReader(veiled{p.data}, at.offset, at.size), ok
 }
 
 // copyTo writes a content to w. Only at the end does it know whether that was damaged.

@@ -103,7 +103,9 @@ func (b *bench) damage(text string) {
 	b.Helper()
 	pack, err := os.ReadFile(b.stored("pack-0"))
 	b.must(err)
-	pack[bytes.LastIndex(pack, []byte(text))] ^= 1
+	stored := []byte(text)
+	invert(stored)
+	pack[bytes.LastIndex(pack, stored)] ^= 1
 	b.must(os.WriteFile(b.stored("pack-0"), pack, 0o600))
 }
 

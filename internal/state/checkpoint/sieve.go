@@ -98,10 +98,12 @@ type sieve struct {
 	mu      sync.Mutex
 	tracked map[string][]string // by repository
 	rules   map[string][]rule   // by file
+
+	folders map[string]surroundings // for isWork, which has the sieve to itself
 }
 
 func (w *workspace) newSieve(ctx context.Context) *sieve {
-	return &sieve{ctx: ctx, w: w, tracked: map[string][]string{}, rules: map[string][]rule{}}
+	return &sieve{ctx: ctx, w: w, tracked: map[string][]string{}, rules: map[string][]rule{}, folders: map[string]surroundings{}}
 }
 
 // enter completes a folder's scope from its names.
@@ -156,22 +158,12 @@ const (
 
 // isWork reports whether the loss of a saved file deserves a word. Far more is saved than is spoken of.
 func (v *sieve) isWork(path string) bool {
-	rel, inside := v.w.relative(path)
-	if !inside {
+	if _, inside := v.w.relative(path); !inside {
 		return true
 	}
-	names := strings.Split(rel, "/")
-	name, s := names[len(names)-1], scope{path: v.w.root, root: true}
-	inIgnored, keepsake := false, words.Fits(keepsakes, name) || secrets.File(path, v.w.settings.Home) != ""
-	for i, part := range names {
-		if holdsAny(s.path, ".git") {
-			s.repo, s.origin = s.path, handMade
-		}
-		if i < len(names)-1 {
-			inIgnored, keepsake = inIgnored || v.ignores(&s, part, true), keepsake || words.Fits(keepsakes, part)
-			s = s.below(part)
-		}
-	}
+	name, in := filepath.Base(path), v.folderAt(filepath.Dir(path))
+	s, inIgnored := in.scope, in.ignored
+	keepsake := in.keepsake || words.Fits(keepsakes, name) || secrets.File(path, v.w.settings.Home) != ""
 	switch {
 	case s.history, isHistory(name), words.Fits(passing, name):
 		return false
@@ -181,4 +173,27 @@ func (v *sieve) isWork(path string) bool {
 		return true
 	}
 	return !inIgnored && words.Has(handWritten, filepath.Ext(name)) || v.gitTracks(s.repo, path)
+}
+
+// surroundings is what a folder, which may be gone, and those above it say about the files in it.
+type surroundings struct {
+	scope
+	ignored, keepsake bool
+}
+
+// folderAt describes the workspace's top, or a folder below it.
+func (v *sieve) folderAt(dir string) surroundings {
+	in, known := v.folders[dir]
+	if known {
+		return in
+	}
+	if in.scope = (scope{path: v.w.root, root: true}); len(dir) > len(v.w.root) {
+		above, name := v.folderAt(filepath.Dir(dir)), filepath.Base(dir)
+		in = surroundings{above.below(name), above.ignored || v.ignores(&above.scope, name, true), above.keepsake || words.Fits(keepsakes, name)}
+	}
+	if holdsAny(dir, ".git") {
+		in.repo, in.origin = dir, handMade
+	}
+	v.folders[dir] = in
+	return in
 }

@@ -75,25 +75,40 @@ func (p *pack) readPiece(hash Hash) (entries []Entry, pieces []Hash, err error) 
 
 // compareLists gives the paths at which two lists differ, as they are written in them. The zero hash is an empty list.
 func (p *pack) compareLists(from, to Hash) ([]Delta, error) {
-	found := map[string]Delta{}
+	var sides [2][]Entry
 	for left, right := []Hash{from}, []Hash{to}; len(left)+len(right) > 0; {
-		nextLeft, err := p.expand(left, right, func(e Entry) { found[e.Path] = Delta{e, found[e.Path].To} })
+		nextLeft, err := p.expand(left, right, func(e Entry) { sides[0] = append(sides[0], e) })
 		if err != nil {
 			return nil, err
 		}
-		if right, err = p.expand(right, left, func(e Entry) { found[e.Path] = Delta{found[e.Path].From, e} }); err != nil {
+		if right, err = p.expand(right, left, func(e Entry) { sides[1] = append(sides[1], e) }); err != nil {
 			return nil, err
 		}
 		left = nextLeft
 	}
-	var deltas []Delta
-	for path, d := range found {
-		if d.From.Path, d.To.Path = path, path; d.From != d.To {
+	return differences(sides[0], sides[1]), nil
+}
+
+// differences pairs entries by their paths.
+func differences(from, to []Entry) []Delta {
+	slices.SortFunc(from, entriesByPath)
+	slices.SortFunc(to, entriesByPath)
+	deltas := make([]Delta, 0, max(len(from), len(to)))
+	for len(from)+len(to) > 0 {
+		var d Delta
+		switch {
+		case len(to) == 0 || len(from) > 0 && from[0].Path < to[0].Path:
+			d, from = Delta{from[0], Entry{Path: from[0].Path}}, from[1:]
+		case len(from) == 0 || to[0].Path < from[0].Path:
+			d, to = Delta{Entry{Path: to[0].Path}, to[0]}, to[1:]
+		default:
+			d, from, to = Delta{from[0], to[0]}, from[1:], to[1:]
+		}
+		if d.From != d.To {
 			deltas = append(deltas, d)
 		}
 	}
-	slices.SortFunc(deltas, byPath)
-	return deltas, nil
+	return deltas
 }
 
 // expand reads the pieces that the other side lacks. It hands on their entries, and returns the pieces below them.
