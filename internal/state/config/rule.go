@@ -100,13 +100,22 @@ func (s *Settings) Lifts(id string) (Rule, bool) {
 	return Rule{}, false
 }
 
-func (s *Settings) checkOverride(r Rule) error {
-	if s.builtIn == nil || len(s.overridden(r)) > 0 {
+// checkOverride finds a rule that overrides none. An exception for some projects may outlive its rule,
+// as when a team's policy drops one, and that must not stop the hooks.
+func (l *loader) checkOverride(r Rule) error {
+	if l.builtIn == nil || len(l.overridden(r)) > 0 {
 		return nil
 	}
 	var ids []string
-	for _, other := range s.objectors() {
+	for _, other := range l.objectors() {
 		ids = append(ids, other.ID)
 	}
-	return r.OriginOf("overrides").Errorf("no rule has the id %q%s", r.Overrides, cmp.Or(words.Hint(r.Overrides, ids), ": see `belay rules`"))
+	hint := cmp.Or(words.Hint(r.Overrides, ids), ": see `belay rules`")
+	err := r.OriginOf("overrides").Errorf("no rule has the id %q%s", r.Overrides, hint)
+	if r.Verdict != event.Allow || len(r.Projects) == 0 {
+		return err
+	}
+	l.notice(err)
+	l.Flaws = append(l.Flaws, err.Error())
+	return nil
 }
