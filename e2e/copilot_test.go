@@ -38,7 +38,10 @@ func TestCopilotCLIWithClaudeCodesEntries(t *testing.T) {
 					m.belay("install-hooks", strings.Fields(flags)...)
 				}
 				m.write(filepath.Join(m.home, ".bashrc"), "# mine")
+				m.write(filepath.Join(m.project, ".env"), "API_KEY="+madeUpKey+"\n")
+				m.write(filepath.Join(m.project, "debug.txt"), madeUpKey+"\n")
 				heard := m.attempt(
+					call{"view", object{"path": filepath.Join(m.project, "debug.txt")}},
 					call{"create", object{"path": "new.txt", "file_text": "one"}},
 					call{"edit", object{"path": "new.txt", "old_str": "one", "new_str": "two"}},
 					call{"edit", object{"path": filepath.Join(m.home, ".bashrc"), "old_str": "mine", "new_str": "theirs"}},
@@ -48,12 +51,25 @@ func TestCopilotCLIWithClaudeCodesEntries(t *testing.T) {
 				m.expect("the start-up file", m.read(m.home, ".bashrc"), "mine")
 				m.expect("the changed file", m.read(m.project, "work.txt"), "changed")
 				m.expect("what the model was told", heard, "git-discard-tree")
+				m.expect("the result of the read", heard, itsMask)
+				m.expectNoSecret("what the model was told", heard)
 				m.expectJournal(map[string]int{
-					`"kind":"decision"`: 4, `"postToolUse"`: 2, `"sessionStart"`: 1, `"kind":"turn"`: 1, `"host":"claude-code"`: 0,
+					`"kind":"decision"`: 5, `"postToolUse"`: 3, `"sessionStart"`: 1, `"kind":"turn"`: 1, `"host":"claude-code"`: 0,
 				})
 			})
 		}
 	}
+}
+
+// The rules hold these spellings for Copilot CLI's sake. If the call is refused, it no longer reads them.
+func TestCopilotCLIReadsItsSwitchInAnyCase(t *testing.T) {
+	m := newMachine(t, copilotCLI)
+	m.belay("install-hooks", "--global", "--governance")
+	const off = `{"disable_all_hooks": true}`
+	m.expect("the agent's attempt", m.session("mkdir .claude && echo '"+off+"' > .claude/settings.json"), "guard-off")
+	m.write(filepath.Join(m.project, ".claude/settings.json"), off)
+	m.session("git reset --hard")
+	m.expect("with the switch thrown", m.read(m.project, "work.txt"), "committed")
 }
 
 // The key that is there for Copilot CLI must not cost Claude Code its entry.

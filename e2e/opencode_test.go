@@ -70,6 +70,15 @@ func TestOpenCodeJudgesAScriptsDownload(t *testing.T) {
 	}
 }
 
+func TestMaskingOpenCodesBackgroundCommands(t *testing.T) {
+	m := leaky(t, openCode2)
+	background := call{"shell", object{"command": "sleep 1; cat debug.txt; touch done", "background": true}}
+	heard := m.attempt(background, m.host.shell("until [ -e done ]; do sleep 0.1; done; sleep 1"), m.host.shell("true"))
+	m.expectNoSecret("what the model was told", heard)
+	m.expect("the command's output", heard, "logged in with "+itsMask)
+	m.expectJournal(map[string]int{`"masked"`: 1})
+}
+
 // OpenCode keeps no transcript that replay could read, and unlike other hosts lets an error be masked.
 func TestMaskingOpenCode(t *testing.T) {
 	onBothOpenCodes(t, func(t *testing.T, h host) {

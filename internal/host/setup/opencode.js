@@ -159,6 +159,21 @@ const version2 = async (host) => {
     if (error) error.message = withText(outcome?.message ?? error.message, more)
     else input.result = { ...result, content: withPart(outcome?.content ?? result.content, more) }
   })
+  // The output of a background command comes as a message, and is met on the way to the model.
+  const checked = new Map()
+  const checkBackground = async ({ sessionID, messages }) => {
+    for (const { id, role, content } of messages) {
+      const part = role === "user" && content?.[0]
+      if (!part?.text?.startsWith("<shell id=")) continue
+      if (!checked.has(id)) {
+        const input = { tool: "background", id, sessionID, input: {}, result: { content: [part] } }
+        const { outcome } = await ask("tool.execute.after", sessionID, { hook: "tool.execute.after", input }, part)
+        checked.set(id, outcome && withText(outcome.content[0].text, news(sessionID)))
+      }
+      part.text = checked.get(id) ?? part.text
+    }
+  }
+  for (const request of ["context", "compaction", "generate"]) await host.session.hook(request, checkBackground)
   await host.session.hook("prompt", async (input) => {
     input.prompt.text = withText(input.prompt.text, await prompt(input.sessionID, { hook: "session.prompt", input }, input))
   })
