@@ -98,6 +98,7 @@ func (q *inquiry) save(ctx context.Context, held bool) {
 		Host: words.Cut(q.Call.Host, 100), Session: words.Cut(q.Call.Session, 100),
 		Refs: refs, Claims: q.Claims(), Confined: q.Confined(), OnlyDiscards: q.OnlyDiscards(), Held: held,
 	}
+	q.scrub(q.Call, &about.Call)
 	begun, err := bounded(ctx, q.Settings, func(ctx context.Context) checkpoint.Begun { return store.Begin(ctx, about, named, whole) })
 	if err != nil {
 		begun = checkpoint.Begun{NamedErr: err, Err: err, NeedsKeeping: errors.Is(err, checkpoint.ErrLate)}

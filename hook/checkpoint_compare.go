@@ -67,5 +67,5 @@ func (e *Engine) endChange(ctx context.Context, s *config.Settings, key checkpoi
 	if end.NeedsKeeping {
 		e.keepInBackground(string(ticket.Root))
 	}
-	return losses{end.Losses, string(ticket.Root), ticket.ID}, errors.Join(err, end.err)
+	return losses{end.Losses, string(ticket.Root), ticket.ID, end.Beside}, errors.Join(err, end.err)
 }

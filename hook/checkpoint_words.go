@@ -69,6 +69,7 @@ func some(names []string, shown int) string {
 type losses struct {
 	all      []checkpoint.Loss
 	root, id string
+	beside   bool // another call ran meanwhile
 }
 
 // paths is for the journal, whose lines stay short.
@@ -93,11 +94,15 @@ func (l losses) text(wayBack string) string {
 		}
 	}
 	var lines []string
+	who := "belay: this call"
+	if l.beside {
+		who += ", or one that ran beside it,"
+	}
 	if len(back) > 0 {
-		lines = append(lines, "belay: this call lost work that is in no commit, stash or other file: "+some(back, shown)+".", wayBack)
+		lines = append(lines, who+" lost work that is in no commit, stash or other file: "+some(back, shown)+".", wayBack)
 	}
 	if len(gone) > 0 {
-		lines = append(lines, "belay: this call lost what the checkpoint had not saved, and cannot bring back: "+some(gone, shown)+".")
+		lines = append(lines, who+" lost what the checkpoint had not saved, and cannot bring back: "+some(gone, shown)+".")
 	}
 	return strings.Join(lines, "\n")
 }

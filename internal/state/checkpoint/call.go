@@ -145,7 +145,9 @@ func (s *Store) Reissue(from, to Key) {
 // Outcome is what a call came to.
 type Outcome struct {
 	// Losses are those to speak of.
-	Losses       []Loss
+	Losses []Loss
+	// Beside says that another call ran meanwhile, which may be the one that lost them.
+	Beside       bool
 	NeedsKeeping bool
 }
 
@@ -182,6 +184,7 @@ func (s *Store) End(ctx context.Context, t Ticket) (Outcome, error) {
 	out.Losses = slices.DeleteFunc(slices.Clone(c.Lost), func(l Loss) bool {
 		return told[string(l.Path)] || agreed.covers(string(l.Path)) || w.redrafts(c, l, deltas)
 	})
+	out.Beside = len(out.Losses) > 0 && (len(parallel) > 0 || w.othersAreRunning(c))
 	for _, change := range append([]*Change{c}, amended...) {
 		_ = w.note(change) // without its end, the next checkpoint closes a change
 	}

@@ -1,6 +1,9 @@
 package checkpoint
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // opening finds a change as it began, and those that have ended since.
 func (w *workspace) opening(id string) (c *Change, parallel []*Change) {
@@ -15,6 +18,22 @@ func (w *workspace) opening(id string) (c *Change, parallel []*Change) {
 		}
 	}
 	return nil, nil
+}
+
+// othersAreRunning reports whether a call that began about when c did, or since, has yet to end.
+func (w *workspace) othersAreRunning(c *Change) bool {
+	ended := map[string]bool{c.ID: true}
+	for line := range recent(w.dir) {
+		switch {
+		case !line.Ended.IsZero() || line.Restores != "":
+			ended[line.ID] = true
+		case line.Time.Before(c.Time.Add(-time.Second)):
+			return false
+		case !ended[line.ID] && !line.Held:
+			return true
+		}
+	}
+	return false
 }
 
 // share divides the paths that both c and a change which ended meanwhile saw change. A path goes to
