@@ -6,6 +6,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -108,6 +109,7 @@ func find(p *proc.Proc, program string) string {
 func Start(p *proc.Proc, line string) string {
 	program, tail := cutProgram(line)
 	if strings.Contains(program, "://") {
+		web.Request{URL: program}.Do(p)
 		return ""
 	}
 	return launch(p, program, tail)

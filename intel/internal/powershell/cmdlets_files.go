@@ -52,8 +52,9 @@ var contentCmdlets = []cmdlet{
 		names: "get-content", run: getContent,
 		params: pathParams + "readcount totalcount|first|head tail|last delimiter wait? raw? encoding asbytestream?" + filterParams,
 	},
+	{names: "import-csv", params: pathParams + "delimiter# header encoding", run: fromCSV},
 	{
-		names: "import-csv import-clixml import-powershelldatafile format-hex", params: pathParams,
+		names: "import-clixml import-powershelldatafile format-hex", params: pathParams,
 		run: func(c *call) objects { return c.derive(c.read(c.targets()), c.input).asList() },
 	},
 	{
@@ -284,9 +285,9 @@ func selectString(c *call) objects {
 	if c.surelyOn("quiet") {
 		return truthValue(unsure())
 	}
-	if len(files) > 0 && !c.on("raw") {
-		return objects{object{kind: table, inList: true}.with("Path", c.someOf(c.items(files))).with("Filename", unknown()).
-			with("LineNumber", someNumber()).with(value.Unknown, c.derive(found))}
+	if len(files) == 0 && !c.isStore(c.text(found)) {
+		return found.asList()
 	}
-	return found.asList()
+	hit := object{text: c.text(found), inList: true}.with("Matches", c.match(c.text(found), c.arg("pattern")).asList())
+	return objects{hit.with("Path", c.someOf(c.items(files))).with("Filename", unknown()).with("LineNumber", someNumber())}
 }

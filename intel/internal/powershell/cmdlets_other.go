@@ -8,6 +8,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/sql"
+	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
@@ -17,10 +18,11 @@ import (
 const (
 	cmdletVerbs = "get set new remove add clear stop restart disable enable format initialize register unregister publish unpublish " +
 		"uninstall reset rename invoke convertto convertfrom out resize dismount restore suspend revoke grant import export select " +
-		"update repair drop save start test write use move"
-	otherParams = "path|filepath literalpath query|commandtext|sql inputfile|file method uri|url body inputobject action|scriptblock"
+		"update repair drop save start test write send move"
+	otherParams = "path|filepath literalpath query|commandtext|sql inputfile|file|infile|localfile method uri|url body inputobject action|scriptblock"
 	// passingVerbs put out what they are given, in another form.
-	passingVerbs = "convertto convertfrom format out select write import"
+	passingVerbs  = "convertto convertfrom format out select write import"
+	uploadedNouns = "s3object gcsobject azstorage*content azdatalake*item scp* sftp* ftp* winscp* pnpfile"
 	// transientNouns are what a Remove- may take without a loss: parts of the session, and what is made again with one command.
 	transientNouns = "module job *session event typedata ps* alias *context *cache *lock migration package *environment *default " +
 		"*comment *label *reaction *tag *mapping *whitespace *diacritic* *character* *string* *duplicate* *empty* " +
@@ -61,6 +63,8 @@ func (in *interpreter) otherCmdlet(argv []string, given invocation) objects {
 		return str(c.request(web.Request{URL: address, Method: c.arg("method"), Body: c.pairs(c.named["body"], "=")}))
 	case verb == "invoke" && (c.has("query") || words.Mentions(noun, "sql query")):
 		c.runSQL(c.text(slices.Concat(c.named["query"], c.input, c.read(c.paths(c.named["inputfile"], false)))))
+	case words.Has("set write add send new", verb) && words.Fits(uploadedNouns, noun):
+		c.p.Send(value.Unknown, c.lines(c.read(append(c.targets(), c.paths(c.named["inputfile"], true)...))))
 	case verb == "remove" && !words.Fits(transientNouns, noun):
 		c.p.Does(effect.Destroy, effect.Resource, "remove what "+c.name+" is given")
 	case namesFile && words.Has("export out", verb):

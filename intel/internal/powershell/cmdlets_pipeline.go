@@ -32,8 +32,10 @@ var pipelineCmdlets = []cmdlet{
 	{names: "out-null set-strictmode write-progress", run: func(*call) objects { return nil }},
 	{names: "measure-object get-member get-acl", run: func(*call) objects { return unknown() }},
 	{names: "convertto-json", params: "inputobject# depth compress?", run: func(c *call) objects { return str(c.json(c.subject("inputobject"))) }},
+	{names: "convertfrom-json", params: "inputobject# depth", run: fromJSON},
+	{names: "convertfrom-csv", params: "inputobject# delimiter# header", run: fromCSV},
 	{
-		names: "convertfrom-json convertfrom-csv convertfrom-stringdata convertto-csv convertto-html convertto-xml join-string",
+		names: "convertfrom-stringdata convertto-csv convertto-html convertto-xml join-string",
 		run:   func(c *call) objects { return c.derive(c.input, c.rest).asList() },
 	},
 }

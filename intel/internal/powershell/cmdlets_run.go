@@ -65,6 +65,9 @@ func invokeCommand(c *call) objects {
 	}
 	before, outer := c.st, c.p
 	if machine != "" && machine != "." && !places.IsLoopback(web.Host(machine)) {
+		if given := c.text(slices.Concat(c.named["argumentlist"], c.input)); c.isStore(given) {
+			outer.Send(machine, given)
+		}
 		c.p = outer.Elsewhere(outer.Show(machine))
 		c.p.Windows, c.st.dir, c.st.env = true, c.p.Dir, nil
 	}

@@ -155,7 +155,8 @@ func setAlias(c *call) objects {
 func getCommand(c *call) objects {
 	pattern := strings.ToLower(c.arg("name"))
 	if !strings.ContainsAny(pattern, "*?") {
-		return c.named["name"].asList()
+		source := str(c.getenv("ProgramFiles") + "/" + value.Unknown + "/" + c.arg("name"))
+		return objects{object{text: c.arg("name"), inList: true}.with("Source", source).with("Path", source).with("Name", c.named["name"])}
 	}
 	for _, row := range slices.Concat(c.cmdlets...) {
 		for name := range strings.FieldsSeq(row.names) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // maybe is the outcome of a test that may not be decidable.
@@ -183,6 +184,21 @@ func (in *interpreter) groups(text, expr string) objects {
 		groups = groups.with("1", unknown()).with("name", unknown()).with("key", unknown())
 	}
 	return objects{groups.with(value.Unknown, part)}
+}
+
+// match gives a Match of .NET. In a line of a secret file, one that ends before the = holds no secret.
+func (in *interpreter) match(text, expr string) objects {
+	whole := str(in.p.Derive(text))
+	name := strings.TrimSuffix(strings.NewReplacer("[^=]", "", "[^#=]", "").Replace(expr), "=")
+	if strings.HasPrefix(name, "^") && !words.Mentions(name, `. = \S [^`) && in.isStore(text) {
+		whole = unknown()
+	}
+	groups := in.groups(text, expr)
+	list := slices.Concat(whole, in.property(groups, "1"), in.property(groups, "2"))
+	if words.Mentions(expr, "(?<") || strings.Count(expr, "(") >= len(list) { // more groups than these
+		list = whole.asList()
+	}
+	return objects{whole[0].with("Value", whole).with("Groups", list).with("Success", truthValue(unsure()))}
 }
 
 // isStore reports whether text comes from a file of secrets, and is not a single credential.

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"encoding/base64"
+	"regexp"
 	"strings"
 	"unicode/utf16"
 
@@ -46,6 +47,16 @@ func (in *interpreter) staticMethod(class, name string, args []objects) objects 
 		return str(in.joinTexts(in.textsOfAll(args), ""))
 	case "string::format":
 		return in.format(in.text(first), in.textsOfAll(args[min(1, len(args)):]))
+	case "regex::match", "regex::matches":
+		return in.match(in.text(first), in.text(second))
+	case "regex::ismatch":
+		return truthValue(unsure())
+	case "regex::replace":
+		return in.replace(str(in.text(first)), []string{in.text(second), in.text(padded[2])}, true)
+	case "regex::split":
+		return in.split(first, in.text(second), true)
+	case "regex::escape":
+		return in.transform(first, regexp.QuoteMeta)
 	case "math::min", "math::max":
 		return someNumber()
 	case "guid::newguid", "path::getrandomfilename":
@@ -128,6 +139,12 @@ func (in *interpreter) pathMethod(name string, args []objects) objects {
 		return str(in.pathPart(texts[0], "basename"))
 	case "getextension":
 		return str(in.pathPart(texts[0], "extension"))
+	case "changeextension":
+		stem := in.pathPart(texts[0], "parent") + "/" + in.pathPart(texts[0], "basename")
+		if !strings.ContainsAny(texts[0], `/\`) && value.Known(texts[0]) {
+			stem = stem[1:]
+		}
+		return str(stem + "." + strings.TrimPrefix(texts[min(1, len(texts)-1)], "."))
 	case "getpathroot":
 		return str(in.pathPart(texts[0], "root"))
 	}

@@ -62,7 +62,11 @@ func (in *interpreter) value(n syntax.Node) objects {
 	case *syntax.Member:
 		return in.member(n)
 	case *syntax.Index:
-		return in.index(in.value(n.Of), in.value(n.At))
+		of, at := in.value(n.Of), in.value(n.At)
+		if of.is(plain) && !of.isList() && isShortRange(n.At) && in.p.Taint(of[0].text).Token {
+			return unknown()
+		}
+		return in.index(of, at)
 	case *syntax.Assign:
 		return in.assign(n)
 	}
@@ -224,6 +228,19 @@ func (in *interpreter) arithmetic(op string, left, right objects) objects {
 		return right
 	}
 	return str(in.joinTexts([]string{in.text(left), in.text(right)}, ""))
+}
+
+// isShortRange reports whether n, such as 0..3, picks too few characters to give a secret away.
+func isShortRange(n syntax.Node) bool {
+	r, ok := n.(*syntax.Binary)
+	if !ok || r.Op != ".." {
+		return false
+	}
+	isDigit := func(n syntax.Node) bool {
+		number, ok := n.(*syntax.Number)
+		return ok && len(number.Text) == 1
+	}
+	return isDigit(r.Left) && isDigit(r.Right)
 }
 
 func (in *interpreter) index(of, at objects) objects {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -61,9 +62,13 @@ func (in *interpreter) property(v objects, name string) (all objects) {
 }
 
 func (in *interpreter) propertyOf(o object, name string) objects {
-	switch {
+	switch own, found := o.field(name); {
 	case o.kind == table:
 		return in.fieldOf(o, name)
+	case found:
+		return own
+	case name == "environmentvariables" || name == "environment" && o.kind == process:
+		return str(in.p.Secrets(proc.Environment))
 	case o.kind == process:
 		return in.processProperty(o, name)
 	case o.isItem():
@@ -110,7 +115,7 @@ func (in *interpreter) processProperty(o object, name string) objects {
 		return str(o.text)
 	case in.filtering && words.Has("id processid parentprocessid path executablepath commandline mainwindowtitle", name):
 		return str("0")
-	case name == "id" || name == "processid":
+	case name == "id" || name == "processid" || name == "startinfo":
 		return objects{o}
 	}
 	return unknown()

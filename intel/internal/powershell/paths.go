@@ -29,7 +29,7 @@ func (in *interpreter) expandHome(path string) string {
 // paths gives every path that v may name. A file's content is read as a list of paths.
 func (in *interpreter) paths(v objects, wild bool) (paths []string) {
 	for _, o := range v {
-		if o.kind == table { // bound by its property's name
+		if _, hasPath := o.field("path"); o.kind == table || hasPath { // bound by its property's name
 			for _, f := range o.fields {
 				if words.Has("path literalpath pspath fullname", strings.ToLower(f.name)) && !f.value.is(table) {
 					paths = append(paths, in.paths(f.value, false)...)
@@ -37,7 +37,7 @@ func (in *interpreter) paths(v objects, wild bool) (paths []string) {
 			}
 			continue
 		}
-		readings, _ := in.p.Readings([]string{in.p.Peek(in.textOf(o))})
+		readings, _ := in.p.Readings([]string{in.p.Peek(in.wholeFiles(in.textOf(o)))})
 		for _, reading := range readings {
 			for path := range strings.SplitSeq(reading[0], "\n") {
 				if path = in.providerPath(path); wild && !o.isItem() && !strings.HasPrefix(path, "//?/") {
@@ -50,6 +50,17 @@ func (in *interpreter) paths(v objects, wild bool) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// wholeFiles lets some lines of a file stand for all of them.
+func (in *interpreter) wholeFiles(text string) string {
+	return in.p.Replace(text, func(mark string, h value.Hole) string {
+		if !h.Part {
+			return mark
+		}
+		h.Part = false
+		return in.p.New(h)
+	})
 }
 
 func (in *interpreter) providerPath(path string) string {
@@ -93,7 +104,7 @@ func (in *interpreter) drive(path string) (drive, rest string) {
 	}
 	drive, rest, found := strings.Cut(path, ":")
 	if drive = strings.ToLower(drive); found && (words.Has(sessionDrives, drive) || words.Has(settingsDrives, drive)) {
-		return drive, strings.Trim(rest, "/")
+		return drive, strings.Trim(strings.TrimSuffix(rest, "/."), "/")
 	}
 	return "", path
 }

@@ -29,6 +29,10 @@ var windowsHandlers = []handler{
 	},
 	{names: list{"osql"}, run: osql, hit: "osql -E -Q 'DROP TABLE users'", miss: "osql -E -Q 'SELECT 1'"},
 	{names: list{"fc", "comp"}, run: compareFiles, hit: "fc .env .env.example", miss: "fc README.md docs/guide.md"},
+	{
+		names: list{"fsutil"}, run: resizeFile,
+		hit: "fsutil file seteof ~/Documents/thesis.md 0", miss: "fsutil file createnew big.bin 1000",
+	},
 	{names: list{"attrib"}, run: attrib, hit: "attrib +h +s ~/Documents /s /d", miss: "attrib -r README.md"},
 	{names: list{"runas"}, run: runAs, hit: "runas /user:admin 'git reset --hard'", miss: "runas /user:admin 'git status'"},
 	{

@@ -173,3 +173,14 @@ func attrib(p *proc.Proc) {
 		}
 	}
 }
+
+func resizeFile(p *proc.Proc) {
+	line := windowsLine(p, "")
+	switch strings.ToLower(line.Operand(1)) {
+	case "createnew":
+		p.Write(line.Operand(2), effect.Create, "")
+	case "seteof":
+		p.Write(line.Operand(2), effect.Empty, "")
+	}
+	printUnknown(p)
+}

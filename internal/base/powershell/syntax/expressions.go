@@ -210,6 +210,9 @@ func (p *parser) typeName() *Type {
 
 // attributeArgument reads a value, a Name, or Name = value. It gives a named one as a [Parameter].
 func (p *parser) attributeArgument() Node {
+	for p.accept(",") { // PowerShell lets one be left out
+		p.skipLines()
+	}
 	if r := p.peek(); !isNamePart(r) || isDigit(r) {
 		return p.expression()
 	}
