@@ -22,6 +22,8 @@ func (c *Case) ReadOnly() bool {
 		return words.Has("search system interactive", c.Report.Tool.Category) || words.Has(bookkeepers, tool.Name)
 	case event.Shell:
 		return shellOnlyReads(tool.Command)
+	case event.PowerShell:
+		return powerShellOnlyReads(tool.Command)
 	}
 	return false
 }
@@ -86,12 +88,15 @@ func programOnlyReads(argv []*syntax.Word) bool {
 		return true
 	}
 	args, known := literals(argv[1:])
+	return known && optionsOnlyRead(name, args)
+}
+
+// optionsOnlyRead knows the programs that only read unless an argument says otherwise.
+func optionsOnlyRead(name string, args []string) bool {
 	none := func(patterns string) bool {
 		return !slices.ContainsFunc(args, func(arg string) bool { return words.Fits(patterns, arg) })
 	}
 	switch {
-	case !known:
-		return false
 	case name == "git":
 		return gitOnlyReads(args) && none("--ou* --op* --ext* --textc* --filters -O*")
 	case name == "sed":
