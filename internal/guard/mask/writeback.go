@@ -23,7 +23,8 @@ const (
 	searchers = "grep egrep fgrep rg ag ack git-grep git-log select-string findstr"
 	// lookers only show, test or send what they are given.
 	lookers = "echo printf cat head tail wc sort uniq cut tr test [ [[ true false : cd ls pwd find curl sh bash zsh env " +
-		"git-show git-diff git-status git-add git-commit write-output write-host get-content"
+		"git-show git-diff git-status git-add git-commit write-output write-host get-content get-childitem get-item test-path " +
+		"where-object foreach-object select-object sort-object measure-object format-table format-list out-string out-null"
 	// These are words in the name of a tool, and then of its fields.
 	writingTools = "*write edit modify create update replace patch append insert put save store set upload push add apply run exec execute"
 	talkingTools = "issue comment message review reply todo request"
@@ -150,6 +151,9 @@ func mayWriteItsText(masks int, report *intel.Report) bool {
 		program := strings.ToLower(c.Name)
 		if program == "git" && len(c.Args) > 0 {
 			program += "-" + c.Args[0]
+		}
+		if c.Parent > 0 && words.Has(searchers, report.Commands[c.Parent-1].Name) {
+			continue // a search that is restated as another counts once
 		}
 		if words.Has(searchers, program) {
 			masks -= len(masksIn(strings.Join(c.Args, " ")))
