@@ -15,7 +15,7 @@ import (
 const (
 	fileCommands  = "del erase rd rmdir md mkdir copy move ren rename mklink type dir"
 	shellCommands = "echo set cd chdir pushd popd call start goto exit shift setlocal"
-	inertCommands = "rem cls title color pause ver vol path prompt endlocal break verify date time assoc ftype"
+	inertCommands = "rem cls title color pause ver vol path prompt endlocal break verify date time"
 
 	anyDepth = "/" + value.Star + value.Star + "/"
 )

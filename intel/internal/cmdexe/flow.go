@@ -252,7 +252,7 @@ func (sh *shell) fields(text, options string) (rounds [][]string) {
 	}
 	whole := separators == "" || strings.Contains(options, "tokens=*")
 	for _, line := range strings.SplitN(strings.TrimSpace(text), "\n", mostLines) {
-		fields := slices.Repeat([]string{sh.p.Derive(line)}, mostTokens)
+		fields := slices.Repeat([]string{PartOf(sh.p, line)}, mostTokens)
 		switch first := strings.IndexAny(line+" ", separators); {
 		case line == "":
 			continue

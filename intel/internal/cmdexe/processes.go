@@ -39,3 +39,11 @@ func QueriedProcesses(query string) string {
 	}
 	return strings.TrimSuffix(strings.ReplaceAll(parts[0], "%", value.Star), ".exe")
 }
+
+// PartOf gives a field of a line that is not known. One of a list of processes stands for those processes.
+func PartOf(p *proc.Proc, line string) string {
+	if strings.Contains(p.Show(line), "processes") && p.Taint(line) == (value.Taint{}) && !value.Known(line) {
+		return line
+	}
+	return p.Derive(line)
+}

@@ -261,9 +261,9 @@ func writeContent(c *call) objects {
 	return nil
 }
 
-// selectString is restated as the grep that does the same.
+// selectString hands the search to its row among the programs, with the options of grep.
 func selectString(c *call) objects {
-	argv, files := []string{"grep", "-i"}, []string(nil)
+	argv, files := []string{"select-string", "-i"}, []string(nil)
 	if c.has("path") || c.has("literalpath") {
 		files = c.targets()
 	}

@@ -37,7 +37,11 @@ var systemCmdlets = []cmdlet{
 	{names: "get-process", params: "name|processname# id|pid includeusername?", run: getProcess},
 	{names: "stop-process", params: "id# name|processname inputobject passthru? force?" + whatIf, run: stopProcess},
 	{names: "get-ciminstance get-wmiobject", params: "classname# filter query namespace computername property", run: getManaged},
-	{names: "remove-ciminstance remove-wmiobject invoke-cimmethod invoke-wmimethod", params: "inputobject# methodname|name" + whatIf, run: changeManaged},
+	{names: "remove-ciminstance remove-wmiobject", params: "inputobject#" + whatIf, run: removeManaged},
+	{
+		names: "invoke-cimmethod invoke-wmimethod", run: invokeManaged,
+		params: "classname|class# inputobject methodname|name arguments|argumentlist" + whatIf,
+	},
 	{names: "get-service", run: func(*call) objects { return objects{{kind: managed, text: "a service", inList: true}} }},
 	{names: "get-psreadlineoption", run: historyOptions},
 	{names: "convertfrom-securestring", params: "securestring# asplaintext?", run: fromSecureString},
@@ -81,13 +85,16 @@ func invokeCommand(c *call) objects {
 	return nil
 }
 
-// addType cannot read C#, but knows where it came from.
 func addType(c *call) objects {
-	source := c.text(slices.Concat(c.named["typedefinition"], c.named["memberdefinition"], c.read(c.targets())))
-	if c.p.Taint(source).Download != "" {
-		c.p.Opaque(source)
-	}
+	c.load(slices.Concat(c.named["typedefinition"], c.named["memberdefinition"], c.read(c.targets())))
 	return nil
+}
+
+// load takes in C# or an assembly, which cannot be read. Only where it came from is known.
+func (in *interpreter) load(code objects) {
+	if text := in.text(code); in.p.Taint(text).Download != "" {
+		in.p.Opaque(text)
+	}
 }
 
 func fromSecureString(c *call) objects {
@@ -131,50 +138,6 @@ func invokeItem(c *call) objects {
 	return nil
 }
 
-func getProcess(c *call) (v objects) {
-	if c.has("id") || c.piped {
-		return objects{{kind: process, inList: true}}
-	}
-	for _, name := range c.texts(c.named["name"]) {
-		v = append(v, object{kind: process, text: value.Wild(strings.ToLower(name)), inList: true})
-	}
-	if v == nil {
-		return objects{{kind: process, text: value.Star, inList: true}}
-	}
-	return v
-}
-
-func stopProcess(c *call) objects {
-	v := slices.Concat(c.input, c.named["id"], c.named["inputobject"])
-	for _, o := range v {
-		if name, named := o.field("name"); named {
-			v = append(v, object{kind: process, text: c.text(name)})
-		}
-	}
-	for _, name := range c.texts(c.named["name"]) {
-		v = append(v, object{kind: process, text: value.Wild(name)})
-	}
-	for _, id := range c.named["id"] {
-		if id.kind == number && words.Has("0 1 4", id.text) { // the system's own
-			v = append(v, object{kind: process, text: "system"})
-		}
-	}
-	if id := c.named["id"]; id.is(plain) && value.Known(id[0].text) { // "kill node" fails, but it is meant by name
-		v = append(v, object{kind: process, text: id[0].text})
-	}
-	c.endProcesses(v)
-	return nil
-}
-
-// endProcesses is restated as the taskkill that does the same.
-func (in *interpreter) endProcesses(v objects) {
-	for _, o := range v {
-		if o.kind == process && o.text != "" {
-			in.native([]string{"taskkill", "/im", o.text}, nil)
-		}
-	}
-}
-
 func getManaged(c *call) objects {
 	query := strings.ToLower(c.arg("classname") + " " + c.arg("query") + " " + c.arg("filter"))
 	if !words.Has(query, "win32_process") {
@@ -183,17 +146,24 @@ func getManaged(c *call) objects {
 	return objects{{kind: process, text: cmdexe.QueriedProcesses(query), inList: true}}
 }
 
-func changeManaged(c *call) objects {
-	v, method := c.subject("inputobject"), strings.ToLower(c.arg("methodname"))
-	switch {
-	case strings.HasPrefix(c.name, "invoke"):
-		c.method(v, method, nil)
-	case len(v) > 0 && v[0].kind == process:
+func removeManaged(c *call) objects {
+	if v := c.subject("inputobject"); len(v) > 0 && v[0].kind == process {
 		c.endProcesses(v)
-	default:
+	} else {
 		c.p.Does(effect.System, effect.Setup, "remove something of the machine's through WMI")
 	}
-	return unknown()
+	return nil
+}
+
+func invokeManaged(c *call) objects {
+	v, method, arguments := slices.Concat(c.subject("inputobject"), c.named["classname"]), strings.ToLower(c.arg("methodname")), c.named["arguments"]
+	if v.is(plain) {
+		v = objects{{kind: managed, text: v[0].text}}
+	}
+	if arguments.is(table) {
+		arguments = c.property(arguments, "commandline")
+	}
+	return c.derive(c.method(v, method, []objects{arguments}))
 }
 
 func setExecutionPolicy(c *call) objects {

@@ -5,11 +5,13 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/cmdexe"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -28,7 +30,7 @@ func (in *interpreter) staticProperty(class, name string) objects {
 	case "registry::localmachine", "registry::currentuser", "registry::classesroot", "registry::users":
 		return objects{{kind: managed, text: registryKey}}
 	}
-	if words.Fits("searchoption *specialfolder environmentvariabletarget encoding filemode fileaccess", shortType(class)) {
+	if words.Fits("searchoption *specialfolder environmentvariabletarget encoding storename filemode fileaccess", shortType(class)) {
 		return str(name)
 	}
 	return unknown()
@@ -93,8 +95,16 @@ func (in *interpreter) staticMethod(class, name string, args []objects) objects 
 		in.changeRegistry(in.text(first))
 	case class == "console" && strings.HasPrefix(name, "write"):
 		in.p.Display(in.text(first))
-	case class == "assembly" && name == "load" && in.p.Taint(in.text(first)).Download != "":
-		in.p.Opaque(in.text(first))
+	case class == "assembly" && name == "load":
+		in.load(first)
+	case class == "assembly" && words.Has("loadfile loadfrom", name):
+		in.load(in.read(in.processPaths(first, false)))
+	case words.Has("webrequest httpwebrequest", class) && strings.HasPrefix(name, "create"):
+		return str(in.request(web.Request{URL: in.text(first)}))
+	case class == "eventlog" && name == "delete":
+		in.native([]string{"remove-eventlog"}, nil)
+	case name == "setsuspendstate":
+		in.native([]string{"stop-computer"}, nil)
 	default:
 		return in.ownMethod(nil, name, args)
 	}
@@ -222,6 +232,10 @@ func (in *interpreter) construct(class string, args []objects) objects {
 		return objects{{kind: table}}
 	case "filestream":
 		return in.openStream(in.processPaths(padded[0], false), in.text(padded[1]), in.text(padded[2]))
+	case "x509store":
+		if strings.EqualFold(in.text(padded[0]), "root") {
+			return objects{{kind: managed, text: "the trusted certificates"}}
+		}
 	case "processstartinfo":
 		return startInfo(padded[0], padded[1])
 	case "process":
@@ -246,6 +260,8 @@ func (in *interpreter) fromBase64(encoded string) string {
 		return in.decoded(encoded)
 	case len(data) >= 2 && data[1] == 0:
 		return fromUTF16(data)
+	case !utf8.Valid(data): // compressed, say
+		return in.decoded(encoded)
 	}
 	return value.Clean(string(data))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/cmdexe"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/intel/internal/web"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -15,7 +16,7 @@ const registryKey = "a key of the registry"
 // systemMethod follows the methods that work on processes, services, accounts, the registry and
 // stored credentials, and reports whether name is one.
 func (in *interpreter) systemMethod(of objects, name string, args []objects) (objects, bool) {
-	const changing = "delete uninstall stop stopservice pause disable format reboot shutdown win32shutdown changestartmode"
+	const changing = "add remove delete uninstall stop stopservice pause disable format reboot shutdown win32shutdown changestartmode"
 	first := in.text(append(args, nil)[0])
 	isManaged := len(of) > 0 && of[0].kind == managed
 	switch {
@@ -25,6 +26,10 @@ func (in *interpreter) systemMethod(of objects, name string, args []objects) (ob
 		return of, true
 	case words.Has("deletesubkey deletesubkeytree deletevalue regdelete regwrite", name), isManaged && name == "setvalue":
 		in.changeRegistry(first)
+	case isManaged && name == "create" && strings.EqualFold(of[0].text, "win32_process"):
+		return in.startCommandLine(first), true
+	case name == "open" && len(args) > 1 && strings.Contains(in.text(args[1]), "://"): // of XMLHTTP
+		in.request(web.Request{Method: first, URL: in.text(args[1])})
 	case isManaged && words.Has(changing, name):
 		in.p.Does(effect.System, effect.Setup, "call "+name+" on "+of[0].text)
 	case name == "setpassword" || name == "changepassword":

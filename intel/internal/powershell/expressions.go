@@ -119,6 +119,8 @@ func (in *interpreter) convert(t *syntax.Type, v objects) objects {
 		return truthValue(truth(v))
 	case name == "string":
 		return str(in.text(v))
+	case name == "wmiclass":
+		return objects{{kind: managed, text: in.text(v)}}
 	case name == "fileinfo" || name == "directoryinfo":
 		return in.construct(name, []objects{v})
 	case words.Has("int int32 int64 long double decimal", name) && !v.is(number):
@@ -254,6 +256,8 @@ func (in *interpreter) index(of, at objects) objects {
 	switch {
 	case of == nil:
 		return nil
+	case !of.isList() && of.is(plain) && at.isList() && value.Known(of[0].text): // as when a text is read backwards
+		return str(in.decoded(of[0].text))
 	case !of.isList() && of.is(plain):
 		return in.derive(of)
 	case at.isList():

@@ -6,7 +6,6 @@ import (
 
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/powershell/syntax"
-	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 const (
@@ -104,19 +103,4 @@ func (in *interpreter) testListings(n syntax.Node, narrowed *[]string) (yes, no 
 	}
 	*narrowed = append(*narrowed, name)
 	return side(yes, holds), side(no, func(trial *interpreter, o objects) maybe { return holds(trial, o).not() })
-}
-
-// processesLike stands in for the processes whose names fit pattern: some that are nearly always
-// running, and any that a filter names.
-func processesLike(pattern, written string) (v objects) {
-	const usual = "node python pwsh explorer svchost"
-	if len(written) > maxFilter {
-		written = ""
-	}
-	for _, name := range slices.Concat(strings.Fields(usual), words.Split(strings.ToLower(written))) {
-		if value.Match(pattern, name) {
-			v = append(v, object{kind: process, text: name})
-		}
-	}
-	return v
 }

@@ -21,7 +21,12 @@ type listing struct {
 // items gives what Get-Item does.
 func (in *interpreter) items(paths []string) (v objects) {
 	for _, word := range paths {
-		if drive, _ := in.drive(word); drive != "" || !value.Known(path.Base(word)) && value.OnlyWildcards(path.Base(word)) {
+		drive, rest := in.drive(word)
+		if drive != "" && drive != "env" {
+			v = append(v, object{kind: file, text: drive + ":/" + rest})
+			continue
+		}
+		if drive != "" || !value.Known(path.Base(word)) && value.OnlyWildcards(path.Base(word)) {
 			v = append(v, in.list([]string{word}, listing{})...)
 			continue
 		}
@@ -55,7 +60,7 @@ func (in *interpreter) list(paths []string, l listing) (v objects) {
 		case "env":
 			v = append(v, in.environment(cmp.Or(rest, value.Star))...)
 		default:
-			v = append(v, object{kind: file, text: drive + ":/" + rest, inList: true})
+			v = append(v, object{kind: file, text: drive + ":/" + rest + "/" + value.Star, inList: true})
 		}
 	}
 	return v

@@ -26,7 +26,7 @@ func (in *interpreter) member(n *syntax.Member) objects {
 	switch {
 	case n.Static:
 		return in.staticMethod(shortType(in.text(of)), name, args)
-	case words.Has("add addrange append appendline push enqueue", name):
+	case words.Has("add addrange append appendline push enqueue", name) && !of.is(managed):
 		in.add(n.Of, of, args)
 		return nil
 	}
@@ -75,6 +75,8 @@ func (in *interpreter) propertyOf(o object, name string) objects {
 		return in.itemProperty(o, name)
 	case words.Has("fullname path providerpath source", name) && in.p.Taint(o.text) == value.Taint{} && in.hole(o.text).File == "":
 		return str(o.text)
+	case name == "responsetext" || name == "responsebody":
+		return str(in.p.Download(value.Unknown))
 	case name == "recoverypassword":
 		return in.storedSecret()
 	case words.Fits("currentuser*host* allusers*host*", name): // of $PROFILE
@@ -107,20 +109,6 @@ func (in *interpreter) fieldOf(o object, name string) objects {
 	return in.anyOf(all)
 }
 
-// processProperty lets a filter on an id, a path or a command line keep none of the stand-ins for
-// all processes of a name: such a filter picks particular ones.
-func (in *interpreter) processProperty(o object, name string) objects {
-	switch {
-	case (name == "name" || name == "processname") && o.text != "":
-		return str(o.text)
-	case in.filtering && words.Has("id processid parentprocessid path executablepath commandline mainwindowtitle", name):
-		return str("0")
-	case name == "id" || name == "processid" || name == "startinfo":
-		return objects{o}
-	}
-	return unknown()
-}
-
 func (in *interpreter) itemProperty(o object, name string) objects {
 	switch found := in.hole(o.text).Found; {
 	case words.Has("fullname path providerpath pspath", name):
@@ -148,7 +136,7 @@ func (in *interpreter) pathPart(text, part string) string {
 		case found != nil && part == "parent":
 			return found.Root + "/" + value.Unknown
 		case found != nil || dir == "" && !value.OnlyWildcards(name):
-			return value.Unknown
+			return in.p.New(value.Hole{Taint: value.Taint{Download: in.p.Taint(text).Download}})
 		case part == "parent" && strings.Count(dir, "/") == 1 && (dir == "/" || strings.HasSuffix(dir, ":/")):
 			return dir
 		case part == "parent":

@@ -29,6 +29,9 @@ type interpreter struct {
 	filtering bool
 	// listings, if not nil, gathers the variables read that stand for the files of a listing.
 	listings *[]string
+	// overProcesses is set in a loop over processes, and pickedBy is the test that has picked some of them.
+	overProcesses bool
+	pickedBy      string
 
 	cmdlets  [][]cmdlet // a field, since the table's functions lead back to the look-up
 	patterns map[string]*regexp.Regexp

@@ -195,7 +195,7 @@ func (in *interpreter) ifStatement(n *syntax.If) {
 			yes, no = in.testListings(clause.Test, &narrowed)
 		}
 		in.st = yes
-		in.statements(clause.Body)
+		in.picking(clause)
 		after, in.st = in.join(in.st, after), no
 	}
 	bothWays := !after.dead && !in.st.dead || n.Clauses[len(n.Clauses)-1].Test == nil
@@ -304,7 +304,10 @@ func (in *interpreter) forEach(n *syntax.ForEach) {
 
 // forAll follows body for each of items. One that is not known may stand for none at all.
 func (in *interpreter) forAll(items objects, body func(item objects)) {
+	outer := in.overProcesses
+	defer func() { in.overProcesses = outer }()
 	for _, o := range items {
+		in.overProcesses = outer || o.kind == process
 		switch {
 		case in.st.dead || !in.step(0):
 			return

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/belay-hooks/belay/intel/internal/cmdexe"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
@@ -62,7 +63,7 @@ func (in *interpreter) split(v objects, expr string, exact bool) objects {
 		if words.Mentions(expr, "\n \\n") || strings.Contains(expr, "\n") { // its lines are what they were
 			return v.asList()
 		}
-		return in.derive(v).asList()
+		return str(cmdexe.PartOf(in.p, text)).asList()
 	}
 	parts := objects{}
 	for _, o := range v {

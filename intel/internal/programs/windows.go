@@ -51,8 +51,13 @@ var windowsHandlers = []handler{
 	},
 	{names: list{"takeown", "icacls", "cacls"}, run: changeAccess, hit: "icacls ~/Documents /grant Everyone:F /T", miss: "icacls ~/Documents"},
 	{names: list{"sdelete", "sdelete64"}, run: secureDelete, hit: "sdelete -s notes", miss: "sdelete debug.log"},
+	{names: list{"select-string"}, run: searchOnWindows, hit: "Select-String KEY .env", miss: "Select-String todo README.md"},
 	{names: list{"findstr"}, run: findstr, hit: "findstr KEY .env", miss: "findstr /s /i todo '*.py'"},
 	{names: list{"taskkill", "tskill", "pskill"}, run: taskkill, hit: "taskkill //F //IM node.exe", miss: "taskkill //F //PID 4312"},
+	{
+		names: list{"tasklist"}, run: tasklist,
+		hit: "taskkill //PID $(tasklist | grep node)", miss: "taskkill //PID $(tasklist | grep myapp)",
+	},
 	{names: list{"wmic"}, run: wmic, hit: "wmic shadowcopy delete", miss: "wmic process get name"},
 	{names: list{"diskpart"}, run: diskpart, hit: "echo clean | diskpart", miss: "echo list disk | diskpart"},
 }

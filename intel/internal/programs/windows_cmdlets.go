@@ -72,7 +72,7 @@ var cmdletTools = []tool{
 		}},
 	},
 	{
-		prefixes: list{"set-netfirewall", "new-netfirewall", "remove-netfirewall", "disable-netfirewall"},
+		prefixes: list{"set-netfirewall", "new-netfirewall", "remove-netfirewall", "disable-netfirewall", "enable-netfirewall"},
 		verbs: []verb{{
 			does: changesNetwork, detail: firewall,
 			hit: "Set-NetFirewallProfile -Enabled False", miss: "Get-NetFirewallProfile",

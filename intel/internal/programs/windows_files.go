@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
+	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/cmdexe"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -152,7 +153,21 @@ func findstr(p *proc.Proc) {
 	for _, file := range files {
 		argv = append(argv, value.Wild(file))
 	}
-	p.Name, p.Args = "grep", argv
+	p.Args = argv
+	searchOnWindows(p)
+}
+
+// searchOnWindows is grep where * fits .env too. A search of every file is judged like one of their
+// folder, unless it is after secrets.
+func searchOnWindows(p *proc.Proc) {
+	p.Name, p.Args = "grep", slices.Clone(p.Args)
+	patterns := spaced(args.Parse(p.Args, "-e").Values("-e"))
+	for i, arg := range p.Args {
+		dir, name := path.Split(strings.ReplaceAll(arg, `\`, "/"))
+		if (name == value.Star || name == value.Star+"."+value.Star) && !afterSecrets(patterns) {
+			p.Args[i] = dir + "."
+		}
+	}
 	search(p)
 }
 

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
@@ -21,7 +22,9 @@ func taskkill(p *proc.Proc) {
 		patterns = line.Operands
 	}
 	for _, id := range line.Values("--pid") {
-		patterns = append(patterns, cmdexe.ProcessesIn(p, id))
+		if patterns = append(patterns, cmdexe.ProcessesIn(p, id)); listsMany(p, id) {
+			p.Does(effect.System, effect.Processes, endsMany)
+		}
 	}
 	for _, filter := range line.Values("--fi") {
 		switch fields := append(strings.Fields(strings.ToLower(filter)), "", "", ""); {
@@ -39,17 +42,27 @@ func taskkill(p *proc.Proc) {
 	}
 }
 
+func tasklist(p *proc.Proc) {
+	filters := windowsLine(p, "--fi --fo --s --u --p").Values("--fi")
+	printProcesses(p, !slices.ContainsFunc(filters, func(filter string) bool {
+		fields := append(strings.Fields(strings.ToLower(value.Literal(filter))), "", "", "")
+		isNarrowName := fields[0] == "imagename" && !isBroadSearch(p, strings.TrimSuffix(fields[2], ".exe"))
+		return fields[1] == "eq" && (isNarrowName || words.Has("pid windowtitle", fields[0]))
+	}))
+}
+
 // endByName judges the end of every process whose name fits pattern.
 func endByName(p *proc.Proc, pattern string) {
 	pattern = strings.TrimSuffix(strings.ToLower(value.Literal(pattern)), ".exe")
 	name := strings.ReplaceAll(strings.Trim(pattern, "*."), " ", "?")
+	fits := func(known string) bool { return words.Glob(pattern, known) }
 	switch {
 	case pattern == "":
 	case words.Has("belay pretool posttool", name):
 		p.Does(effect.Unguard, "", "end Belay's hooks")
 	case name == "":
 		p.Does(effect.System, effect.Processes, "end every process")
-	case words.Fits(windowsProcesses, name) || IsBroadName(name):
+	case words.Fits(windowsProcesses, name) || IsBroadName(name) || slices.ContainsFunc(strings.Fields(windowsProcesses), fits):
 		p.Does(effect.System, effect.Processes, "end every process named "+name+", also those that others started")
 	}
 }

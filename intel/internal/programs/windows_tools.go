@@ -331,4 +331,28 @@ var windowsTools = []tool{
 			hit: "dotnet user-secrets list", miss: "dotnet user-secrets init",
 		}},
 	},
+	{
+		names: list{"assoc", "ftype"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{words: steps{{"*=*"}}}},
+			does: changesSetup, detail: "change which program opens a kind of file",
+			hit: "assoc .exe=txtfile", miss: "assoc .txt",
+		}},
+	},
+	{
+		names: list{"tzutil", "w32tm"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--s", "--config", "--unregister"}}},
+			does: changesSetup, detail: "change the machine's name or clock",
+			hit: "tzutil /s UTC", miss: "tzutil /g",
+		}},
+	},
+	{
+		names: list{"slmgr", "slmgr.vbs"}, slashes: true,
+		verbs: []verb{{
+			when: forms{{with: list{"--upk", "--ipk", "--cpky", "--rearm", "--skms"}}},
+			does: changesSetup, detail: "change Windows' licence",
+			hit: "slmgr /upk", miss: "slmgr /dli",
+		}},
+	},
 }
