@@ -48,9 +48,9 @@ func (e *Engine) before(ctx context.Context, host adapter.Adapter, call event.Ca
 	q.local = q.spendGrant(q.local) // first, so that a remote guard does not wait for a second approval
 	v := judge.Harden(q.Settings, e.consult(ctx, q))
 	v = q.spendGrant(v)
+	v = refuseIfCutShort(ctx, v)
 	q.findRemedy(v)
 	v = q.offerCode(v)
-	v = refuseIfCutShort(ctx, v)
 	if q.mayRun(v) {
 		q.expect()
 		v = q.checkpoint(ctx, v)
@@ -70,9 +70,9 @@ func (q *inquiry) examine(ctx context.Context, call event.Call) {
 	q.local = q.liftIfPaused(q.offerUndo(q.Verdict()))
 }
 
-// refuseIfCutShort keeps an analysis that ran out of time from passing what it did not get to see.
+// refuseIfCutShort keeps an analysis that ran out of time from passing, or merely asking about, what it did not get to see.
 func refuseIfCutShort(ctx context.Context, v event.Verdict) event.Verdict {
-	if ctx.Err() != nil && !v.Decision.Holds() {
+	if ctx.Err() != nil && v.Decision != event.Deny {
 		return fault(errDeadline)
 	}
 	return v
@@ -103,6 +103,9 @@ func (q *inquiry) conclude(call event.Call, v event.Verdict) decision {
 	if entry.PassedBy == journal.ByPause && v.Decision == event.Allow && v.Rewrite == nil {
 		entry = entry.With(q.paused) // the log shows the hold that was set aside
 		entry.Observed = true
+	}
+	if entry.Held() || !q.ReadOnly() { // a call that only reads does not pay for the search
+		q.scrub(call, &entry.Input, &entry.Subject, &entry.Reason)
 	}
 	return decision{v, entry}
 }

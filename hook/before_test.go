@@ -9,10 +9,18 @@ import (
 	"github.com/belay-hooks/belay/event"
 )
 
-// An analysis that is cut short objects by itself, so the posture here is one that turns its ask into a warning.
+// An analysis that is cut short only asks by itself, and a posture may turn that into a warning.
 func TestCutShortCallIsRefused(t *testing.T) {
+	for _, posture := range []string{"normal", "permissive"} {
+		t.Run(posture, func(t *testing.T) {
+			t.Setenv("BELAY_POSTURE", posture)
+			wantRefusalWhenCutShort(t)
+		})
+	}
+}
+
+func wantRefusalWhenCutShort(t *testing.T) {
 	home := scratchHome(t)
-	t.Setenv("BELAY_POSTURE", "permissive")
 	engine, err := New(Options{})
 	if err != nil {
 		t.Fatal(err)

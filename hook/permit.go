@@ -38,8 +38,19 @@ func (q *inquiry) findRemedy(v event.Verdict) {
 	if !v.Decision.Holds() {
 		v = q.paused
 	}
-	if v.Decision.Holds() {
-		q.remedy = q.judge.Remedy(q.Case, v)
+	if !v.Decision.Holds() {
+		return
+	}
+	q.remedy = q.judge.Remedy(q.Case, v)
+	// The judge knows secrets by their shape, and not those that only this workspace holds.
+	var texts []string
+	for _, r := range q.remedy.Rules {
+		texts = append(texts, r.Texts()...)
+	}
+	written := strings.Join(texts, "\n")
+	scrubbed := written
+	if q.scrub(q.Call, &scrubbed); scrubbed != written {
+		q.remedy.Rules, q.remedy.Obstacle = nil, judge.HoldsSecret
 	}
 }
 
@@ -59,6 +70,11 @@ func (q *inquiry) offerCode(v event.Verdict) event.Verdict {
 	if v.Source != judge.Local || len(holds) == 0 {
 		request.Holds = append(request.Holds, v)
 	}
+	texts := []*string{&request.Input}
+	for i := range request.Holds {
+		texts = append(texts, &request.Holds[i].Subject, &request.Holds[i].Reason)
+	}
+	q.scrub(call, texts...)
 	if code, err := permit.Open(q.Settings.StateDir).File(request); err == nil {
 		v.Code = code
 	}

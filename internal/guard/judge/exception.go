@@ -20,6 +20,9 @@ const (
 	longestText    = 2 << 10 // the analyser cuts longer arguments short
 
 	noEffect = "so an exception in your settings would have no effect"
+
+	// HoldsSecret is the obstacle to an exception whose text has a secret in it.
+	HoldsSecret = "the rule would put a secret into your settings"
 )
 
 // Remedy gives the narrowest rules that, in the user's file, would pass a call that v holds, or else
@@ -111,7 +114,6 @@ func (j Judge) exception(c *Case, f policy.Finding) (r config.Rule, obstacle str
 	known := c.nameCall(&r, f.Effect)
 	c.nameTarget(&r, f.Effect)
 
-	texts := slices.Concat([]string{r.Command, r.Input}, r.Args, r.Paths, r.Hosts, r.Branches)
 	switch {
 	case f.Verdict.Rule == guardOff:
 		return r, "it would let an agent switch Belay off: run the command yourself"
@@ -121,8 +123,8 @@ func (j Judge) exception(c *Case, f policy.Finding) (r config.Rule, obstacle str
 		return r, "a rule for it would pass other calls too"
 	case len(r.Command)+len(r.Input)+len(strings.Join(r.Args, "")) > longestText:
 		return r, "the call is too long to be named exactly"
-	case slices.ContainsFunc(texts, func(text string) bool { return intel.Mask(text) != text }):
-		return r, "the rule would put a secret into your settings"
+	case slices.ContainsFunc(r.Texts(), func(text string) bool { return intel.Mask(text) != text }):
+		return r, HoldsSecret
 	}
 	return r, ""
 }

@@ -43,6 +43,11 @@ func (r Rule) StandsAlone() bool { return r.Overrides == "" && r.Verdict > event
 // OnEffects reports whether the rule speaks of a call's effects, rather than of its programs.
 func (r Rule) OnEffects() bool { return len(r.Paths)+len(r.Hosts)+len(r.Effects)+len(r.Branches) > 0 }
 
+// Texts gives the parts of the rule that quote a call.
+func (r Rule) Texts() []string {
+	return slices.Concat([]string{r.Command, r.Input}, r.Args, r.Paths, r.Hosts, r.Branches)
+}
+
 // OriginOf gives the place of one of the rule's keys.
 func (r Rule) OriginOf(key string) Origin { return r.Origin.at(key) }
 
