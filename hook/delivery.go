@@ -31,19 +31,34 @@ type lodger interface {
 	Silence() string
 }
 
-// sender gives the adapter of the host that really sent an event.
-func (p *process) sender(hostFlag string, native []byte) adapter.Adapter {
+// identify sets the adapter of the host that really sent an event.
+func (p *process) identify(hostFlag string, native []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.host == nil && host.Of(hostFlag).Borrows.From != nil { // a fault came before the host was opened
+		p.host, _ = adapter.Open(hostFlag)
+	}
 	named, builtIn := p.host.(lodger)
 	if builtIn && hostFlag == "" { // an entry that lost its flags, whatever host the settings name
 		usual, _ := adapter.Open(host.Default().Name)
 		named, builtIn = usual.(lodger)
 	}
-	if builtIn {
-		if other := named.Sender(native); other != nil {
-			return other
-		}
+	if !builtIn {
+		return
 	}
-	return p.host
+	if other := named.Sender(native); other != nil {
+		p.host = other
+	}
+}
+
+// failEarly answers for a fault in the flags or settings. Only the event tells in whose form.
+func (p *process) failEarly(hostFlag string, err error) {
+	readEvent(p.in, time.Now().Add(time.Second), func(native []byte, _ error) {
+		p.safely(func() error {
+			p.identify(hostFlag, native)
+			return err
+		})
+	})
 }
 
 // silence is what to print when there is nothing to say.

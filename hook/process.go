@@ -90,7 +90,8 @@ func (p *process) serve(args []string) error {
 		err = p.load(opts.Flags)
 	}
 	if err != nil {
-		return err
+		p.failEarly(opts.Host, err)
+		return nil
 	}
 	engine := p.engine(args)
 	if opts.deliver || opts.checkpoint != "" {
@@ -116,10 +117,7 @@ func (p *process) serve(args []string) error {
 }
 
 func (p *process) answer(ctx context.Context, e *Engine, o options, args []string, native []byte) adapter.Reply {
-	sender := p.sender(o.Host, native)
-	p.mu.Lock()
-	p.host = sender
-	p.mu.Unlock()
+	p.identify(o.Host, native)
 	if o.backstop {
 		return p.backstop(e, native)
 	}
