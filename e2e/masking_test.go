@@ -67,6 +67,18 @@ func TestMaskingGeminiCLI(t *testing.T) {
 	})
 }
 
+// A host cuts a long result short, or saves it to a file and shows a part. Neither may undo a mask.
+func TestMaskingLongResults(t *testing.T) {
+	for name, h := range map[string]host{"claude-code": claude, "codex": codex, "gemini-cli": geminiCLI} {
+		t.Run(name, func(t *testing.T) {
+			heard := leaky(t, h).session("cat debug.txt; seq 3000; cat debug.txt", "cat debug.txt; seq 40000; cat debug.txt")
+			if strings.Contains(heard, madeUpKey) || strings.Count(heard, "logged in with "+itsMask) < 3 {
+				t.Errorf("%d secrets and %d masks came through", strings.Count(heard, madeUpKey), strings.Count(heard, itsMask))
+			}
+		})
+	}
+}
+
 // Nothing replaces the error of a failed call on Claude Code. If this test finds no secret, that has changed.
 func TestMaskingSaysWhatClaudeCodeSaw(t *testing.T) {
 	heard := leaky(t, claude).session("cat debug.txt; exit 3")

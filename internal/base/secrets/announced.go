@@ -41,7 +41,7 @@ func readAnnounced(text string, at int) (found []Span, end int) {
 		return credentialAt(text, skip(text, end, " "), "bearer", 20)
 	}
 	value, assigned := assignment(text, end)
-	if !assigned {
+	if !assigned && !strings.HasPrefix(text[end:], " ") {
 		return nil, end
 	}
 	start := at
@@ -50,6 +50,14 @@ func readAnnounced(text string, at int) (found []Span, end int) {
 	}
 	if start > 0 && start < at && text[start-1] == '\\' { // the n of an escaped line end
 		start++
+	}
+	switch {
+	case strings.HasSuffix(text[:start], "://"): // a URL's user
+		return nil, end
+	case !assigned && !strings.HasPrefix(text[start:], "--"):
+		return nil, end
+	case !assigned: // an option
+		value = skip(text, end+1, `"'`)
 	}
 	name := strings.TrimLeft(text[start:end], "-")
 	if !strings.EqualFold(text[at:end], "authorization") {
@@ -125,17 +133,23 @@ func isUUID(text string) bool {
 func readURL(text string, at int) (found []Span, end int) {
 	user := at + len("://")
 	colon := runEnd(text, user, "_-.%+~@$")
+	if token, _, ok := strings.Cut(text[user:colon], "@"); ok && isLoginToken(token) {
+		return []Span{{Start: user, End: user + len(token), Kind: "token in a URL"}}, colon
+	}
 	if colon == len(text) || text[colon] != ':' {
 		return nil, colon
 	}
-	end = runEnd(text, colon+1, "_-.%+!*=~^$&#?@()")
+	const usual = "_-.%+!*=~^$&#?@()"
+	if end = runEnd(text, colon+1, usual); !strings.Contains(text[colon:end], "@") {
+		end = runEnd(text, end, usual+",;")
+	}
 	last := strings.LastIndexByte(text[colon+1:end], '@')
 	if last <= 0 || colon+2+last == end {
 		return nil, end
 	}
 	password, host := text[colon+1:colon+1+last], text[colon+2+last:end]
 	// A port may have a query after it, and an image's tag a digest.
-	if rest := strings.TrimLeft(password, "0123456789"); rest != password && strings.IndexAny(rest, "?#") == 0 || host == "sha256" {
+	if rest := strings.TrimLeft(password, "0123456789"); rest != password && strings.IndexAny(rest, "?#,;") == 0 || host == "sha256" {
 		return nil, end
 	}
 	documented := words.Mentions(host, "example localhost 127.0.0.1 foo") || !strings.Contains(host, ".")
@@ -143,4 +157,9 @@ func readURL(text string, at int) (found []Span, end int) {
 		return nil, end
 	}
 	return []Span{{Start: colon + 1, End: colon + 1 + last, Kind: "password in a URL"}}, end
+}
+
+// isLoginToken knows a token in the place of a URL's user. One of 32 characters is an error tracker's public key.
+func isLoginToken(user string) bool {
+	return len(user) > 32 && !strings.ContainsAny(user, ".%$") && !isUUID(user) && looksIssued(user)
 }

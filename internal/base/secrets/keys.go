@@ -48,7 +48,7 @@ func readKeyBlock(text string, at int) (lines []Span, end int) {
 		}
 		end := base64End(text, at)
 		if end-at >= shortLine {
-			sure := (end-at >= fullLine || last > first && text[at-1] == '\n') && Random(text[at:end])
+			sure := (end-at >= fullLine || text[at-1] == '\n' || strings.HasSuffix(text[:at], `\n`)) && Random(text[at:end])
 			// Within a key, a line may be mostly zeros.
 			sure = sure || last > first && end-at >= fullLine
 			if lines = append(lines, Span{Start: at, End: end, Kind: KeyBlock, doubtful: !sure}); sure {

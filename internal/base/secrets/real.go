@@ -132,10 +132,14 @@ func counts(text string) bool {
 func (f *format) isLive(token string, prefix int) bool {
 	const shortest = 16
 	body := token[prefix:]
+	secret := body
+	if f.traits&fielded != 0 { // the other fields are ids, which may well count up
+		secret = body[strings.LastIndexByte(body, f.extra[len(f.extra)-1])+1:]
+	}
 	switch {
 	case f.name == jwt:
 		return isSigned(token)
-	case len(body) < shortest || isMadeUp(body) || counts(body):
+	case len(body) < shortest || isMadeUp(body) || counts(secret):
 		return false
 	}
 	// With digits among its letters, the form is proof enough for a body that happens to read like words.

@@ -209,8 +209,13 @@ func TestFormats(t *testing.T) {
 func TestShapes(t *testing.T) {
 	w := newWorkspace(t)
 	for text, want := range map[string]string{
-		"use " + githubKey + ".":                                      "use [belay-masked GitHub token].",
-		privateKey:                                                    strings.Replace(privateKey, keyBody, "[belay-masked private key]", 1),
+		"use " + githubKey + ".": "use [belay-masked GitHub token].",
+		privateKey:               strings.Replace(privateKey, keyBody, "[belay-masked private key]", 1),
+		"https://x-access-token:" + apiKey + "@shop.io/a":             "https://x-access-token:[belay-masked password in a URL]@shop.io/a",
+		"https://" + apiKey + otherKey + "@shop.io/a":                 "https://[belay-masked token in a URL]@shop.io/a",
+		"amqp://a:S3cr3t,pw;x@mq/":                                    "amqp://a:[belay-masked password in a URL]@mq/",
+		"+ login --password " + apiKey + " -v":                        "+ login --password [belay-masked password] -v",
+		"xoxb-" + "123456789012-1234567890123-" + apiKey:              "[belay-masked Slack token]",
 		"mysql://root:s3cr3t-Pw@db/a":                                 "mysql://root:[belay-masked password in a URL]@db/a",
 		"> Authorization: Bearer " + apiKey + "\r\n":                  "> Authorization: Bearer [belay-masked authorization header]\r\n",
 		`["DB_PASSWORD=` + apiKey + `","A=1"]`:                        `["DB_PASSWORD=[belay-masked DB_PASSWORD]","A=1"]`,
@@ -222,7 +227,7 @@ func TestShapes(t *testing.T) {
 		"AKIA"+"IOSFODNN7EXAMPLE", "ghp_"+strings.Repeat("x", 36), "sk-fading-circle-with-a-long-name", "npm_package_devDependencies_typescriptEslintParserPlugin",
 		"postgres://user:password@localhost/db", "https://${USER}:${TOKEN}@host", "http://host:8080/a@b",
 		"http://localhost:3000?to=me@shop.io", "docker://alpine:3.18.4@sha256:3f9a", "sk-ssh-ed25519-cert-v01@openssh.com",
-		"Authorization: Bearer $TOKEN",
+		"Authorization: Bearer $TOKEN", "jdbc:sqlserver://db:1433;user=me@shop.io", "the password "+apiKey,
 		"Authorization: Bearer YOUR_ACCESS_TOKEN_HERE", `const apiKey = process.env.STRIPE_API_KEY_V2`, "password = readPasswordFromStdin2(prompt)",
 		`"-----BEGIN PRIVATE KEY-----" + base64EncodedKeyMaterial + "-----END PRIVATE KEY-----"`,
 		`"integrity": "sha512-`+strings.Fields(keyBody)[1]+`=="`, "cache key: 3f9a2c71b8d04e6f3f9a2c71b8d04e6f", `"nextPageToken": "`+apiKey+`"`,
