@@ -7,15 +7,13 @@ package forward
 import (
 	"context"
 	"errors"
-	"fmt"
-	"hash/fnv"
 	"path/filepath"
-	"strings"
 
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/task"
 	"github.com/belay-hooks/belay/internal/state/config"
 	"github.com/belay-hooks/belay/internal/state/journal"
+	"github.com/belay-hooks/belay/internal/state/spool"
 )
 
 // Queue takes in an entry that is in the journal, and reports whether [Deliver] has work that
@@ -58,7 +56,5 @@ func Together(work ...func() error) (all error) {
 
 // folder is one for each receiver, so that nothing queued for one reaches another.
 func folder(s *config.Settings, kind string, receiver ...string) string {
-	hash := fnv.New64a()
-	hash.Write([]byte(strings.Join(receiver, "\x00")))
-	return filepath.Join(s.StateDir, "forward", fmt.Sprintf("%s-%016x", kind, hash.Sum64()))
+	return filepath.Join(s.StateDir, "forward", kind+"-"+spool.Name(receiver...))
 }

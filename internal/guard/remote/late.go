@@ -10,11 +10,12 @@ import (
 	"github.com/belay-hooks/belay/internal/base/session"
 	"github.com/belay-hooks/belay/internal/base/wire"
 	"github.com/belay-hooks/belay/internal/host"
+	"github.com/belay-hooks/belay/internal/state/spool"
 )
 
 // markLate tells the next delivery that a session's turn waits for its last message.
 func (l *Link) markLate(id sessionID) bool {
-	return files.Write(l.path("late", fileName(id.Host, id.ID)), fields.JSON(id), 0o600) == nil
+	return files.Write(l.path("late", spool.Name(id.Host, id.ID)), fields.JSON(id), 0o600) == nil
 }
 
 // settle takes in the rest of a late turn. It adds the guard's report once the turn is whole, or

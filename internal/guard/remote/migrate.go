@@ -7,13 +7,14 @@ import (
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/files"
 	"github.com/belay-hooks/belay/internal/base/session"
+	"github.com/belay-hooks/belay/internal/state/spool"
 )
 
 // The first layout kept a guard's sessions in a folder of their own, in files named by a hash of
 // host and session. No session can be told from such a name, so each file is adopted when its
 // session next needs it. Until then it lies among the sessions, whose sweeper clears what is left.
 
-func firstName(id sessionID) string { return fileName(id.Host, id.ID) }
+func firstName(id sessionID) string { return spool.Name(id.Host, id.ID) }
 
 // firstFile gives the path of a file of the first layout, which may not exist.
 func (l *Link) firstFile(name, kind string) string {

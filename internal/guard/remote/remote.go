@@ -8,10 +8,7 @@ package remote
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"hash/fnv"
 	"path/filepath"
-	"strings"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/state/config"
@@ -57,19 +54,12 @@ func New(s *config.Settings) *Link {
 	if l.reporter != nil {
 		address = l.reporter.address()
 	}
-	l.name = s.Guard + "-" + fileName(address, s.AgentID)
+	l.name = s.Guard + "-" + spool.Name(address, s.AgentID)
 	if s.StateDir != "" {
 		l.dir = filepath.Join(s.StateDir, "guards", l.name)
 	}
 	l.spool.Dir = l.path("spool")
 	return l
-}
-
-// fileName stands for text that an agent or a server chose.
-func fileName(parts ...string) string {
-	hash := fnv.New64a()
-	hash.Write([]byte(strings.Join(parts, "\x00")))
-	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 func (l *Link) path(names ...string) string {

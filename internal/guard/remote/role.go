@@ -18,7 +18,7 @@ type role struct {
 
 const roleVersion = 1
 
-func (l *Link) rolePath(host string) string { return l.path("role-" + fileName(host) + ".json") }
+func (l *Link) rolePath(host string) string { return l.path("role-" + spool.Name(host) + ".json") }
 
 // Role gives the tools that the agent's role forbade when [Link.FetchRole] last succeeded. Where
 // that could not store its answer, the guard is asked again.

@@ -5,6 +5,7 @@ package spool
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -28,6 +29,14 @@ type Spool struct {
 	Dir string
 	// Unbounded keeps every message until it is delivered, for a writer that limits itself.
 	Unbounded bool
+}
+
+// Name stands in a path for text that may hold anything, such as a receiver's address. Stored
+// folders go by it, so it must never change.
+func Name(parts ...string) string {
+	hash := fnv.New64a()
+	hash.Write([]byte(strings.Join(parts, "\x00")))
+	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 // A file's name is TIME-RANDOM-SIZE and this suffix, which carries the format's version. So the
