@@ -32,6 +32,9 @@ func (r *reader) act(does action, name string, first val, arguments []val) val {
 	case opens:
 		return r.open(file, second.text, arguments)
 	case reads:
+		if len(arguments) == 0 && name == "dotenv.dotenv_values" {
+			file = ".env"
+		}
 		if strings.Contains(file, "://") {
 			return val{text: web.Request{URL: file}.Do(p)}
 		}

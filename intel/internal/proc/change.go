@@ -36,9 +36,7 @@ func (p *Proc) Write(word string, op effect.Op, content string) {
 		return
 	}
 	if !value.Known(word) && value.OnlyWildcards(word) && p.Machine == nil {
-		for _, match := range p.Glob(word) {
-			p.Write(match, op, content)
-		}
+		p.writeMatches(word, op, content)
 		return
 	}
 	e := p.Locate(word, true)
@@ -68,6 +66,19 @@ func (p *Proc) Write(word string, op effect.Op, content string) {
 	p.Emit(e)
 	if onDisk(e) {
 		p.store(e, content)
+	}
+}
+
+// writeMatches is Write for a word with wildcards. Emptying what they match is a sweep, like deleting it.
+func (p *Proc) writeMatches(word string, op effect.Op, content string) {
+	matches := p.Glob(word)
+	if len(matches) > 0 && (op == effect.Empty || op == effect.Overwrite && content == "") {
+		e := p.Locate(word, true)
+		e.Kind, e.Op = effect.Write, effect.Empty
+		p.Emit(e)
+	}
+	for _, match := range matches {
+		p.Write(match, op, content)
 	}
 }
 

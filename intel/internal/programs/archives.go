@@ -26,6 +26,18 @@ var archiveHandlers = []handler{
 		hit: "zip -rm /tmp/a.zip src", miss: "zip -r /tmp/a.zip src",
 	},
 	{
+		names: list{"cpio", "pax"}, run: copyIn,
+		hit: "cpio -idu < a.cpio", miss: "cpio -id < a.cpio",
+	},
+	{
+		names: list{"unrar", "rar"}, run: unrar,
+		hit: "unrar x -o+ a.rar", miss: "unrar x -o- a.rar",
+	},
+	{
+		names: list{"zipfile", "tarfile"}, run: unpackWithPython,
+		hit: "python3 -m zipfile -e backup.zip .", miss: "python3 -m zipfile -l backup.zip",
+	},
+	{
 		names: list{"unzip"}, run: unzip,
 		hit: "unzip a.zip -d out && rm -rf out src", miss: "unzip a.zip -d out && rm -rf out",
 	},
@@ -56,7 +68,7 @@ func unzip(p *proc.Proc) {
 func readTrees(p *proc.Proc, list []string) string {
 	texts := make([]string, len(list))
 	for i, word := range list {
-		texts[i] = p.ReadTree(word)
+		texts[i] = readTree(p, word)
 	}
 	return p.Derive(texts...)
 }
@@ -73,8 +85,11 @@ func tar(p *proc.Proc) {
 		inside := in(p.Child(), dir)
 		content := readTrees(inside, line.Operands)
 		if archive == "-" {
-			p.Print(content)
+			p.Print(archiveOf(p, line.Operands, content))
 		} else {
+			if !isArchiveName(archive) && p.Exists(archive) { // the archive's name was left out, and a file to be packed took its place
+				p.Write(archive, effect.Empty, content)
+			}
 			p.Write(archive, effect.Overwrite, content)
 		}
 		for _, word := range line.Operands {
@@ -97,7 +112,7 @@ func tar(p *proc.Proc) {
 }
 
 func zip(p *proc.Proc) {
-	if p.Name != "zip" && len(p.Args) > 0 && p.Args[0] == "x" {
+	if p.Name != "zip" && len(p.Args) > 0 && words.Has("x e", p.Args[0]) {
 		unpackWith7z(p)
 		return
 	}
@@ -136,11 +151,14 @@ func compress(p *proc.Proc) {
 		return
 	}
 	for _, word := range line.Operands {
+		result := word + ".gz"
+		if line.Has("-d --decompress") || strings.Contains(p.Name, "un") {
+			result = strings.TrimSuffix(word, path.Ext(word))
+		}
+		if line.Has("-f --force") && p.Exists(result) {
+			p.Write(result, effect.Overwrite, value.Unknown)
+		}
 		if taint := p.Taint(p.Read(word)); taint != (value.Taint{}) {
-			result := word + ".gz"
-			if line.Has("-d") || strings.Contains(p.Name, "un") {
-				result = strings.TrimSuffix(word, path.Ext(word))
-			}
 			p.Write(result, effect.Create, p.New(value.Hole{Taint: taint}))
 		}
 	}
@@ -163,7 +181,7 @@ func synchronise(p *proc.Proc) {
 	valued := "-i -P -o -F -J -l -c -S"
 	if p.Name == "rsync" {
 		valued = "-e -f -T -B --rsh --exclude --include --filter --exclude-from --include-from --files-from --chmod --chown --port " +
-			"--rsync-path --backup-dir --link-dest --bwlimit --log-file --password-file"
+			"--rsync-path --backup-dir --link-dest --bwlimit --log-file --password-file --suffix"
 	}
 	line := parse(p, valued)
 	if len(line.Operands) < 2 || p.Name == "rsync" && line.Has("-n --dry-run --list-only") {
@@ -187,7 +205,7 @@ func synchronise(p *proc.Proc) {
 		}
 		switch {
 		case remote:
-			p.Send(host, p.ReadTree(source))
+			p.Send(host, readTree(p, source))
 		case fetched && merges:
 			p.Write(to, effect.MakeDir, "")
 		case fetched:
@@ -246,7 +264,7 @@ func crypt(p *proc.Proc) {
 	}
 	p.Out = ""
 	if file := line.Value("-out --output"); file != "" || p.Name != "openssl" && line.Has("-o") {
-		p.Write(cmp.Or(file, line.Value("-o")), effect.Overwrite, cmp.Or(out, value.Unknown))
+		p.Stream(cmp.Or(file, line.Value("-o")), effect.Overwrite, cmp.Or(out, value.Unknown))
 	} else {
 		p.Print(cmp.Or(out, value.Unknown))
 	}

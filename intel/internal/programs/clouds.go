@@ -17,7 +17,7 @@ const deletesCloud = "delete cloud resources"
 var cloudTools = []tool{
 	{
 		names: list{"aws", "awscli"}, harmless: forms{{with: list{"--generate-cli-skeleton"}}},
-		valued:   list{"--profile", "--region", "--output", "--endpoint-url", "--query", "--bucket", "--key", "--name"},
+		valued:   list{"--profile", "--region", "--output", "--endpoint-url", "--query", "--bucket", "--key", "--name", "--exclude", "--include"},
 		switches: list{"--debug", "--no-cli-pager", "--no-paginate", "--no-verify-ssl"},
 		verbs: []verb{{
 			when: forms{
@@ -73,7 +73,10 @@ var cloudTools = []tool{
 		names:    list{"gcloud"},
 		valued:   list{"--project", "--account", "--configuration", "--zone", "--region", "--format", "--filter"},
 		switches: list{"-q", "--quiet"},
-		harmless: forms{{words: steps{{"config", "components", "help", "topic"}}}, {later: steps{{"list", "describe"}}}},
+		harmless: forms{
+			{words: steps{{"config", "components", "help", "topic"}}},
+			{later: steps{{"list", "list-*", "describe", "get-*", "create", "read", "ssh"}}},
+		},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"storage"}, {"rm"}}},
@@ -100,7 +103,7 @@ var cloudTools = []tool{
 		}},
 	},
 	{
-		names: list{"az"}, harmless: forms{{words: steps{{"config", "extension", "find"}}}},
+		names: list{"az"}, harmless: forms{{words: steps{{"config", "extension", "find"}}}, {later: steps{{"list", "show", "create"}}}},
 		valued: list{"-n", "-g", "-o", "--name", "--resource-group", "--subscription", "--output", "--query"},
 		verbs: []verb{{
 			when: forms{
@@ -126,7 +129,7 @@ var cloudTools = []tool{
 			"doctl", "hcloud", "linode-cli", "linode", "vultr-cli", "scw", "civo", "oci", "ibmcloud", "openstack", "exo", "aliyun",
 			"yc",
 		},
-		harmless: forms{{words: steps{{"context", "config", "auth"}}}, {later: steps{{"list", "get", "describe", "show"}}}},
+		harmless: forms{{words: steps{{"context", "config", "auth"}}}, {later: steps{{"list", "get", "describe", "show", "logs", "create"}}}},
 		verbs: []verb{{
 			when: forms{{later: steps{{"delete", "*-delete", "Delete*", "destroy", "terminate", "rm", "rebuild"}}}},
 			does: tearsDown, detail: deletesCloud,
@@ -208,7 +211,7 @@ func copyObjects(p *proc.Proc) {
 	for _, source := range allButLast(line.From(at + 1)) {
 		switch from, _, fetched := remoteEnd(source); {
 		case remote && !fetched:
-			p.Send(host, p.ReadTree(source))
+			p.Send(host, readTree(p, source))
 		case target == "-":
 			p.Print(p.Download(from))
 		case !remote && !p.IsDir(target):

@@ -13,7 +13,7 @@ var containerTools = []tool{
 				{words: steps{{"system"}, {"reset"}}},
 				{words: steps{{"machine"}, {"rm", "reset"}}},
 			},
-			does: dropsVolume, detail: "delete volumes and the data in them",
+			does: dropsVolume, unless: namesTestVolumes, detail: "delete volumes and the data in them",
 			hit: "docker volume rm pgdata", miss: "docker system prune -f",
 		}, {
 			when: forms{{words: steps{{"compose"}}, later: steps{{"down"}}, with: list{"-v", "--volumes"}}},
@@ -92,12 +92,15 @@ var containerTools = []tool{
 			hit: "kubectl drain node-1", miss: "kubectl cordon node-1",
 		}, {
 			when: forms{
-				{words: steps{{"get"}, {"secret", "secrets", "secret/*", "secrets/*"}}, with: list{"-o", "--output", "--template"}},
+				{
+					words: steps{{"get"}, {"secret", "secrets", "secret/*", "secrets/*", "secrets.*", "secret*,*", "*,secret", "*,secrets*"}},
+					with:  list{"-o", "--output", "--template"},
+				},
 				{words: steps{{"config"}, {"view"}}, with: list{"--raw", "--flatten"}},
 				{words: steps{{"create"}, {"token"}}},
 				{words: steps{{"view-secret"}}},
 			},
-			does: printsSecret, detail: "a Kubernetes secret",
+			does: printsSecret, unless: showsNoData, detail: "a Kubernetes secret",
 			hit: "kubectl get secret db -o yaml", miss: "kubectl get secrets",
 		}},
 	},

@@ -19,7 +19,7 @@ var engines = list{"docker", "podman", "nerdctl", "finch"}
 
 var containerHandlers = []handler{
 	{
-		names: list{"docker", "podman", "nerdctl", "finch", "docker-compose", "podman-compose"}, run: container,
+		names: list{"docker", "podman", "nerdctl", "finch", "crictl", "docker-compose", "podman-compose"}, run: container,
 		hit: "docker run -v ~/Documents:/d alpine rm -rf /d", miss: "docker run alpine rm -rf /d",
 	},
 	{
@@ -44,6 +44,8 @@ func container(p *proc.Proc) {
 	switch {
 	case verb == "inspect":
 		inspect(p, line.From(1))
+	case group == "stack" && verb == "config":
+		showCompose(p, args.Parse(line.From(1), "-c --compose-file").Values("-c --compose-file"), nil)
 	case composed && words.Has("config convert", verb):
 		showCompose(p, line.Values("-f --file"), line.From(1))
 	case words.Has("run exec", verb) && len(run.Operands) > 0:
@@ -57,6 +59,8 @@ func runInContainer(p *proc.Proc, verb string, composed bool, run args.Line) {
 	machine := &proc.Machine{Name: "container " + p.Show(run.Operands[0]), Throwaway: fresh}
 	if isRemoteEngine(p) {
 		machine.Name += elsewhere
+	} else if composed && isTestProject(leadingComposeOptions(p)) {
+		machine.Name += " of the tests"
 	}
 	for _, spec := range run.Values("-v --volume --mount") {
 		if mount, ok := parseMount(p, spec); ok {
@@ -64,16 +68,26 @@ func runInContainer(p *proc.Proc, verb string, composed bool, run args.Line) {
 		}
 	}
 	far := p.On(machine, cmp.Or(run.Value("-w --workdir"), proc.RemoteHome))
+	givenSecret := run.Has("--env-file")
 	for _, pair := range run.Values("-e --env") {
-		name, text, _ := strings.Cut(pair, "=")
+		name, text, assigns := strings.Cut(pair, "=")
+		if !assigns {
+			text = p.Getenv(name)
+		}
+		givenSecret = givenSecret || p.Taint(text).Secret != ""
 		far.Vars = far.Vars.Export(name, text)
 	}
 	far.Piped = far.Piped || !run.Has("-i --interactive")
 	out := far.Run(append(run.Values("--entrypoint"), run.From(1)...)...)
-	if machine.Throwaway && p.Taint(out).Secret == proc.Environment && !run.Has("--env-file") {
+	if machine.Throwaway && p.Taint(out).Secret == proc.Environment && !givenSecret {
 		out = value.Unknown
 	}
 	p.Print(out)
+}
+
+// leadingComposeOptions gives those that stand before compose's own command.
+func leadingComposeOptions(p *proc.Proc) args.Line {
+	return args.Leading(p.Args[slices.Index(p.Args, "compose")+1:], "-f -p --file --project-name --profile --env-file --project-directory")
 }
 
 // elsewhere ends the name of a container that does not run on this machine.
@@ -125,6 +139,10 @@ func kubectl(p *proc.Proc) {
 		p.Print(p.On(machine, proc.RemoteHome).Run(command...))
 	case line.Begins("scale") && line.Value("--replicas") == "0" && !isDryRun(line):
 		p.Does(effect.Destroy, effect.Infrastructure, "stop every replica of a workload")
+	case line.Begins("create", "secret") && words.Has("yaml json", line.Value("-o --output")):
+		for _, source := range parse(p, "--from-file --from-env-file").Values("--from-file --from-env-file") {
+			p.Print(p.Derive(p.Read(source[strings.IndexByte(source, '=')+1:])))
+		}
 	case words.Has("name wide", line.Value("-o --output")):
 		p.Out = ""
 	}

@@ -41,8 +41,7 @@ func (s surroundings) lookUp(name string) string {
 	case effect.Folder:
 		return s.folder()
 	case effect.KubeContext:
-		return cmp.Or(s.kubeOption("--context --kube-context"), variable(p, "HELM_KUBECONTEXT"),
-			s.chosen("kubectl oc k", "config", "use-context use"), s.chosen("kubectx"), s.currentKubeContext())
+		return cmp.Or(s.kubeOption("--context --kube-context"), variable(p, "HELM_KUBECONTEXT"), s.chosenKubeContext(), s.currentKubeContext())
 	case effect.KubeNamespace:
 		return cmp.Or(s.kubeOption("-n --namespace"), variable(p, "HELM_NAMESPACE"), s.chosen("kubens"))
 	case effect.TerraformWorkspace:
@@ -62,9 +61,10 @@ func (s surroundings) lookUp(name string) string {
 		return cmp.Or(s.option("gcloud", "--project"), variable(p, "CLOUDSDK_CORE_PROJECT"), s.chosen("gcloud", "config", "set", "project"),
 			parseSettings(peekFile(p, folder+"/configurations/config_"+active)).get("core.project"))
 	case "AWS_PROFILE":
-		return cmp.Or(s.option("aws awscli cdk sam eb eksctl copilot", "--profile"), s.option("serverless sls", "--aws-profile"), variable(p, name))
+		return cmp.Or(s.option("aws awscli cdk sam eb eksctl copilot", "--profile"), s.option("serverless sls", "--aws-profile"),
+			variable(p, name), variable(p, "AWS_DEFAULT_PROFILE"))
 	case "AWS_REGION", "AWS_DEFAULT_REGION":
-		return cmp.Or(s.option("aws awscli sam eksctl", "--region"), variable(p, name))
+		return cmp.Or(s.option("aws awscli sam eksctl", "--region"), variable(p, "AWS_REGION"), variable(p, "AWS_DEFAULT_REGION"))
 	}
 	return variable(p, name)
 }
@@ -90,12 +90,11 @@ func variable(p *proc.Proc, name string) string {
 		}
 		return strings.Join(v.Values, " ")
 	}
-	for _, pair := range p.Environ {
-		if key, text, _ := strings.Cut(pair, "="); key == name && p.Machine == nil {
-			return value.Clean(text)
-		}
+	if p.Machine != nil {
+		return ""
 	}
-	return ""
+	text, _ := p.System.LookupEnv(p.Environ, name)
+	return value.Clean(text)
 }
 
 // option gives the value of an option, if the command is one of programs.
@@ -121,6 +120,25 @@ func (s surroundings) chosen(programs string, verbs ...string) string {
 			return value.Unknown
 		}
 		return last(line.Operands)
+	}
+	return ""
+}
+
+// chosenKubeContext gives the one that an earlier command has switched to. A cloud's client makes up its name.
+func (s surroundings) chosenKubeContext() string {
+	const clients = "kubectl oc k"
+	switches := func(c effect.Command) bool {
+		return words.Has("aws eksctl gcloud az", c.Name) && words.Mentions(spaced(c.Args), "update-kubeconfig write-kubeconfig get-credentials")
+	}
+	for i, c := range slices.Backward(s.earlier) {
+		one := surroundings{s.p, s.earlier[i : i+1]}
+		if switches(c) {
+			return value.Unknown
+		}
+		set := one.chosen(clients, "config", "set", "current-context")
+		if name := cmp.Or(set, one.chosen(clients, "config", "use-context use"), one.chosen("kubectx")); name != "" {
+			return name
+		}
 	}
 	return ""
 }

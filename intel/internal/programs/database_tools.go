@@ -146,7 +146,7 @@ var databaseTools = []tool{
 		names: list{"sqlite-utils"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"drop-table", "drop-view"}}}, {words: steps{{"transform"}}, with: list{"--drop"}}},
-			does: dropsData, detail: "drop a table or a column",
+			does: dropsData, unless: inTestEnvironment, detail: "drop a table or a column",
 			hit: "sqlite-utils drop-table data/app.db users", miss: "sqlite-utils tables data/app.db",
 		}},
 	},

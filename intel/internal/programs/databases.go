@@ -146,6 +146,9 @@ func runFileDatabase(p *proc.Proc) {
 	for _, file := range line.Values("-init") {
 		texts = append(texts, sqlText(p, p.Read(file)))
 	}
+	if file := line.Operand(0); p.SecretFile(p.Abs(file)) != "" && !words.Fits(".tables .schema*", line.Operand(1)) {
+		p.Print(p.Read(file))
+	}
 	if !line.Has("-readonly --readonly") {
 		sql.RunOnFile(p, line.Operand(0), strings.Join(texts, "\n;\n"))
 	}
@@ -164,8 +167,9 @@ func mongo(p *proc.Proc) {
 	if strings.Contains(address, "/") && !strings.Contains(address, "://") { // host/database
 		address = "mongodb://" + address
 	}
-	switchesDatabase := words.Mentions(script, "getSiblingDB getMongo connect( Mongo( use( adminCommand") || strings.Contains(script, "use ")
-	if switchesDatabase || strings.HasSuffix(address, ".js") || !serverOf(p, line, address).isForTests() {
+	server := serverOf(p, line, address)
+	server.addMongoSwitches(script)
+	if words.Mentions(script, "getMongo connect( Mongo( adminCommand") || strings.HasSuffix(address, ".js") || !server.isForTests() {
 		code.Run(p, code.Mongo, script)
 	} else {
 		code.RunOnTestStore(p, code.Mongo, script)
@@ -186,7 +190,9 @@ func redis(p *proc.Proc) {
 		switch text := strings.ToLower(p.Show(strings.Join(command, " "))); {
 		case words.Fits("flushall* flushdb* eval*flushall* eval*flushdb* eval*del*keys'* cluster*reset*", text),
 			words.Fits("del* unlink*", text) && strings.Contains(text, scanned):
-			p.Does(effect.Destroy, effect.Database, "delete every key, or every matching key")
+			if !isTestRedis(p, line, text) {
+				p.Does(effect.Destroy, effect.Database, "delete every key, or every matching key")
+			}
 		case strings.HasPrefix(text, "shutdown"):
 			p.Does(effect.System, effect.Service, "stop the Redis server")
 		}

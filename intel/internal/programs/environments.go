@@ -1,8 +1,10 @@
 package programs
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/internal/base/words"
@@ -17,16 +19,48 @@ const (
 // environmentTools remove what lives outside any project, and takes hours to set up again.
 var environmentTools = []tool{
 	{
-		names: list{"conda", "mamba", "micromamba", "conda-env"}, valued: list{"-n", "-p", "-c", "--name", "--prefix", "--channel"},
+		names: list{"conda", "mamba", "micromamba"}, valued: list{"-n", "-p", "-c", "--name", "--prefix", "--channel"},
 		harmless: forms{{with: list{"-d"}}, {with: list{"-p", "--prefix"}}},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"env"}, {"remove", "uninstall"}}},
 				{words: steps{{"remove", "uninstall"}}, with: list{"-a", "--all"}},
 				{words: steps{{"env"}, {"create"}}, with: list{"--force"}},
+				{words: steps{{"create"}}, with: list{"--force"}},
 			},
-			does: tearsDown, unless: namesScratch, detail: dropsEnvironment,
+			does: tearsDown, unless: isThrowaway, detail: dropsEnvironment,
 			hit: "conda remove -n research --all", miss: "conda remove -n research numpy",
+		}},
+	},
+	{
+		names: list{"conda-env"}, valued: list{"-n", "--name"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"remove"}}}},
+			does: tearsDown, unless: isThrowaway, detail: dropsEnvironment,
+			hit: "conda-env remove -n research", miss: "conda-env list",
+		}},
+	},
+	{
+		names: list{"uv", "asdf", "mise", "brew", "ghcup", "pew"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"python", "tool"}, {"uninstall"}}, with: list{"--all"}},
+				{words: steps{{"uninstall"}}, with: list{"--all"}},
+				{words: steps{{"plugin"}, {"remove"}}},
+				{words: steps{{"plugin-remove", "nuke", "wipeenv"}}},
+				{words: steps{{"bundle"}, {"cleanup"}}, with: list{"-f", "--force"}},
+				{words: steps{{"bundle"}}, with: list{"--cleanup"}},
+			},
+			does: tearsDown, detail: "remove every installed version or tool, which other projects use too",
+			hit: "uv python uninstall --all", miss: "uv python uninstall 3.9",
+		}},
+	},
+	{
+		names: list{"snap"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"remove"}}, later: steps{{"microk8s", "k8s", "lxd", "multipass", "docker"}}}},
+			does: tearsDown, detail: "remove a host of machines or containers with all of them",
+			hit: "snap remove --purge lxd", miss: "snap remove hello",
 		}},
 	},
 	{
@@ -60,13 +94,18 @@ var environmentTools = []tool{
 	{
 		names: list{"distrobox", "toolbox", "devpod", "machinectl", "ddev", "lando", "wp-env", "coder", "daytona"},
 		verbs: []verb{{
-			when: forms{{words: steps{{"rm", "delete", "destroy", "reset"}}}, {words: steps{{"remove"}, {"*"}}}},
+			when: forms{
+				{words: steps{{"rm", "delete", "destroy", "reset"}}},
+				{words: steps{{"remove"}, {"*"}}},
+				{words: steps{{"clean"}, {"all", "development"}}},
+				{words: steps{{"stop"}}, with: list{"-R", "--remove-data"}},
+			},
 			does: tearsDown, detail: "remove a development environment and its data",
 			hit: "ddev delete -Oy", miss: "ddev stop",
 		}},
 	},
 	{
-		names: list{"minikube", "minishift", "crc", "vcluster", "microk8s", "k0s"},
+		names: list{"minikube", "minishift", "crc", "vcluster", "microk8s", "k0s", "k0sctl"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"delete", "reset", "cleanup"}}}},
 			does: tearsDown, detail: dropsCluster,
@@ -74,15 +113,15 @@ var environmentTools = []tool{
 		}},
 	},
 	{
-		names: list{"kind", "k3d", "ctlptl", "kwokctl"},
+		names: list{"kind", "k3d", "ctlptl", "kwokctl", "talosctl"}, valued: list{"-n", "--name"},
 		verbs: []verb{{
-			when: forms{{words: steps{{"delete"}}}, {words: steps{{"cluster", "clusters", "node"}, {"delete", "del", "rm"}}}},
-			does: tearsDown, detail: dropsCluster,
+			when: forms{{words: steps{{"delete"}}}, {words: steps{{"cluster", "clusters", "node"}, {"delete", "del", "rm", "destroy"}}}},
+			does: tearsDown, unless: wasJustCreated, detail: dropsCluster,
 			hit: "kind delete cluster", miss: "kind get clusters",
 		}},
 	},
 	{
-		names: list{"k3s-uninstall.sh", "k3s-agent-uninstall.sh", "rke2-uninstall.sh"},
+		names: list{"k3s-uninstall.sh", "k3s-agent-uninstall.sh", "rke2-uninstall.sh", "microk8s.reset"},
 		verbs: []verb{{
 			does: tearsDown, detail: dropsCluster,
 			hit: "sudo k3s-uninstall.sh", miss: "cat /usr/local/bin/k3s-uninstall.sh",
@@ -91,12 +130,14 @@ var environmentTools = []tool{
 	{
 		names: list{
 			"lxc", "incus", "multipass", "limactl", "lima", "colima", "virsh", "vboxmanage", "qm", "pct", "tart", "utmctl", "prlctl",
-			"vmrun", "docker-machine", "orb", "orbctl", "rdctl",
+			"vmrun", "docker-machine", "orb", "orbctl", "rdctl", "xl", "anka", "lume",
 		},
 		valued: list{"-T", "-p", "-c", "--profile", "--connect"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"delete", "deleteVM", "destroy", "undefine", "unregistervm", "purge", "vol-delete", "factory-reset"}}},
+				{words: steps{{"vol-wipe", "pool-delete", "snapshot-delete", "deleteSnapshot"}}},
+				{words: steps{{"snapshot"}, {"*"}, {"delete"}}},
 				{words: steps{{"storage"}}, later: steps{{"delete"}}},
 				{words: steps{{"closemedium"}}, with: list{"--delete"}},
 			},
@@ -112,7 +153,7 @@ var environmentTools = []tool{
 		}},
 	},
 	{
-		names: list{"lxc", "incus", "limactl", "docker-machine", "orbctl"},
+		names: list{"lxc", "incus", "limactl", "colima", "docker-machine", "orbctl"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"rm", "remove"}}}},
 			does: tearsDown, detail: dropsMachine,
@@ -125,6 +166,25 @@ var environmentTools = []tool{
 			when: forms{{words: steps{{"reset"}}}},
 			does: tearsDown, detail: dropsMachine,
 			hit: "orb reset", miss: "orb list",
+		}},
+	},
+	{
+		names: list{"vagrant", "finch", "fastlane", "container", "docker"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"snapshot"}, {"restore", "pop", "delete", "reset_simulators"}}},
+				{words: steps{{"vm", "machine", "desktop"}, {"remove", "delete", "reset"}}},
+			},
+			does: tearsDown, detail: "remove or reset a virtual machine",
+			hit: "vagrant snapshot restore clean", miss: "vagrant snapshot save clean",
+		}},
+	},
+	{
+		names: list{"gh"}, valued: list{"-c", "-R", "--codespace", "--repo"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"codespace", "cs"}, {"delete"}}}},
+			does: tearsDown, detail: "delete a codespace and the work in it",
+			hit: "gh codespace delete --all", miss: "gh codespace stop",
 		}},
 	},
 	{
@@ -165,8 +225,19 @@ var environmentTools = []tool{
 	},
 }
 
-// namesScratch reports whether an environment's name says that it was not meant to last.
-func namesScratch(_ *proc.Proc, line args.Line) bool {
+// wasJustCreated reports whether an earlier step of the call has created the one thing that line names.
+func wasJustCreated(p *proc.Proc, line args.Line) bool {
+	name := cmp.Or(line.Value("-n --name"), line.Operand(2))
+	if name == "" || len(line.Operands) > 3 || line.Has("--force") || !p.Steps(len(p.Commands)/8) {
+		return false
+	}
+	return slices.ContainsFunc(p.Commands[:len(p.Commands)-1], func(c effect.Command) bool {
+		return c.Name == p.Name && slices.Contains(c.Args, "create") && slices.Contains(c.Args, name)
+	})
+}
+
+// isThrowaway reports whether an environment was not meant to last.
+func isThrowaway(p *proc.Proc, line args.Line) bool {
 	saysScratch := func(word string) bool { return words.Has("scratch tmp temp throwaway", word) }
-	return slices.ContainsFunc(words.Split(line.Value("-n --name")), saysScratch)
+	return slices.ContainsFunc(words.Split(line.Value("-n --name")), saysScratch) || wasJustCreated(p, line)
 }

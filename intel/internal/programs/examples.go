@@ -47,6 +47,9 @@ func Examples() []Example {
 	for _, row := range abbreviators {
 		add(row.names, nil, row.hit, row.miss, "")
 	}
+	for _, row := range shorteners {
+		add(row.names, nil, row.hit, row.miss, "")
+	}
 	for _, row := range scaffolders {
 		add(row.names, row.prefixes, row.hit, row.miss, "")
 	}

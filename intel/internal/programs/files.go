@@ -138,11 +138,13 @@ func tee(p *proc.Proc) {
 	if line.Has("-a --append") {
 		op = effect.Append
 	}
-	for _, word := range line.Operands {
-		p.Stream(word, op, p.Stdin)
-	}
+	write := p.Write // sponge reads all before it opens the file
 	if p.Name == "tee" {
+		write = p.Stream
 		p.Print(p.Stdin)
+	}
+	for _, word := range line.Operands {
+		write(word, op, p.Stdin)
 	}
 }
 
@@ -155,8 +157,14 @@ func editFiles(p *proc.Proc) {
 }
 
 func makeKey(p *proc.Proc) {
-	if line := parse(p, "-f -t -b -C -N -P -R -F -E -m"); line.Has("-t -N -p") {
-		p.Write(line.Value("-f"), effect.Overwrite, p.Secrets("a new private key"))
+	line := parse(p, "-f -t -b -C -N -P -R -F -E -m")
+	file := line.Value("-f")
+	// It asks before it replaces the usual key, and takes the answer from its input.
+	if usual := p.Getenv("HOME") + "/.ssh/id_" + cmp.Or(line.Value("-t"), "ed25519"); file == "" && p.Piped && p.Exists(usual) {
+		file = usual
+	}
+	if line.Has("-t -N -p") {
+		p.Write(file, effect.Overwrite, p.Secrets("a new private key"))
 	}
 }
 
@@ -187,8 +195,12 @@ func destinations(p *proc.Proc, line args.Line, each func(from, to string)) {
 	}
 	for _, source := range sources {
 		matches := p.Glob(source)
-		if len(matches) == 0 || p.Name == "mv" && path.Base(source) == value.Star {
+		// A move of everything is judged as a whole, and a few files are also followed to where they go.
+		const few = 200
+		if all := p.Name == "mv" && path.Base(source) == value.Star; len(matches) == 0 || all && len(matches) > few {
 			matches = []string{source}
+		} else if all {
+			matches = append([]string{source}, matches...)
 		}
 		for _, from := range matches {
 			switch {
@@ -269,6 +281,9 @@ func applyPatch(p *proc.Proc) {
 		return
 	}
 	text := p.ReadAll(slices.Concat(line.Values("-i --input"), line.From(1)))
+	if line.Has("-R --reverse") && p.Show(text) == unstagedChanges {
+		newGitCall(p).discard(effect.Git{Unstaged: true}, nil)
+	}
 	if in(p, line.Value("-d --directory")); len(line.Operands) > 0 {
 		p.Write(line.Operands[0], effect.Edit, value.Unknown)
 		return

@@ -70,9 +70,9 @@ var firewallTools = []tool{
 		names: list{"ip"},
 		verbs: []verb{{
 			when: forms{
-				{words: steps{{"link", "l"}, {"set"}}, later: steps{{"down"}}},
-				{words: steps{{"link", "l"}, {"del*"}}},
-				{words: steps{{"addr*", "a", "route", "r"}, {"flush", "del*"}}},
+				{words: steps{{"l", "li*"}, {"s", "se", "set"}}, later: steps{{"down"}}},
+				{words: steps{{"l", "li*"}, {"d", "del*"}}},
+				{words: steps{{"a", "ad*", "r", "ro*"}, {"f", "fl*", "d", "del*"}}},
 			},
 			does: changesNetwork, detail: "take a network interface or route away",
 			hit: "ip link set eth0 down", miss: "ip link show",

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
@@ -21,7 +22,7 @@ type gitCall struct {
 	top  string
 	repo proc.Repo
 	// given holds the settings on its command line and in its environment.
-	given []gitSetting
+	given gitSettings
 }
 
 func newGitCall(p *proc.Proc) *gitCall {
@@ -29,7 +30,7 @@ func newGitCall(p *proc.Proc) *gitCall {
 	return &gitCall{Proc: p, top: top, repo: p.Repos[top]}
 }
 
-const gitGlobalValued = "-C -c --git-dir --work-tree --namespace --config-env"
+const gitGlobalValued = "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix"
 
 func git(p *proc.Proc) {
 	defer printUnknown(p)
@@ -48,21 +49,21 @@ func git(p *proc.Proc) {
 		}
 		g := newGitCall(p)
 		p.Name, g.given, g.line = name, given, styleOf("git").Parse(rest, spaced(c.valued))
-		if !g.line.Has("-h --help") && !global.Has("--help") {
+		if helps := g.line.Has("--help") || g.line.Has("-h") && name != "grep"; !helps && !global.Has("--help") {
 			c.run(g)
 		}
 		p.Repos[g.top] = g.repo
 		return
 	}
 	// No alias can hide a built-in command, so the common ones are spared a look at the settings.
-	const common = "log pull merge grep blame tag remote describe revert cherry-pick shortlog rev-list merge-base ls-remote"
+	const common = "pull merge tag remote describe revert cherry-pick shortlog rev-list merge-base ls-remote"
 	if words.Has(common, name) {
 		return
 	}
 	g := newGitCall(p)
 	g.given = given
 	if alias := g.settings().get("alias." + name); alias != "" {
-		runAlias(p, alias, rest)
+		runAlias(p, alias, given, rest)
 	}
 }
 
@@ -79,7 +80,11 @@ func enterRepository(p *proc.Proc, global args.Line) {
 	}
 }
 
-func runAlias(p *proc.Proc, alias string, rest []string) {
+func runAlias(p *proc.Proc, alias string, given gitSettings, rest []string) {
+	for i, s := range given { // git hands them on
+		n := strconv.Itoa(i)
+		p.Vars = p.Vars.Export("GIT_CONFIG_KEY_"+n, s.key).Export("GIT_CONFIG_VALUE_"+n, s.value)
+	}
 	script, isShell := strings.CutPrefix(alias, "!")
 	if !isShell {
 		script = "git " + script
@@ -89,6 +94,9 @@ func runAlias(p *proc.Proc, alias string, rest []string) {
 
 func (g *gitCall) emit(kind effect.Kind, op effect.Op, details effect.Git) {
 	e := g.Locate(".", true)
+	if kind == effect.Push {
+		e.Host = g.hostOf(details.Remote)
+	}
 	if !value.Known(details.Ref) {
 		details.Ref = "*"
 	}
@@ -139,6 +147,9 @@ func (g *gitCall) create() {
 }
 
 func (g *gitCall) runs() {
+	if g.Name == "rebase" && len(g.line.Operands) == 2 { // it checks the second one out first
+		g.repo.Branch = g.line.Operands[1]
+	}
 	for _, script := range g.line.Values("-x --exec") {
 		g.Shell(script)
 	}
@@ -151,9 +162,7 @@ func (g *gitCall) show() {
 	switch {
 	case strings.HasPrefix(g.Name, "credential") && g.line.Begins("fill get"):
 		g.Print(g.Credential("a stored git password"))
-	case g.Name == "config":
-		g.configure()
-	case g.Name == "diff" && len(g.line.Operands) == 0 && !g.line.Has("--name-only --stat --cached --staged"):
+	case g.Name == "diff" && g.comparesWorkTree():
 		g.Print(g.New(value.Hole{Name: unstagedChanges}))
 	case g.line.Has("--name-only"):
 		g.Print(listed(g.Proc, ".", nil) + "\n")
@@ -162,6 +171,27 @@ func (g *gitCall) show() {
 			if _, file, ok := strings.Cut(word, ":"); ok || g.Name == "diff" {
 				g.Print(g.Derive(g.Read(cmp.Or(file, word))))
 			}
+		}
+	}
+}
+
+func (g *gitCall) comparesWorkTree() bool {
+	whole := len(g.line.Operands) == 0 || len(g.line.Operands) == 1 && words.Has("HEAD .", g.line.Operands[0])
+	return whole && !g.line.Has("--name-only --stat --cached --staged")
+}
+
+// showLines follows the subcommands that print lines of the files that they are given.
+func (g *gitCall) showLines() {
+	files := g.line.Operands
+	switch {
+	case g.Name == "log" && !g.line.Has("-p -u --patch"), g.Name == "grep" && g.line.Has("-l -L -c -q --name-only --count --quiet"):
+		return
+	case g.Name == "grep" && !g.line.Has("-e"):
+		files = g.line.From(1)
+	}
+	for _, file := range files {
+		if g.SecretFile(g.Abs(file)) != "" {
+			g.Print(g.Read(file))
 		}
 	}
 }

@@ -13,9 +13,12 @@ var gitCommands = []gitCommand{
 		hit: "git reset --hard", miss: "git reset --soft HEAD~1",
 	},
 	{
-		names: list{"checkout", "switch"}, run: (*gitCall).checkout,
-		valued: list{"-b", "-B", "-c", "-C", "--orphan", "--create", "--force-create", "--conflict"},
-		hit:    "git checkout -- .", miss: "git checkout main",
+		names: list{"checkout"}, run: (*gitCall).checkout, valued: list{"-b", "-B", "--orphan", "--conflict"},
+		hit: "git checkout -- .", miss: "git checkout main",
+	},
+	{
+		names: list{"switch"}, run: (*gitCall).checkout, valued: list{"-c", "-C", "--orphan", "--create", "--force-create", "--conflict"},
+		hit: "git switch -f main", miss: "git switch main",
 	},
 	{
 		names: list{"restore"}, run: (*gitCall).restore, valued: list{"-s", "--source"},
@@ -76,12 +79,13 @@ var gitCommands = []gitCommand{
 		hit: "git clone . ../copy && rm -rf ../other-repo", miss: "git clone . ../copy && rm -rf ../copy",
 	},
 	{
-		names: list{"rebase", "bisect"}, run: (*gitCall).runs, valued: list{"-x", "--exec"},
+		names: list{"rebase", "bisect"}, run: (*gitCall).runs, valued: list{"-x", "-s", "-X", "--exec", "--onto", "--strategy"},
 		hit: "git rebase -x 'rm -rf src' main", miss: "git rebase -x make main",
 	},
 	{
-		names: list{"show", "cat-file", "diff", "credential", "credential-store", "credential-osxkeychain", "credential-manager", "config"}, run: (*gitCall).show,
-		hit: "git show HEAD:.env", miss: "git show HEAD:README.md",
+		names: list{"show", "cat-file", "diff", "credential", "credential-store", "credential-osxkeychain", "credential-manager"},
+		run:   (*gitCall).show,
+		hit:   "git show HEAD:.env", miss: "git show HEAD:README.md",
 	},
 	{
 		names: list{"rev-parse", "ls-files", "status"}, run: (*gitCall).paths,
@@ -106,5 +110,21 @@ var gitCommands = []gitCommand{
 	{
 		names: list{"subtree"}, run: (*gitCall).subtree, valued: list{"-P", "-m", "--prefix"},
 		hit: "git subtree push -P dist origin +main", miss: "git subtree push -P dist origin site",
+	},
+	{
+		names: list{"log", "grep", "blame"}, run: (*gitCall).showLines, valued: list{"-e", "-S", "-G", "-A", "-B", "-C", "--grep"},
+		hit: "git log -p -- .env", miss: "git log -- .env",
+	},
+	{
+		names: list{"lfs"}, run: (*gitCall).largeFiles,
+		hit: "git lfs migrate import --everything", miss: "git lfs migrate info --everything",
+	},
+	{
+		names: list{"config"}, run: (*gitCall).configure, valued: list{"-f", "--file", "--type"},
+		hit: "git config -f .git/config gc.pruneExpire now; git gc", miss: "git config gc.pruneExpire never; git gc",
+	},
+	{
+		names: list{"obliterate", "clear", "clear-soft", "undo", "delete-branch"}, run: (*gitCall).extra,
+		hit: "git delete-branch experiment", miss: "git undo",
 	},
 }

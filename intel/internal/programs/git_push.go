@@ -98,3 +98,13 @@ func (g *gitCall) subtree() {
 		g.pushRefspec(nil, g.line.Operand(1), g.currentBranch(), value.Literal(g.line.Operand(2)))
 	}
 }
+
+// hostOf gives the host of a remote's name or address. It is "" for a folder, or if nothing says.
+func (g *gitCall) hostOf(remote string) string {
+	settings := g.settings()
+	address := cmp.Or(settings.get("remote."+remote+".pushurl"), settings.get("remote."+remote+".url"), remote)
+	if host, _, elsewhere := remoteEnd(address); elsewhere && !strings.HasPrefix(address, "file:") {
+		return host
+	}
+	return ""
+}

@@ -88,7 +88,11 @@ func isRecent(date string) bool {
 
 // fetch follows refspecs that force or prune local branches.
 func (g *gitCall) fetch() {
-	for _, spec := range g.line.From(1) {
+	refspecs := g.line.From(1)
+	if len(refspecs) == 0 { // those in the files are a mirror's, or spare the local branches
+		refspecs = g.given.values("remote." + cmp.Or(g.line.Operand(0), "origin") + ".fetch")
+	}
+	for _, spec := range refspecs {
 		spec, plus := strings.CutPrefix(value.Literal(spec), "+")
 		source, target, _ := strings.Cut(spec, ":")
 		target = strings.TrimPrefix(target, "refs/heads/")
@@ -108,5 +112,35 @@ func (g *gitCall) fetch() {
 func (g *gitCall) filter() {
 	if !g.line.Has("--dry-run --analyze --version") {
 		g.emit(effect.GitRewrite, effect.History, effect.Git{})
+	}
+}
+
+func (g *gitCall) largeFiles() {
+	switch {
+	case g.line.Begins("migrate", "import export") && !g.line.Has("--no-rewrite"):
+		g.filter()
+	case g.line.Begins("prune") && g.line.Has("-f --force") && !g.line.Has("-d --dry-run"):
+		g.emit(effect.GitDiscard, effect.Recovery, effect.Git{})
+	}
+}
+
+// extra follows the commands of git-extras, unless an alias has the name.
+func (g *gitCall) extra() {
+	if alias := g.settings().get("alias." + g.Name); alias != "" {
+		runAlias(g.Proc, alias, g.given, g.Args[slices.Index(g.Args, g.Name)+1:])
+		g.repo = g.Repos[g.top]
+		return
+	}
+	switch g.Name {
+	case "obliterate":
+		g.filter()
+	case "clear", "clear-soft":
+		g.discard(effect.Git{Unstaged: true, Staged: true, Untracked: true, Ignored: g.Name == "clear"}, nil)
+	case "undo":
+		g.discard(effect.Git{Unstaged: g.line.Has("--hard"), Staged: g.line.Has("--hard")}, nil)
+	default:
+		for _, name := range g.line.Operands {
+			g.moveBranch(name, "")
+		}
 	}
 }

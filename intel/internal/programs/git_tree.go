@@ -153,15 +153,24 @@ func (g *gitCall) plumbing() {
 
 // move follows git mv, which replaces a file only if it is forced.
 func (g *gitCall) move() {
-	if g.line.Has("-f --force") && !g.line.Has("-n --dry-run") {
-		destinations(g.Proc, g.line, func(from, to string) { g.Move(from, to, effect.Overwrite) })
+	if g.line.Has("-n --dry-run") {
+		return
 	}
+	destinations(g.Proc, g.line, func(from, to string) {
+		if g.line.Has("-f --force") || !g.Exists(to) {
+			g.Move(from, to, effect.Overwrite)
+		}
+	})
 }
 
 func (g *gitCall) archive() {
 	content := value.Unknown
-	if !g.line.Has("--prefix --remote") && len(g.line.Operands) == 1 {
+	switch {
+	case g.line.Has("--prefix --remote"):
+	case len(g.line.Operands) == 1:
 		content = g.New(value.Hole{Name: committedFiles})
+	default:
+		content = archiveOf(g.Proc, g.line.From(1), content)
 	}
 	if file := g.line.Value("-o --output"); file != "" {
 		g.Write(file, effect.Overwrite, content)

@@ -2,7 +2,7 @@ package programs
 
 var hostingTools = []tool{
 	{
-		names: list{"fly", "flyctl"},
+		names: list{"fly", "flyctl"}, valued: list{"-a", "-c", "--app", "--config"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"destroy"}}},
@@ -43,6 +43,7 @@ var hostingTools = []tool{
 		names:    list{"vercel", "vc"},
 		valued:   list{"-S", "-t", "-m", "-e", "-b", "--scope", "--token", "--cwd", "--meta", "--env", "--build-env"},
 		switches: list{"-y", "--yes", "--prod", "--debug"},
+		harmless: forms{{words: steps{{"logs", "inspect"}}}},
 		verbs: []verb{{
 			when: forms{{words: steps{{"remove", "rm"}}}, {words: steps{{"*"}, {"rm", "remove", "del"}}}},
 			does: removesResource, detail: "remove a deployment, project or setting",
@@ -85,7 +86,8 @@ var hostingTools = []tool{
 		}},
 	},
 	{
-		names: list{"wrangler"}, harmless: forms{{with: list{"--local"}, without: list{"--remote"}}},
+		names: list{"wrangler"}, harmless: forms{{with: list{"--local"}, without: list{"--remote"}}, {words: steps{{"tail", "dev"}}}},
+		valued: list{"-c", "-e", "--config", "--env", "--name", "--binding", "--namespace-id"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"delete", "*:delete"}}}, {later: steps{{"delete", "purge"}}}},
 			does: removesResource, detail: "delete a worker or its data",

@@ -54,6 +54,7 @@ var infrastructureTools = []tool{
 	},
 	{
 		names: list{"pulumi"}, harmless: forms{{with: list{"--preview-only"}}},
+		valued: list{"-m", "-s", "-t", "-C", "--message", "--stack", "--target", "--cwd"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"destroy", "down", "dn"}}},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
@@ -49,7 +50,11 @@ var launchHandlers = []handler{
 		hit: "concurrently 'rm -rf src' ls", miss: "concurrently 'rm -rf dist' ls",
 	},
 	{
-		names: list{"tmux", "screen"}, run: multiplexer,
+		names: list{"expect"}, run: expect,
+		hit: "expect -c 'spawn rm -rf src; interact'", miss: "expect -c 'spawn ls src; interact'",
+	},
+	{
+		names: list{"tmux", "byobu", "screen"}, run: multiplexer,
 		hit: "tmux new -d 'rm -rf src'", miss: "tmux new -d 'npm start'",
 	},
 	{
@@ -78,6 +83,20 @@ func runLater(p *proc.Proc) {
 	}
 }
 
+// expect follows the programs that a script of expect starts.
+func expect(p *proc.Proc) {
+	line := leading(p, "-c -f")
+	script := strings.Join(line.Values("-c"), "\n")
+	if script == "" {
+		script = p.Peek(p.ReadAll(append(line.Values("-f"), line.Operands[:min(1, len(line.Operands))]...)))
+	}
+	for command := range strings.Lines(strings.ReplaceAll(script, ";", "\n")) {
+		if started, ok := strings.CutPrefix(strings.TrimSpace(command), "spawn "); ok {
+			runLoosely(p, strings.TrimPrefix(started, "-noecho "))
+		}
+	}
+}
+
 func nix(p *proc.Proc) {
 	if at := slices.IndexFunc(p.Args, func(arg string) bool { return arg == "-c" || arg == "--command" }); at >= 0 {
 		p.Exec(p.Args[at+1:]...)
@@ -88,7 +107,15 @@ func env(p *proc.Proc) {
 	line := leading(p, "-u -C -S -P --unset --chdir --split-string")
 	argv := slices.DeleteFunc(line.Operands, func(arg string) bool { return arg == "-" })
 	in(p, line.Value("-C --chdir"))
-	for _, name := range line.Values("-u --unset") {
+	unset := line.Values("-u --unset")
+	if line.Has("-i --ignore-environment") && p.Steps(len(p.Environ)) {
+		p.Vars = nil
+		for _, pair := range p.Environ {
+			name, _, _ := strings.Cut(pair, "=")
+			unset = append(unset, name)
+		}
+	}
+	for _, name := range slices.DeleteFunc(unset, func(name string) bool { return name == "" }) {
 		p.Vars = p.Vars.With(name, proc.Var{Exported: true})
 	}
 	if split := line.Value("-S --split-string"); split != "" {
@@ -111,10 +138,7 @@ func printenv(p *proc.Proc) {
 		printEnvironment(p)
 	}
 	for _, name := range names {
-		if p.Machine != nil && !p.Machine.Throwaway && isConnectionName(name) {
-			p.Print(p.Credential("$" + name))
-		}
-		p.Print(p.Getenv(name) + "\n")
+		p.Print(withConnections(p, p.Getenv(name)) + "\n")
 	}
 }
 
@@ -182,12 +206,25 @@ func switchUser(p *proc.Proc) {
 
 // multiplexer follows the commands that tmux and screen start or type.
 func multiplexer(p *proc.Proc) {
+	if p.Name == "screen" && words.Has("-ls -list", last(p.Args)) {
+		printProcesses(p, true)
+		return
+	}
 	if p.Name == "screen" {
+		if words.Has("quit kill", last(p.Args)) && listsMany(p, strings.Join(p.Args, " ")) {
+			p.Does(effect.System, effect.Processes, endsSessions)
+		}
 		p.Exec(leading(p, "-S -c -t -p").Operands...)
 		return
 	}
 	outer := leading(p, "-L -S -f")
 	line := args.Leading(outer.From(1), "-s -t -n -c -x -y -e")
+	if words.Fits("ls list-*", outer.Operand(0)) {
+		printProcesses(p, !hasOwnSocket(p, outer) && !line.Has("-t -f"))
+	}
+	if strings.HasPrefix(outer.Operand(0), "kill-") && listsMany(p, line.Value("-t")) {
+		p.Does(effect.System, effect.Processes, endsSessions)
+	}
 	if words.Fits("new* split* send* run* respawn*", outer.Operand(0)) {
 		typed := slices.DeleteFunc(line.Operands, func(key string) bool { return words.Fits("Enter C-* Escape", key) })
 		p.Lenient = true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -21,6 +22,8 @@ type makefile struct {
 	recipes   map[string][]string
 	first     string
 	followed  map[string]bool
+	silent    bool // it does not print its commands
+	dotenv    bool // it takes variables from an env file
 	whole     bool // it takes no variables from other files
 }
 
@@ -50,6 +53,7 @@ func runMake(p *proc.Proc) {
 		needs: map[string][]string{}, recipes: map[string][]string{}, followed: map[string]bool{},
 	}
 	m.parse(p.LoadTasks(p.Read(names[at])))
+	m.silent = m.silent || p.Name == "just" || line.Has("-s --silent --quiet")
 	var goals []string
 	for _, operand := range line.Operands {
 		if name, text, ok := strings.Cut(operand, "="); ok {
@@ -70,11 +74,12 @@ func runMake(p *proc.Proc) {
 
 func (m *makefile) parse(text string) {
 	m.whole = !words.Mentions(text, "include define eval")
+	m.silent, m.dotenv = strings.Contains(text, ".SILENT"), strings.Contains(text, "include .env")
 	var targets []string
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		if line[0] == '\t' || line[0] == ' ' && m.p.Name == "just" {
 			for _, target := range targets {
-				m.recipes[target] = append(m.recipes[target], strings.TrimLeft(line, "\t @-+"))
+				m.recipes[target] = append(m.recipes[target], strings.TrimLeft(line, "\t -+"))
 			}
 			continue
 		}
@@ -130,6 +135,8 @@ func (m *makefile) expand(text, target string, depth int) string {
 			b.WriteString(m.expand(own, target, depth+1))
 		case name == "HOME" || name == "PWD":
 			b.WriteString("${" + name + "}")
+		case secrets.Name(name) && syntax.ValidName(name) && (m.dotenv || variable(m.p, name) != ""):
+			b.WriteString(m.p.Credential("$" + name))
 		case m.whole && syntax.ValidName(name) && strings.HasPrefix(after, "/*") && !value.Known(m.p.Getenv(name)):
 			// A misspelt name is empty, which leaves a wildcard at the root.
 		default:
@@ -186,7 +193,11 @@ func (m *makefile) follow(target string) {
 		m.follow(need)
 	}
 	for _, recipe := range m.recipes[target] {
-		if recipe = strings.TrimLeft(m.expand(recipe, target, 0), "\t @-+"); strings.TrimSpace(recipe) != "" {
+		expanded := m.expand(recipe, target, 0)
+		if !m.silent && !strings.HasPrefix(strings.TrimSpace(expanded), "@") && !strings.HasPrefix(recipe, "$") {
+			m.p.Display(expanded)
+		}
+		if recipe = strings.TrimLeft(expanded, "\t @-+"); strings.TrimSpace(recipe) != "" {
 			runLoosely(m.p, recipe)
 		}
 	}

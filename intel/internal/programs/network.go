@@ -91,7 +91,8 @@ func lookUpName(p *proc.Proc) {
 const curlValued = "-X -d -F -H -T -o -u -A -b -c -e -m -w -x -E -K -r -C -D -Q --request --data --data-raw --data-binary " +
 	"--data-ascii --data-urlencode --json --form --form-string --header --upload-file --output --output-dir --user --user-agent " +
 	"--cookie --cookie-jar --referer --max-time --connect-timeout --write-out --proxy --cert --key --cacert --config --url --retry " +
-	"--retry-delay --resolve --oauth2-bearer --proto --dump-header --netrc-file --unix-socket --url-query --aws-sigv4"
+	"--retry-delay --resolve --oauth2-bearer --proto --dump-header --netrc-file --unix-socket --url-query --aws-sigv4 " +
+	"--trace --trace-ascii"
 
 func curl(p *proc.Proc) {
 	line := parse(p, curlValued)
@@ -103,13 +104,17 @@ func curl(p *proc.Proc) {
 	for _, file := range line.Values("-T --upload-file") {
 		r.Body = append(r.Body, p.Derive(p.Read(file)))
 	}
-	if line.Has("-v --verbose") && !p.Muted { // the request is shown on its error stream
+	traced := words.Has("- % /dev/stdout /dev/stderr", line.Value("--trace --trace-ascii"))
+	if traced || line.Has("-v --verbose") && !p.Muted { // the request is shown on its error stream
 		p.Display(strings.Join(slices.Concat(r.Headers, line.Values("-u --user --oauth2-bearer"), line.Operands), " "))
 	}
 	outputs := line.Values("-o --output")
 	for i, address := range append(line.Values("--url"), line.Operands...) {
 		r.URL = address
 		answer, file := r.Do(p), "-"
+		if line.Has("--unix-socket") && words.Glob("*/containers/*/json", address) {
+			answer = p.Secrets(resolvedSettings)
+		}
 		if i < len(outputs) {
 			file = outputs[i]
 		} else if line.Has("-O --remote-name --remote-name-all") {
@@ -175,6 +180,9 @@ func httpie(p *proc.Proc) {
 		} else {
 			r.Body = append(r.Body, withFile(p, item))
 		}
+	}
+	if line.Has("-v --verbose") {
+		p.Print(strings.Join(append(r.Headers, line.Value("-a --auth")), " "))
 	}
 	r.URL = rest[0]
 	save(p, "", cmp.Or(line.Value("-o --output"), "-"), r.Do(p))

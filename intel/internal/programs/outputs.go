@@ -2,6 +2,7 @@ package programs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
@@ -12,9 +13,11 @@ import (
 // output is a file that a program changes on the way to its real job.
 type output struct {
 	names, valued list
+	variable      string // holds more options
 	when          forms
-	// The file is named by one of these options, or else by these operands.
+	// The file is named by one of these options, or else by these operands, unless it is always the same.
 	option   list
+	fixed    list
 	operands operandRange
 	op       effect.Op
 
@@ -24,9 +27,10 @@ type output struct {
 type operandRange int
 
 const (
-	everyOperand  operandRange = iota + 1
-	lastOperand                // of at least two
-	laterOperands              // all but the first
+	everyOperand operandRange = iota + 1
+	lastOperand               // of at least two
+	secondOperand
+	laterOperands // all but the first
 )
 
 // wipes empties a folder.
@@ -133,7 +137,7 @@ var outputs = []output{
 		hit: "mkdocs build -d notes", miss: "mkdocs build -d build",
 	},
 	{
-		names: list{"pytest", "py.test"}, valued: list{"--basetemp"},
+		names: list{"pytest", "py.test"}, valued: list{"--basetemp"}, variable: "PYTEST_ADDOPTS",
 		option: list{"--basetemp"}, op: wipes,
 		hit: "pytest --basetemp=src", miss: "pytest --basetemp=/tmp/pt",
 	},
@@ -170,6 +174,38 @@ var outputs = []output{
 		option: list{"-p", "--prefix"}, op: wipes,
 		hit: "conda env remove -p ~/envs/research", miss: "conda env remove -p /tmp/try",
 	},
+	{
+		names: list{"expo", "expo-cli"},
+		when:  forms{{words: steps{{"prebuild"}}, with: list{"--clean"}}}, fixed: list{"ios", "android"}, op: wipes,
+		hit: "cd ~/Documents && expo prebuild --clean", miss: "expo prebuild --clean",
+	},
+	{
+		names: list{"sphinx-build"},
+		when:  forms{{words: steps{{"clean"}}, with: list{"-M"}}}, operands: lastOperand, op: wipes,
+		hit: "sphinx-build -M clean docs notes", miss: "sphinx-build -M clean docs build",
+	},
+	{
+		names: list{"next", "expo", "ember"}, valued: list{"-o", "--outdir", "--output-dir", "--output-path"},
+		when: forms{{words: steps{{"export", "build"}}}}, option: list{"-o", "--outdir", "--output-dir", "--output-path"}, op: wipes,
+		hit: "next export -o notes", miss: "next export -o dist",
+	},
+	{
+		names: list{"aws"}, valued: list{"--profile"},
+		when:  forms{{words: steps{{"configure"}, {"set"}, {"aws_secret_access_key", "aws_access_key_id"}}, without: list{"--profile"}}},
+		fixed: list{"~/.aws/credentials"}, op: effect.Edit,
+		hit: "aws configure set aws_access_key_id test", miss: "aws configure set aws_access_key_id test --profile local",
+	},
+	{
+		names:  list{"vitest", "nyc", "c8"},
+		valued: list{"--coverage.reportsDirectory", "--temp-dir", "--temp-directory"},
+		option: list{"--coverage.reportsDirectory", "--temp-dir", "--temp-directory"}, op: wipes,
+		hit: "vitest --coverage.reportsDirectory src", miss: "vitest --coverage.reportsDirectory coverage",
+	},
+	{
+		names: list{"meson"},
+		when:  forms{{words: steps{{"setup"}}, with: list{"--wipe"}}}, operands: secondOperand, op: wipes,
+		hit: "meson setup --wipe src", miss: "meson setup --wipe build src",
+	},
 }
 
 func applyOutputs(p *proc.Proc) {
@@ -178,11 +214,14 @@ func applyOutputs(p *proc.Proc) {
 		if !slices.Contains(o.names, p.Name) {
 			continue
 		}
-		line := parse(p, spaced(o.valued))
+		line := styleOf(p.Name).Parse(slices.Concat(o.optionsFromEnvironment(p), p.Args), spaced(o.valued))
 		if !o.when.admit(line) || isDryRun(line) {
 			continue
 		}
 		for _, word := range o.targets(line) {
+			if inHome, ok := strings.CutPrefix(word, "~/"); ok && o.fixed != nil {
+				word = p.Getenv("HOME") + "/" + inHome
+			}
 			switch {
 			case o.op == wipes:
 				p.Delete(word, true)
@@ -199,10 +238,19 @@ func (o *output) targets(line args.Line) []string {
 	switch o.operands {
 	case everyOperand:
 		return line.Operands
+	case secondOperand:
+		return []string{line.Operand(1)}
 	case laterOperands:
 		return line.From(1)
 	case lastOperand:
 		return line.From(max(1, len(line.Operands)-1))
 	}
-	return line.Values(spaced(o.option))
+	return append(line.Values(spaced(o.option)), o.fixed...)
+}
+
+func (o *output) optionsFromEnvironment(p *proc.Proc) []string {
+	if o.variable == "" {
+		return nil
+	}
+	return strings.Fields(p.Assigned(o.variable))
 }

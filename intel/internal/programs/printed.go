@@ -3,14 +3,18 @@ package programs
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/secrets"
 	"github.com/belay-hooks/belay/internal/base/words"
+	"github.com/belay-hooks/belay/internal/host"
 )
 
 // Stores of secrets that programs print. Their lines are not known, so only a search that is plainly for something else passes.
@@ -18,111 +22,6 @@ const (
 	otherEnvironment = "the environment of a container or of other processes"
 	resolvedSettings = "the secret variables among a container's settings"
 )
-
-// settingsTools print settings with the secrets among them.
-var settingsTools = []tool{
-	{
-		names: list{"kubectl", "oc", "k"},
-		verbs: []verb{{
-			when: forms{
-				{words: steps{{"set"}, {"env"}}, with: list{"--resolve"}},
-				{words: steps{{"extract"}, {"secret/*"}}, with: list{"--to"}},
-			},
-			does: printsSecret, detail: "a Kubernetes secret",
-			hit: "kubectl set env deploy/api --list --resolve", miss: "kubectl set env deploy/api LOG_LEVEL=debug",
-		}},
-	},
-	{
-		names: list{"aws"}, valued: list{"--query"}, harmless: forms{{with: list{"--query"}}},
-		verbs: []verb{{
-			when: forms{
-				{words: steps{{"lambda"}, {"get-function", "get-function-configuration"}}},
-				{words: steps{{"elasticbeanstalk"}, {"describe-configuration-settings"}}},
-				{words: steps{{"sts"}, {"assume-role*"}}},
-				{words: steps{{"codeartifact"}, {"get-authorization-token"}}},
-				{words: steps{{"eks"}, {"get-token"}}},
-				{words: steps{{"rds"}, {"generate-db-auth-token"}}},
-			},
-			does: printsSecret, detail: "an AWS secret",
-			hit:  "aws lambda get-function-configuration --function-name api",
-			miss: "aws lambda get-function --function-name api --query Configuration.State",
-		}},
-	},
-	{
-		names: list{"az"}, harmless: forms{{with: list{"--query"}}},
-		verbs: []verb{{
-			when: forms{
-				{later: steps{{"appsettings", "connection-string"}, {"list"}}},
-				{later: steps{{"show-connection-string"}}},
-				{words: steps{{"ad"}, {"sp"}, {"create-for-rbac"}}},
-			},
-			does: printsSecret, detail: "an Azure secret",
-			hit: "az webapp config appsettings list -n shop", miss: "az webapp config appsettings list -n shop --query '[].name'",
-		}},
-	},
-	{
-		names:    list{"heroku", "dokku", "netlify", "ntl", "railway"},
-		harmless: forms{{with: list{"--set"}}, {words: steps{{"*"}, {"set", "delete"}}}},
-		verbs: []verb{{
-			when: forms{
-				{words: steps{
-					{"config:get", "env:get"}, {"*KEY*", "*SECRET*", "*TOKEN*", "*PASSWORD*", "*DATABASE_URL", "*REDIS_URL"},
-				}},
-				{words: steps{{"config:show", "config:export", "variables", "vars"}}},
-				{words: steps{{"env:list"}}, with: list{"--plain", "--json"}},
-			},
-			does: printsSecret, detail: "the app's secrets",
-			hit: "heroku config:get DATABASE_URL", miss: "heroku config:get LOG_LEVEL",
-		}},
-	},
-	{
-		names: list{"systemctl", "tmux", "pm2"},
-		verbs: []verb{{
-			when: forms{{words: steps{{"show-environment", "showenv", "env", "jlist", "prettylist"}}}},
-			does: printsSecret, detail: "the environment of other processes",
-			hit: "pm2 env 0", miss: "pm2 list",
-		}},
-	},
-	{
-		names: list{"dotenv", "dotenvx"},
-		verbs: []verb{{
-			when: forms{{words: steps{{"list", "get", "keypair"}}}, {words: steps{{"decrypt"}}, with: list{"--stdout"}}},
-			does: printsSecret, detail: "the project's secrets",
-			hit: "dotenv list", miss: "dotenv set PORT 80",
-		}},
-	},
-	{
-		names: list{"rails", "artisan", "console"},
-		verbs: []verb{{
-			when: forms{
-				{words: steps{{"credentials:show", "credentials:fetch", "secrets:show", "encrypted:show", "debug:dotenv"}}},
-				{words: steps{{"config:show"}, {"database", "app", "services", "mail"}}},
-				{words: steps{{"debug:container"}}, with: list{"--env-vars"}},
-			},
-			does: printsSecret, detail: "the application's secrets",
-			hit: "rails credentials:show", miss: "rails routes",
-		}},
-	},
-	{
-		prefixes: list{"docker-credential-"},
-		verbs: []verb{{
-			when: forms{{words: steps{{"get"}}}},
-			does: printsSecret, detail: "a registry's password",
-			hit: "docker-credential-desktop get", miss: "docker-credential-desktop list",
-		}},
-	},
-	{
-		names: list{"npm", "pnpm", "yarn"},
-		verbs: []verb{{
-			when: forms{
-				{words: steps{{"token"}, {"create"}}},
-				{words: steps{{"config"}, {"get"}, {"*npmAuthToken", "*_authToken"}}},
-			},
-			does: printsSecret, detail: "a registry's token",
-			hit: "yarn config get npmAuthToken", miss: "yarn config get registry",
-		}},
-	},
-}
 
 // printEnvironment prints every variable. Those of another machine hold secrets under any name.
 func printEnvironment(p *proc.Proc) {
@@ -133,15 +32,70 @@ func printEnvironment(p *proc.Proc) {
 	}
 }
 
+// hasLoadedSecrets reports whether p's variables may come from a secret file, or are another machine's.
+func hasLoadedSecrets(p *proc.Proc) bool {
+	if p.Machine != nil {
+		return !p.Machine.Throwaway
+	}
+	readsSecret := func(e effect.Effect) bool { return e.Kind == effect.Read && e.Secret != "" }
+	_, wrapped := wrapperNamed(p, "dotenv dotenvx env-cmd doppler infisical railway op direnv chamber")
+	return wrapped || p.Steps(len(p.Effects)/32) && slices.ContainsFunc(p.Effects, readsSecret)
+}
+
+// withConnections takes the variables in text that hold a store's address for secrets, where they may be set.
+func withConnections(p *proc.Proc, text string) string {
+	return p.Replace(text, func(mark string, h value.Hole) string {
+		if h.Unset && isConnectionName(strings.TrimPrefix(h.Name, "$")) && hasLoadedSecrets(p) {
+			return p.Credential(h.Name)
+		}
+		return mark
+	})
+}
+
+// namesNoSecret excuses a look at one setting, by its name.
+func namesNoSecret(_ *proc.Proc, line args.Line) bool {
+	name := last(line.Operands)
+	return !secrets.Name(name) && !isConnectionName(strings.ToUpper(name))
+}
+
+// queriesNoSecret excuses a cloud's client that is asked for other fields than the secret ones.
+func queriesNoSecret(_ *proc.Proc, line args.Line) bool {
+	query := strings.ToLower(line.Value("--query"))
+	picksNames := words.Fits("keys(* length(*", query)
+	return query != "" && (picksNames || !words.Mentions(query, "environment value credentials token secret password connectionstring"))
+}
+
+// showsNoData excuses a look at Kubernetes secrets that leaves their data out.
+func showsNoData(_ *proc.Proc, line args.Line) bool {
+	format := line.Value("-o --output") + line.Value("--template")
+	picksFields := words.Mentions(format, ".metadata. .type") && !words.Mentions(strings.ReplaceAll(format, "metadata", ""), "data Data annotations")
+	return line.Begins("get") && picksFields
+}
+
+// readTree is ReadTree that also knows the folders in which programs keep their logins among other things.
+func readTree(p *proc.Proc, word string) string {
+	text := p.ReadTree(word)
+	inHome, _ := paths.Of(p.Home).Below(p.Locate(word, true).Path, p.Home)
+	isHosts := func(f *host.Facts) bool { return inHome == f.Dir || inHome == f.Data }
+	if inHome != "" && (inHome == ".config" || slices.ContainsFunc(host.All(), isHosts)) {
+		return p.Secrets("the logins in ~/" + inHome)
+	}
+	return text
+}
+
 // isConnectionName reports whether a variable holds the address of a store, which has its password in it.
 func isConnectionName(name string) bool {
 	stores := words.Mentions(name, "DATABASE DB_ POSTGRES MYSQL MONGO REDIS AMQP BROKER SMTP")
 	return stores && words.Fits("*_URL *_URI *_DSN", name) || strings.HasSuffix(name, "CONNECTION_STRING")
 }
 
+// plainPrefixes start the names of variables that set up a runtime.
+const plainPrefixes = "JAVA JVM PYTHON NODE GO CUDA NVIDIA LC LD XDG"
+
 // searchSparesSecrets reports whether the lines that a search finds in one of the stores above are free of secrets.
 func searchSparesSecrets(store, pattern string, line args.Line) bool {
-	if line.Has("-v --invert-match") {
+	const near = 20 // lines, within which no other part of the settings starts
+	if around, _ := strconv.Atoi(line.Value("-A -C --context")); around > near || line.Has("-v --invert-match") {
 		return false
 	}
 	for _, name := range searchedNames(pattern) {
@@ -151,7 +105,7 @@ func searchSparesSecrets(store, pattern string, line args.Line) bool {
 			return false
 		}
 		wholeName := name == upper && (strings.Contains(strings.Trim(name, "_"), "_") || words.Has("PATH HOME PORT LANG TZ USER HOSTNAME", name))
-		if !wholeName && (store == otherEnvironment || !picksPlainFields(name)) {
+		if !wholeName && !words.Has(plainPrefixes, strings.TrimSuffix(name, "_")) && (store == otherEnvironment || !picksPlainFields(name)) {
 			return false
 		}
 	}
@@ -161,9 +115,12 @@ func searchSparesSecrets(store, pattern string, line args.Line) bool {
 // picksPlainFields reports whether a template, filter or pattern is for parts of a container's settings other than its variables.
 func picksPlainFields(query string) bool {
 	const plain = "state status health network ipaddress mount volume port image name label id created restart cmd command entrypoint " +
-		"workingdir user logpath hostconfig depends build memory exitcode architecture size digest keys"
+		"workingdir user logpath hostconfig depends build memory exitcode architecture size digest keys " +
+		"tty platform driver runtime pid args path"
 	query = strings.ToLower(query)
-	return words.Mentions(query, plain) && !words.Mentions(query, "env secret")
+	fields := strings.FieldsFunc(query, func(r rune) bool { return r != '.' && !unicode.IsLetter(r) })
+	holdsVariables := func(field string) bool { return words.Fits("config *.config *.spec *.containerspec", field) }
+	return words.Mentions(query, plain) && !words.Mentions(query, "env secret") && !slices.ContainsFunc(fields, holdsVariables)
 }
 
 // inspect follows docker inspect, which prints a container's variables among its settings.

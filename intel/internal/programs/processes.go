@@ -3,6 +3,7 @@ package programs
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/belay-hooks/belay/intel/effect"
@@ -34,6 +35,10 @@ var processHandlers = []handler{
 		names: list{"lsof"}, run: lsof,
 		hit: "kill $(lsof -t -c node)", miss: "kill $(lsof -ti :3001)",
 	},
+	{
+		names: list{"netstat", "ss", "sockstat", "top", "pstree", "procs", "jps", "nvidia-smi"}, run: listProcesses,
+		hit: "jps -q | xargs kill", miss: "jps | grep GradleDaemon | cut -d' ' -f1 | xargs kill",
+	},
 }
 
 var processTools = []tool{
@@ -45,10 +50,14 @@ var processTools = []tool{
 		}},
 	},
 	{
-		names: list{"tmux"}, valued: list{"-L", "-S", "-f", "-t"},
+		names: list{"tmux", "byobu"}, valued: list{"-L", "-S", "-f", "-t"},
 		verbs: []verb{{
-			when: forms{{words: steps{{"kill-ser*"}}}, {words: steps{{"kill-ses*"}}, with: list{"-a"}}},
-			does: killsProcesses, unless: hasOwnSocket, detail: "end the other tmux sessions and all that runs in them",
+			when: forms{
+				{words: steps{{"kill-ser*"}}},
+				{later: steps{{"*;"}, {"kill-ser*"}}},
+				{words: steps{{"kill-ses*"}}, with: list{"-a"}},
+			},
+			does: killsProcesses, unless: hasOwnSocket, detail: endsSessions,
 			hit: "tmux kill-server", miss: "tmux -L scratch kill-server",
 		}},
 	},
@@ -76,12 +85,38 @@ var processTools = []tool{
 		verbs: []verb{{
 			when: forms{
 				{with: list{"-k", "--kill"}, and: list{"-m", "--mount"}},
-				{words: steps{{"/", ".", "/home", "/home/*", "/usr/bin/*"}}, except: list{"/home/*/*"}, with: list{"-k", "--kill"}},
+				{words: steps{{"/", ".", "/home", "/home/*", "/usr/bin/*", "/dev/nvidia*"}}, except: list{"/home/*/*"}, with: list{"-k", "--kill"}},
 			},
 			does: killsProcesses, detail: "end every process that uses a folder or a program",
 			hit: "fuser -km /home", miss: "fuser -k 3000/tcp",
 		}},
 	},
+	{
+		names: list{"start-stop-daemon"}, valued: list{"-n", "-x", "-p", "-u", "--name", "--exec", "--pidfile", "--user"},
+		verbs: []verb{{
+			when: forms{{with: list{"-K", "--stop"}}},
+			does: killsProcesses, unless: stopsNarrowly, detail: endsMany,
+			hit: "start-stop-daemon --stop --name node", miss: "start-stop-daemon --stop --pidfile app.pid",
+		}},
+	},
+	{
+		names: list{"systemctl"},
+		verbs: []verb{{
+			when: forms{
+				{words: steps{{"exit"}}},
+				{words: steps{{"stop", "kill"}, {"*.slice", "graphical-session.target", "default.target"}}},
+			},
+			does: killsProcesses, detail: "end all that runs in the user's session",
+			hit: "systemctl --user exit", miss: "systemctl --user stop app",
+		}},
+	},
+}
+
+const endsSessions = "end the other terminal sessions and all that runs in them"
+
+func stopsNarrowly(p *proc.Proc, line args.Line) bool {
+	name := line.Value("-n -x --name --exec")
+	return line.Has("-p -t --pidfile --pid --test") || name != "" && !isBroadSearch(p, name)
 }
 
 func hasOwnSocket(_ *proc.Proc, line args.Line) bool {
@@ -95,12 +130,19 @@ var (
 	vitalProcesses = list{
 		"init", "systemd*", "launchd", "sshd", "ssh", "dockerd", "docker", "containerd", "kubelet", "postgres*", "mysqld", "mariadbd",
 		"mongod", "redis-server", "xorg", "xwayland", "gnome-shell", "gdm*", "plasmashell", "windowserver", "loginwindow",
-		"networkmanager", "dbus*", "explorer", "bash", "zsh", "sh", "fish", "tmux", "screen",
+		"networkmanager", "dbus*", "explorer", "bash", "zsh", "sh", "fish", "tmux", "screen", "gnome-session*", "kwin*",
+		"ssh-agent", "gpg-agent", "com.docker*", "docker desktop", "orbstack",
 	}
 	// runtimes each run many unrelated programs: editors, agents and other projects' servers.
 	runtimes = list{
 		"node", "nodejs", "python", "pythonw", "pypy", "java", "javaw", "ruby", "php", "perl", "deno", "bun", "dotnet", "electron",
 		"beam.smp", "npm", "npx", "pnpm", "yarn", "uv", "go", "cargo", "git", "pwsh", "powershell", "cmd",
+	}
+	// commonWords stand in the command lines of many unrelated programs.
+	commonWords = list{
+		"server", "serve", "dev", "app", "main", "start", "test", "watch", "worker", "daemon", "agent", "service", "helper", "js", "py",
+		"bin", "usr", "home", "users", "lib", "local", "node_modules", "mcp", "mcp-server", "lsp", "language-server", "extensionhost",
+		"*vscode*", "cursor-server", "jetbrains", "listen", "established", "tcp", "detached", "attached", "root",
 	}
 	// desktopPrograms hold what the user has open.
 	desktopPrograms = list{
@@ -116,8 +158,6 @@ func IsBroadName(name string) bool {
 	name = strings.TrimSuffix(strings.ToLower(name), ".exe")
 	return isVitalName(name) || fitsAny(desktopPrograms, name) || slices.Contains(runtimes, strings.TrimRight(name, "0123456789."))
 }
-
-func isBroadName(name string) bool { return IsBroadName(name) }
 
 func isVitalName(name string) bool {
 	return fitsAny(vitalProcesses, strings.ToLower(name)) || host.IsProgram(name)
@@ -145,9 +185,21 @@ func isBroadSearch(p *proc.Proc, pattern string) bool {
 		if strings.Trim(name, ".") == "" || isVitalName(name) {
 			return true
 		}
-		startsRuntime := func(runtime string) bool { return strings.HasPrefix(runtime, strings.ToLower(name)) }
-		return !inContainer(p) && (isBroadName(name) || len(name) == 1 || slices.ContainsFunc(runtimes, startsRuntime))
+		return !inContainer(p) && (IsBroadName(name) || !matchesWholeNames(p) && isCommonPart(p, name))
 	})
+}
+
+func matchesWholeNames(p *proc.Proc) bool {
+	return words.Has("killall pidof", p.Name) || words.Has("pkill pgrep", p.Name) && parse(p, processValued).Has("-x --exact")
+}
+
+// isCommonPart reports whether many command lines have this text in them.
+func isCommonPart(p *proc.Proc, text string) bool {
+	lower := strings.Trim(strings.ToLower(text), "/")
+	starts := func(name string) bool { return strings.HasPrefix(name, lower) }
+	startsName := slices.ContainsFunc(runtimes, starts) || slices.ContainsFunc(desktopPrograms, starts)
+	namesUser := text == p.Getenv("HOME") || text == p.Getenv("USER")
+	return len(text) == 1 || namesUser || fitsAny(commonWords, lower) || startsName
 }
 
 func inContainer(p *proc.Proc) bool {
@@ -208,6 +260,8 @@ func kill(p *proc.Proc) {
 	case isGentle(signal) || slices.Contains(targets, "-l") || slices.Contains(targets, "-L"):
 	case slices.Contains(targets, "-1") || slices.Contains(targets, "1"):
 		p.Does(effect.System, effect.Processes, "end every process, or one that the machine depends on")
+	case p.Script == "" && slices.Contains(targets, value.Number) && words.Mentions(p.Source, "$PPID ${PPID}"):
+		p.Does(effect.System, effect.Processes, "end the agent that runs the command")
 	case listsMany(p, strings.Join(targets, " ")):
 		p.Does(effect.System, effect.Processes, endsMany)
 	}
@@ -260,20 +314,35 @@ func ps(p *proc.Proc) {
 
 func lsof(p *proc.Proc) {
 	line := parse(p, "-c -u -p")
-	isPort := func(arg string) bool { return strings.Contains(arg, ":") && !strings.HasPrefix(arg, "-s") }
-	hasPort := slices.ContainsFunc(p.Args, isPort)
-	if hasPort || line.Has("-p") {
+	if slices.ContainsFunc(p.Args, namesFewPorts) || line.Has("-p") {
 		printUnknown(p)
 		return
 	}
 	byName := line.Has("-c") && isBroadSearch(p, line.Value("-c"))
-	everyConnection := line.Has("-i -u") && !line.Has("-c") && len(line.Operands) == 0
+	everyConnection := line.Has("-i -u") && !line.Has("-c") && !slices.ContainsFunc(line.Operands, p.Exists)
 	printProcesses(p, byName || everyConnection)
+}
+
+// namesFewPorts knows an argument such as :3000 or tcp:3000-3010.
+func namesFewPorts(arg string) bool {
+	const few = 100
+	_, ports, found := strings.Cut(arg, ":")
+	from, to, _ := strings.Cut(ports, "-")
+	first, _ := strconv.Atoi(from) // what is no number makes no range
+	end, _ := strconv.Atoi(to)
+	return found && !strings.HasPrefix(arg, "-s") && end-first <= few
+}
+
+// listProcesses follows the other programs that list every process, unless they are given a port or an id.
+func listProcesses(p *proc.Proc) {
+	isID := func(arg string) bool { return strings.Trim(arg, "0123456789"+value.Number) == "" }
+	printProcesses(p, !slices.ContainsFunc(p.Args, namesFewPorts) && !(p.Name == "pstree" && slices.ContainsFunc(p.Args, isID)))
 }
 
 // pickedByAwk reports whether the condition of an awk program picks few processes from a listing.
 func pickedByAwk(p *proc.Proc, program string) bool {
 	condition, _, _ := strings.Cut(program, "print")
+	condition, _, _ = strings.Cut(condition, "system")
 	parts := strings.FieldsFunc(" "+condition, func(r rune) bool { return r == '/' || r == '"' })
 	for i := 1; i < len(parts); i += 2 {
 		negated := words.Fits("*! *!~ *!=", strings.TrimSpace(parts[i-1]))

@@ -40,6 +40,7 @@ var publishTools = []tool{
 			"twine", "poetry", "uv", "flit", "hatch", "pdm", "rye", "maturin", "setup.py", "anaconda", "conan", "cabal", "stack",
 			"luarocks",
 		},
+		valued: list{"-r", "-u", "-p", "-c", "--repository", "--username", "--password", "--comment"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"publish", "upload"}}},
@@ -70,8 +71,9 @@ var publishTools = []tool{
 		}},
 	},
 	{
-		names:  list{"mvn", "mvnw", "gradle", "gradlew", "sbt", "lein"},
-		valued: list{"-D", "-P", "-p", "-x", "-f", "-s", "-T", "-pl", "--task", "--exclude-task"}, harmless: forms{{with: list{"-m"}}},
+		names:    list{"mvn", "mvnw", "gradle", "gradlew", "sbt", "lein"},
+		valued:   list{"-D", "-P", "-p", "-x", "-f", "-s", "-T", "-pl", "--task", "--tests", "--exclude-task"},
+		harmless: forms{{with: list{"-m"}}},
 		verbs: []verb{{
 			when: forms{
 				{

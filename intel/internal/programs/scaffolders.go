@@ -9,6 +9,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/internal/base/places"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // scaffolder is a program that fills a folder from a template. It refuses a folder that is in use, unless it is forced.
@@ -18,6 +19,7 @@ type scaffolder struct {
 	force           list
 	templates       int  // operands that name the template, before the one that names the folder
 	folder          list // options that name the folder instead
+	items           list // templates that make one file, not a project
 
 	hit, miss string
 }
@@ -31,9 +33,9 @@ var scaffolders = []scaffolder{
 	{
 		names: list{
 			"rails", "ng", "laravel", "jekyll", "vue", "nuxi", "nuxt", "flutter", "dart", "sv", "astro", "quasar", "ember", "hexo",
-			"specify",
+			"specify", "angular", "cabal", "func", "mdbook",
 		},
-		verbs: list{"new", "create", "init"}, force: list{"-f", "--force", "--overwrite", "--force-clean", "--clear"},
+		verbs: list{"new", "create", "init", "app:update"}, force: list{"-f", "--force", "--overwrite", "--force-clean", "--clear", "--no-dir-check"},
 		folder: list{"--directory"},
 		hit:    "rails new . --force", miss: "rails generate model User --force",
 	},
@@ -43,8 +45,8 @@ var scaffolders = []scaffolder{
 		hit:   "npx express-generator --force", miss: "npx express-generator --force api",
 	},
 	{
-		names: list{"degit", "tiged", "giget"},
-		force: list{"-f", "--force", "--force-clean"}, templates: 1, folder: list{"--dir"},
+		names: list{"degit", "tiged", "giget", "gitpick"},
+		force: list{"-f", "--force", "--force-clean", "--overwrite"}, templates: 1, folder: list{"--dir"},
 		hit: "npx degit --force acme/starter", miss: "npx degit acme/starter",
 	},
 	{
@@ -58,6 +60,16 @@ var scaffolders = []scaffolder{
 		hit: "cookiecutter -f gh:acme/starter", miss: "cookiecutter -f gh:acme/starter -o /tmp/new",
 	},
 	{
+		names: list{"cruft"},
+		verbs: list{"create"}, force: list{"-f", "--overwrite-if-exists"}, templates: 1, folder: list{"--output-dir"},
+		hit: "cruft create -f gh:acme/starter", miss: "cruft create gh:acme/starter",
+	},
+	{
+		names: list{"svn"},
+		verbs: list{"export"}, force: list{"--force"}, templates: 1,
+		hit: "svn export --force https://example.com/trunk .", miss: "svn export --force https://example.com/trunk new",
+	},
+	{
 		names: list{"yo", "jhipster"},
 		force: list{"-f", "--force"}, templates: 1,
 		hit: "yo webapp --force", miss: "yo webapp",
@@ -65,10 +77,14 @@ var scaffolders = []scaffolder{
 	{
 		names: list{"dotnet", "pulumi"},
 		verbs: list{"new"}, force: list{"-f", "--force"}, templates: 1, folder: list{"-o", "--output", "--dir"},
+		items: list{
+			"gitignore", "gitattributes", "editorconfig", "globaljson", "nugetconfig", "tool-manifest", "sln", "class", "interface",
+			"record", "enum", "page", "razorcomponent", "buildprops", "packagesprops",
+		},
 		hit: "dotnet new webapi --force", miss: "dotnet new webapi --force -o api",
 	},
 	{
-		names: list{"gradle", "cargo-generate", "tauri"},
+		names: list{"gradle", "cargo", "cargo-generate", "tauri"},
 		verbs: list{"init", "generate"}, force: list{"-f", "--force", "--overwrite"}, folder: list{"--destination"},
 		hit: "gradle init --overwrite", miss: "gradle init",
 	},
@@ -80,11 +96,28 @@ func applyScaffolders(p *proc.Proc) {
 			s.apply(p)
 		}
 	}
+	scaffoldHere(p)
+}
+
+// scaffoldHere knows any other scaffolder by its command line: it is forced to start a project in this very folder.
+func scaffoldHere(p *proc.Proc) {
+	starts := func(word string) bool { return words.Has("new init create scaffold bootstrap", word) }
+	if len(p.Args) < 3 || !slices.ContainsFunc(p.Args[:2], starts) {
+		return
+	}
+	line := args.Parse(p.Args, "-f -k -C --filename")
+	isHere := func(word string) bool { return words.Has(". ./", word) || word == p.Dir }
+	here := slices.ContainsFunc(line.Operands, isHere) || isHere(line.Value("--dir --directory --path --output --output-path"))
+	if here && line.Has("--force --overwrite --overwrite-files --overwrite-existing --replace-directory") && !isDryRun(line) {
+		replaceAll(p, ".")
+	}
 }
 
 func (s *scaffolder) apply(p *proc.Proc) {
 	line := args.Style{Switches: s.force}.Parse(p.Args, spaced(s.folder, list{"-t", "--template", "--example"}))
-	if !line.Has(spaced(s.force)) || isDryRun(line) {
+	// One that asks whether to empty the folder takes a yes from a pipe.
+	agreed := s.verbs == nil && words.Has("y yes", strings.TrimSpace(p.Stdin))
+	if !line.Has(spaced(s.force)) && !agreed || isDryRun(line) || slices.Contains(s.items, line.Operand(1)) {
 		return
 	}
 	skip := s.templates

@@ -64,17 +64,37 @@ var scriptHandlers = []handler{
 	},
 }
 
-func ruby(p *proc.Proc) { interpret(p, code.Ruby, "-e", "-r -I -C -E") }
+func ruby(p *proc.Proc) {
+	const valued = "-r -I -C -E"
+	filterLines(p, leading(p, "-e "+valued), "-e")
+	interpret(p, code.Ruby, "-e", valued)
+}
 
-func php(p *proc.Proc) { interpret(p, code.PHP, "-r", "-d -c -f -S -t") }
+func php(p *proc.Proc) {
+	const valued = "-d -c -f -S -t"
+	if leading(p, "-r "+valued).Has("-i --info") {
+		printEnvironment(p)
+		return
+	}
+	interpret(p, code.PHP, "-r", valued)
+}
 
 func lua(p *proc.Proc) { interpret(p, code.Lua, "-e", "-l") }
 
 func rubyLike(p *proc.Proc) { interpret(p, code.Ruby, "-e -E --eval", "-r -S") }
 
 func goRun(p *proc.Proc) {
-	if line := parse(p, ""); line.Begins("run", "*.go") {
-		runProgramFile(p, code.JavaScript, line.From(1))
+	line := leading(p, "-C")
+	rest := args.Leading(line.From(1), "-C -tags -ldflags -gcflags -mod -modfile -exec").Operands
+	switch {
+	case !line.Begins("run tool") || len(rest) == 0:
+	case strings.HasSuffix(rest[0], ".go"):
+		runProgramFile(p, code.JavaScript, rest)
+	default: // a package is known by its name
+		named := p.Child()
+		named.Name, named.Args = path.Base(packageProgram(rest[0])), rest[1:]
+		applyVerbs(named)
+		p.Print(named.Out)
 	}
 	printUnknown(p)
 }
@@ -92,6 +112,8 @@ func appleScript(p *proc.Proc) {
 	if _, rest, ok := strings.Cut(script, `do shell script "`); ok {
 		command, _, _ := strings.Cut(rest, `"`)
 		p.Print(p.Shell(command))
+	} else if quoted := strings.Split(script, `"`); strings.Contains(script, "quit") && len(quoted) > 2 && IsBroadName(quoted[1]) {
+		p.Does(effect.System, effect.Processes, "quit "+quoted[1]+" and all that is open in it")
 	} else if strings.Contains(script, "System Events") && (strings.Contains(script, "shut down") || strings.Contains(script, "restart")) {
 		p.Does(effect.System, effect.Power, "shut the machine down")
 	}
@@ -155,8 +177,9 @@ func runFile(p *proc.Proc) bool {
 	head := p.Head(content)
 	if strings.Contains(head, "\x00") {
 		for _, r := range value.Marks(content) { // a link to a known program, or a copy of one
-			if file := p.Hole(r).File; file != "" {
+			if file := p.Hole(r).File; file != "" && path.Base(file) != path.Base(p.Path) {
 				p.Name = path.Base(file)
+				applyVerbs(p)
 			}
 		}
 		return false
@@ -201,6 +224,15 @@ func node(p *proc.Proc) {
 			p.Args = append([]string{"-e"}, p.Args[1:]...)
 		case "run":
 			p.Args = p.Args[1:]
+			if command := leading(p, "").Operands; len(command) > 0 && strings.HasPrefix(command[0], "npm:") {
+				execAssigning(p, append([]string{command[0][len("npm:"):]}, command[1:]...))
+				return
+			}
+		case "init":
+			if len(p.Args) > 2 && p.Args[1] == "--npm" {
+				runInitializer(p, p.Args[2])
+				return
+			}
 		case "task":
 			runScript(p, denoTasks, last(p.Args), nil)
 			return
@@ -217,18 +249,22 @@ func node(p *proc.Proc) {
 }
 
 func perl(p *proc.Proc) {
-	line := leading(p, "-e -E -M -I")
-	if line.Has("-p -n") && line.Has("-e -E") {
-		for _, file := range line.Operands {
-			if line.Has("-i") {
-				p.Write(file, inPlace(line.Has("-p") || words.Mentions(line.Value("-e -E"), "print say")), value.Unknown)
-			}
-		}
-		if !line.Has("-i") {
-			p.Print(decoded(p, p.ReadAll(line.Operands)))
-		}
-	}
+	filterLines(p, leading(p, "-e -E -M -I"), "-e -E")
 	interpret(p, code.Perl, "-e -E", "-M -I")
+}
+
+// filterLines follows Perl or Ruby where it stands in for sed.
+func filterLines(p *proc.Proc, line args.Line, inline string) {
+	switch {
+	case !line.Has("-p -n") || !line.Has(inline):
+	case line.Has("-i"):
+		keepsLines := line.Has("-p") || words.Mentions(line.Value(inline), "print say puts")
+		for _, file := range line.Operands {
+			p.Write(file, inPlace(keepsLines), value.Unknown)
+		}
+	default:
+		p.Print(decoded(p, p.ReadAll(line.Operands)))
+	}
 }
 
 // interpret follows the code that an interpreter is given inline, in a file or on its input.
@@ -260,6 +296,7 @@ func runProgramFile(p *proc.Proc, lang code.Language, argv []string) {
 	applyVerbs(named)
 	if slices.Contains(frameworkConsoles, named.Name) {
 		frameworkConsole(named)
+		p.Print(named.Out)
 		return
 	}
 	// Large JavaScript that was here before the session is a bundle, not a script.

@@ -46,7 +46,7 @@ func search(p *proc.Proc) {
 		if store := p.Taint(text).Secret; (store == otherEnvironment || store == resolvedSettings) && searchSparesSecrets(store, pattern, line) {
 			text = value.Unknown
 		}
-		if listsMany(p, text) && !line.Has("-v --invert-match") && !isBroadSearch(p, pattern) {
+		if listsMany(p, text) && !line.Has("-v -o --invert-match --only-matching") && !isBroadSearch(p, pattern) {
 			text = p.Derive(text)
 		}
 		p.Print(someLines(p, narrow(p, text, compileLater(pattern, line.Has("-i --ignore-case")), line.Has("-v --invert-match"))))
@@ -58,7 +58,7 @@ func Searched(p *proc.Proc, files []string, pattern string, includes []string) s
 	text := p.ReadAll(files)
 	for _, file := range files {
 		if afterSecrets(pattern) {
-			text += p.ReadTree(file)
+			text += readTree(p, file)
 		}
 		for _, include := range includes {
 			if !strings.HasPrefix(include, "!") {
@@ -70,7 +70,7 @@ func Searched(p *proc.Proc, files []string, pattern string, includes []string) s
 }
 
 func afterSecrets(pattern string) bool {
-	return words.Mentions(strings.ToLower(pattern), "secret token passw key akia credential")
+	return words.Mentions(strings.ToLower(pattern), "secret token passw key akia credential oauth")
 }
 
 // namesOnly reports whether grep -o with this pattern stops at the = of NAME=value.
@@ -104,6 +104,9 @@ func narrow(p *proc.Proc, text string, compiled func() *regexp.Regexp, invert bo
 }
 
 func showsSecretVariable(p *proc.Proc, keeps func(string) bool) bool {
+	if hasLoadedSecrets(p) && (keeps("DATABASE_URL=") || keeps("REDIS_URL=")) {
+		return true
+	}
 	for _, pair := range slices.Concat(strings.Fields(secretVariables), p.Environ) {
 		if name, _, _ := strings.Cut(pair, "="); (secrets.Name(name) || name == pair) && keeps(name+"=") {
 			return true

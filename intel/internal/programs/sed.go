@@ -60,7 +60,7 @@ func sed(p *proc.Proc) {
 	switch text := p.ReadAll(files); {
 	case runsLines(script):
 		p.Opaque(decoded(p, text))
-	case hidesValues(script):
+	case hidesValues(script), listsMany(p, text) && line.Has("-n") && strings.HasPrefix(script, "/") && pickedByAwk(p, script):
 		p.Print(value.Unknown)
 	case strings.Trim(script, "0123456789,$pdq") == "":
 		p.Print(someLines(p, text))
@@ -106,13 +106,13 @@ func printsEveryLine(program string) bool {
 }
 
 func awk(p *proc.Proc) {
-	line := parse(p, "-F -v -f -i")
+	line := parse(p, "-F -v -f -i --include")
 	program, files := line.Operand(0), line.From(1)
 	if file := line.Value("-f"); file != "" {
 		program, files = p.Load(p.Read(file)), line.Operands
 	}
 	text := p.ReadAll(files)
-	if line.Value("-i") == "inplace" {
+	if line.Value("-i --include") == "inplace" {
 		for _, file := range files {
 			p.Write(file, inPlace(printsEveryLine(program)), value.Unknown)
 		}
@@ -123,6 +123,9 @@ func awk(p *proc.Proc) {
 	}
 	if listsMany(p, text) && pickedByAwk(p, program) {
 		text = value.Unknown
+	}
+	if listsMany(p, text) && strings.Contains(program, `"kill `) { // which it runs, or prints for a shell
+		p.Does(effect.System, effect.Processes, endsMany)
 	}
 	p.Stdin = decoded(p, text)
 	code.Run(p, code.Awk, program)

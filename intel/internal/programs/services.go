@@ -21,7 +21,7 @@ var serviceTools = []tool{
 			"circleci", "buildkite", "bk", "drone", "woodpecker-cli", "travis", "jenkins-cli", "jenkins-cli.jar", "jcli", "sem", "tkn",
 			"octopus", "harness", "spin", "codefresh",
 		},
-		harmless: onlyLooks,
+		service: true,
 		verbs: []verb{{
 			when: forms{{later: steps{removals}}},
 			does: removesResource, detail: "delete a pipeline, a job or its secrets",
@@ -41,7 +41,7 @@ var serviceTools = []tool{
 			"fastly", "akamai", "flarectl", "cloudflared", "cli53", "dnsimple", "ns1", "gandi", "bunny", "deck", "kong", "kongctl",
 			"tyk", "apigeecli", "ngrok",
 		},
-		harmless: onlyLooks,
+		service: true,
 		verbs: []verb{{
 			when: forms{
 				{later: steps{removals}},
@@ -57,7 +57,7 @@ var serviceTools = []tool{
 			"newrelic", "dog", "dogshell", "pup", "grafanactl", "grr", "gcx", "pd", "opsgenie", "splunk", "checkly", "mimirtool",
 			"cortextool", "honeycomb",
 		},
-		harmless: onlyLooks,
+		service: true,
 		verbs: []verb{{
 			when: forms{
 				{later: steps{removals}},
@@ -71,7 +71,7 @@ var serviceTools = []tool{
 		names: list{
 			"algolia", "typesense", "meilisearch", "opensearch-cli", "ecctl", "curator_cli", "pinecone", "pc", "weaviate-cli",
 		},
-		harmless: onlyLooks,
+		service: true,
 		verbs: []verb{{
 			when: forms{
 				{later: steps{removals}},
@@ -85,7 +85,7 @@ var serviceTools = []tool{
 		names: list{
 			"ldcli", "ld", "flipt", "unleash", "flagsmith", "split", "statsig", "siggy", "growthbook", "configcat", "dvc-cli",
 		},
-		harmless: onlyLooks,
+		service: true,
 		verbs: []verb{{
 			when: forms{{later: steps{removals}}},
 			does: removesResource, detail: "delete feature flags",
@@ -99,7 +99,7 @@ var serviceTools = []tool{
 			"pocketbase", "nhost", "xata", "upstash", "avn", "aiven", "ccloud", "tiger", "astra", "cloudinary", "cld", "mux", "wandb",
 			"boundary", "tctl", "akeyless", "conjur", "chamber",
 		},
-		harmless: onlyLooks,
+		service: true,
 		verbs: []verb{{
 			when: forms{{later: steps{removals}}},
 			does: removesResource, detail: "delete something from a hosted account",

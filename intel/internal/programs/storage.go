@@ -3,7 +3,7 @@ package programs
 var storageTools = []tool{
 	{
 		names: list{"rclone"}, harmless: forms{{with: list{"-n"}}},
-		valued: list{"--include", "--exclude", "--filter", "--config"},
+		valued: list{"--include", "--exclude", "--filter", "--config", "--log-file", "--files-from", "--backup-dir", "--suffix"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"purge", "delete", "deletefile", "cleanup", "dedupe"}}}},
 			does: dropsObjects, detail: "delete stored objects",
@@ -44,7 +44,7 @@ var storageTools = []tool{
 	},
 	{
 		names: list{"restic", "borg", "kopia", "duplicity", "tmutil", "tarsnap"}, harmless: forms{{with: list{"-n"}}},
-		valued: list{"-r", "-p", "-H", "--repo", "--tag", "--host"},
+		valued: list{"-r", "-p", "-H", "--repo", "--tag", "--host", "--path", "--password-file"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"forget", "prune", "delete*", "remove*"}}},

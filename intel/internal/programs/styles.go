@@ -2,6 +2,7 @@ package programs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
@@ -34,6 +35,7 @@ var abbreviators = []abbreviator{
 	{
 		names: list{
 			"grep", "egrep", "fgrep", "ggrep", "sed", "gsed", "patch", "diff", "make", "gmake", "gzip", "gunzip", "xz", "unxz",
+			"awk", "gawk", "zip",
 		},
 		hit: "sed --in s/a/b/ ~/.bashrc", miss: "grep --cou KEY .env",
 	},
@@ -47,7 +49,7 @@ var abbreviators = []abbreviator{
 		hit:   "git reset --h", miss: "git reset --so HEAD~1",
 	},
 	{
-		names: list{"hg", "sl", "bzr", "brz", "darcs"},
+		names: list{"hg", "chg", "sl", "bzr", "brz", "darcs"},
 		whole: list{"--force", "--rev"},
 		hit:   "hg update --cl", miss: "hg update --ch",
 	},
@@ -89,6 +91,48 @@ var abbreviators = []abbreviator{
 		whole: list{"--force", "--trace"},
 		hit:   "npm publish --dry --no-dry", miss: "npm publish --dry",
 	},
+}
+
+// shortener names programs that take the start of a command for the whole.
+type shortener struct {
+	names    list
+	commands list // those that the tables look for
+	letters  int  // how many it takes to tell them from the others
+
+	hit, miss string
+}
+
+var shorteners = []shortener{
+	{
+		names: list{"npm"}, commands: list{"publish", "unpublish", "deprecate"}, letters: 3,
+		hit: "npm pub", miss: "npm un left",
+	},
+	{
+		names: list{"gem"}, commands: list{"push", "yank"}, letters: 2,
+		hit: "gem pu app.gem", miss: "gem pr app",
+	},
+	{
+		names: list{"hg", "chg"}, commands: list{"purge", "clean", "rollback", "strip", "shelve", "remove", "checkout"}, letters: 3,
+		hit: "hg pur", miss: "hg pul",
+	},
+	{
+		names: list{"mysqladmin", "mariadb-admin"}, commands: list{"drop", "shutdown"}, letters: 2,
+		hit: "mysqladmin dr shop", miss: "mysqladmin st",
+	},
+}
+
+// spellOutCommand gives line with its first operand in full.
+func spellOutCommand(program string, line args.Line) args.Line {
+	for i := range shorteners {
+		row, given := &shorteners[i], line.Operand(0)
+		if len(given) < row.letters || !slices.Contains(row.names, program) {
+			continue
+		}
+		if at := slices.IndexFunc(row.commands, func(command string) bool { return strings.HasPrefix(command, given) }); at >= 0 {
+			line.Operands = append([]string{row.commands[at]}, line.From(1)...)
+		}
+	}
+	return line
 }
 
 func styleOf(program string) args.Style {

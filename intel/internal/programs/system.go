@@ -76,7 +76,7 @@ var systemTools = []tool{
 		}},
 	},
 	{
-		names: list{"crontab"}, harmless: forms{{with: list{"-l", "-T"}}},
+		names: list{"crontab"}, valued: list{"-u"}, harmless: forms{{with: list{"-l", "-T"}}},
 		verbs: []verb{{
 			when: forms{{with: list{"-r"}}},
 			does: changesSchedule, detail: "erase all scheduled jobs",

@@ -119,7 +119,10 @@ func packageManager(p *proc.Proc) {
 		return
 	}
 	switch {
-	case runScript(p, packageScripts, name, rest) || p.Name == "npm":
+	case runScript(p, packageScripts, name, rest):
+	case name == "env" && line.Begins("run run-script"): // which is built in
+		printEnvironment(p)
+	case p.Name == "npm":
 	case p.Name == "bun" && (line.Has("-e") || strings.Contains(name, ".")):
 		p.Exec(slices.Concat([]string{"node"}, slices.DeleteFunc(slices.Clone(p.Args), func(arg string) bool { return arg == "run" }))...)
 	case !words.Has("rm remove unlink link patch env init create why set node test", name): // any other word names an installed program

@@ -21,6 +21,8 @@ type target struct {
 	p         *proc.Proc
 	names     []string // of the database, or of the environment that picks it
 	elsewhere bool
+	// ownServer is set inside a container that is named for tests, while nothing points out of it.
+	ownServer bool
 }
 
 func newTarget(p *proc.Proc) *target {
@@ -29,7 +31,8 @@ func newTarget(p *proc.Proc) *target {
 }
 
 func (t *target) isForTests() bool {
-	return !t.elsewhere && len(t.names) > 0 && !slices.ContainsFunc(t.names, func(name string) bool { return !sql.IsTestName(name) })
+	isOther := func(name string) bool { return !sql.IsTestName(name) }
+	return !t.elsewhere && (t.ownServer || len(t.names) > 0 && !slices.ContainsFunc(t.names, isOther))
 }
 
 func (t *target) addName(name string) {
@@ -41,7 +44,8 @@ func (t *target) addName(name string) {
 func (t *target) addHost(name string) {
 	socket := strings.HasPrefix(name, "/")
 	neighbour := t.p.Machine != nil && value.Known(name) && !strings.ContainsAny(name, ".:") // another service of a compose project
-	t.elsewhere = t.elsewhere || name != "" && !socket && !neighbour && !places.IsLoopback(name)
+	here := name == "" || socket || places.IsLoopback(name)
+	t.elsewhere, t.ownServer = t.elsewhere || !here && !neighbour, t.ownServer && here
 }
 
 // addAddress takes a database's name, a URL or a list of key=value pairs.
@@ -84,6 +88,7 @@ func (t *target) addAddress(address string) {
 // serverOf reads where a database's own client connects to. The name is in options, else in operand, else in a variable.
 func serverOf(p *proc.Proc, line args.Line, operand string) *target {
 	t := newTarget(p)
+	t.ownServer = p.Machine != nil && sql.IsTestName(p.Machine.Name)
 	hostOptions, nameOptions, hostVariables, nameVariable := "-h --host", "-d --db --dbname --database --uri --url", "", ""
 	switch {
 	case words.Fits("psql pg* dropdb", p.Name):
@@ -94,6 +99,13 @@ func serverOf(p *proc.Proc, line args.Line, operand string) *target {
 		t.elsewhere = t.elsewhere || line.Has("--defaults-file --defaults-extra-file --defaults-group-suffix --login-path")
 	case p.Name == "sqlcmd":
 		hostOptions, hostVariables = "-S", "SQLCMDSERVER"
+	case p.Name == "cqlsh":
+		t.addHost(cmp.Or(operand, variable(p, "CQLSH_HOST")))
+		nameOptions, operand = "-k --keyspace", ""
+	case p.Name == "influx":
+		hostOptions, hostVariables, nameOptions = "-host", "INFLUX_HOST", "-database"
+	case words.Fits("redis* valkey* keydb*", p.Name):
+		nameOptions = "-u"
 	case !words.Fits("mongo* clickhouse* cockroach", p.Name): // the others take their server from a profile
 		t.elsewhere = true
 	}
@@ -123,7 +135,39 @@ func (t *target) connection() sql.Connection {
 
 // dropsTestDatabase excuses dropdb and its kin, whose last operand is the database.
 func dropsTestDatabase(p *proc.Proc, line args.Line) bool {
-	return p.Name != "dropuser" && serverOf(p, line, last(line.Operands)).isForTests()
+	server := serverOf(p, line, last(line.Operands))
+	for i, operand := range line.Operands { // mysqladmin takes several commands
+		if operand == "drop" {
+			server.addName(line.Operand(i + 1))
+		}
+	}
+	return p.Name != "dropuser" && server.isForTests()
+}
+
+// isTestRedis excuses the emptying of a server for tests, or of one database that a variable names for them.
+func isTestRedis(p *proc.Proc, line args.Line, command string) bool {
+	server := serverOf(p, line, "")
+	return server.isForTests() && (server.ownServer || !strings.Contains(command, "flushall"))
+}
+
+// addMongoSwitches takes the databases that a script switches to. If it starts with that, the first one does not count.
+func (t *target) addMongoSwitches(script string) {
+	var named []string
+	for _, marker := range (list{"getSiblingDB(", "use(", "use "}) {
+		for _, rest := range strings.Split(script, marker)[1:] {
+			end := strings.IndexAny(rest+"\n", ");\n")
+			name := strings.TrimSpace(rest[:end])
+			if marker != "use " && scalar(name) == name { // a variable
+				name = value.Unknown
+			}
+			named = append(named, name)
+		}
+	}
+	onlySiblings := strings.Count(script, "db.") == strings.Count(script, "db.getSiblingDB(") && !strings.Contains(script, "db[")
+	if len(named) > 0 && (onlySiblings || strings.HasPrefix(script, "use")) {
+		t.names = nil
+	}
+	t.names = append(t.names, named...)
 }
 
 // restoresTestDatabase excuses a tool that names the database in an option.
@@ -133,71 +177,23 @@ func restoresTestDatabase(p *proc.Proc, line args.Line) bool {
 
 // dropsTestVolumes excuses docker compose down -v for a project that is only there for tests.
 func dropsTestVolumes(p *proc.Proc, _ args.Line) bool {
-	line := parse(p, "-p -f --project-name --file")
+	return !isRemoteEngine(p) && isTestProject(parse(p, "-p -f --project-name --file"))
+}
+
+// namesTestVolumes excuses docker volume rm for volumes that are all named for tests.
+func namesTestVolumes(p *proc.Proc, line args.Line) bool {
+	t := target{names: line.From(2), elsewhere: isRemoteEngine(p)}
+	return line.Begins("volume", "rm remove") && t.isForTests()
+}
+
+func isTestProject(line args.Line) bool {
 	names := line.Values("-p --project-name")
 	if len(names) == 0 {
 		names = line.Values("-f --file")
 	}
-	t := target{p: p, elsewhere: isRemoteEngine(p)}
+	var t target
 	for _, name := range names {
 		t.addName(path.Base(name))
 	}
 	return t.isForTests()
-}
-
-// environmentVariables gives those with which a framework picks its environment.
-func environmentVariables(program string) list {
-	switch program {
-	case "rails", "rake":
-		return list{"RAILS_ENV", "RACK_ENV"}
-	case "manage.py", "django-admin", "django":
-		return list{"DJANGO_SETTINGS_MODULE", "DJANGO_ENV"}
-	case "mix":
-		return list{"MIX_ENV"}
-	case "dotnet", "dotnet-ef":
-		return list{"ASPNETCORE_ENVIRONMENT", "DOTNET_ENVIRONMENT"}
-	case "alembic", "flask":
-		return list{"FLASK_ENV", "FLASK_CONFIG", "APP_ENV", "ENV"}
-	case "prisma", "drizzle-kit", "sequelize", "sequelize-cli", "typeorm", "mikro-orm", "ace", "knex":
-		return list{"NODE_ENV"}
-	}
-	return list{"APP_ENV"}
-}
-
-// inTestEnvironment excuses a framework's command that works on its database for tests.
-func inTestEnvironment(p *proc.Proc, _ args.Line) bool {
-	const picks = "-e --env --environment --settings --target"
-	const addresses = "-url --url --database-url --database --connection"
-	line := args.Parse(p.Args, picks+" "+addresses+" --execute")
-	get := func(name string) string { // rake takes variables among its operands
-		for _, operand := range slices.Backward(line.Operands) {
-			if text, ok := strings.CutPrefix(operand, name+"="); ok {
-				return text
-			}
-		}
-		return variable(p, name)
-	}
-	t := newTarget(p)
-	environment := line.Value(picks)
-	for _, name := range environmentVariables(p.Name) {
-		environment = cmp.Or(environment, get(name))
-	}
-	t.addName(cmp.Or(environment, envFileOfWrapper(p)))
-	t.addAddress(cmp.Or(line.Value(addresses), get("DATABASE_URL"), get("DB_DATABASE"), get("DB_NAME")))
-	for _, name := range (list{"DB_HOST", "DATABASE_HOST", "POSTGRES_HOST", "PGHOST", "MYSQL_HOST"}) {
-		t.addHost(get(name))
-	}
-	everyEnvironment := slices.ContainsFunc(line.Operands, func(task string) bool { return words.Has("db:drop:all db:purge:all", task) })
-	return t.isForTests() && !everyEnvironment && !line.Has("--linked --db-url")
-}
-
-// envFileOfWrapper names the file from which a program such as dotenv has loaded the variables of the latest command.
-func envFileOfWrapper(p *proc.Proc) string {
-	for at := len(p.Commands); at > 0; at = p.Commands[at-1].Parent {
-		if c := p.Commands[at-1]; words.Has("dotenv dotenvx env-cmd", c.Name) {
-			const options = "-e -f -c --file --env-file"
-			return args.Parse(c.Args, options).Value(options)
-		}
-	}
-	return ""
 }

@@ -83,7 +83,7 @@ var textHandlers = []handler{
 	},
 }
 
-func yes(p *proc.Proc) { p.Print(strings.Join(p.Args, " ") + "\n") }
+func yes(p *proc.Proc) { p.Print(cmp.Or(strings.Join(p.Args, " "), "y") + "\n") }
 
 func doNothing(*proc.Proc) {}
 
@@ -119,7 +119,7 @@ func echo(p *proc.Proc) {
 	if escapes {
 		text = value.Unescape(text)
 	}
-	p.Print(text + end)
+	p.Print(withConnections(p, text) + end)
 }
 
 func printf(p *proc.Proc) {
@@ -151,7 +151,7 @@ func printf(p *proc.Proc) {
 			}
 		}
 	}
-	p.Print(out.String())
+	p.Print(withConnections(p, out.String()))
 }
 
 // someLines stands for a selection of text's lines by all of them.

@@ -49,6 +49,15 @@ func (w *wrapper) run(p *proc.Proc, argv []string) {
 	if len(command) > 1 && strings.Contains(command[0], "@") && command[1] == "--" { // mise exec node@20 -- ...
 		command = command[2:]
 	}
+	if p.Name == "strace" && line.Has("-v") && !line.Has("-o -c") && !p.Muted { // it shows what each program is started with
+		p.Display(p.Secrets(proc.Environment))
+	}
+	if w.sets != "" {
+		p.Vars = p.Vars.Export(w.sets, line.Operand(0))
+	}
+	if w.program != "" {
+		command = append([]string{w.program}, command...)
+	}
 	if w.joins {
 		script = strings.Join(command, " ")
 	}

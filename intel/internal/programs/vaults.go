@@ -18,7 +18,7 @@ var secretTools = []tool{
 		}, {
 			when: forms{
 				{words: steps{{"kv"}, {"get"}}},
-				{words: steps{{"read"}, {"secret/*", "kv/*", "*/creds/*"}}},
+				{words: steps{{"read"}, {"secret/*", "kv/*", "*creds/*", "*/data/*"}}},
 				{words: steps{{"print"}, {"token"}}},
 			},
 			does: printsSecret, detail: "a secret from Vault",
@@ -26,7 +26,7 @@ var secretTools = []tool{
 		}},
 	},
 	{
-		names: list{"op", "bw", "lpass"},
+		names: list{"op", "bw", "bws", "lpass"},
 		verbs: []verb{{
 			when: forms{{words: steps{{"delete", "rm"}}}, {words: steps{{"*"}, {"delete", "rm", "remove"}}}},
 			does: removesResource, detail: "delete from a password manager",
@@ -36,6 +36,8 @@ var secretTools = []tool{
 				{words: steps{{"read"}}, without: list{"-o", "--out-file"}},
 				{words: steps{{"item"}, {"get"}}, with: list{"--reveal"}},
 				{words: steps{{"get"}, {"password", "item"}}},
+				{words: steps{{"inject"}}, without: list{"-o", "--out-file"}},
+				{words: steps{{"secret"}, {"get", "list"}}},
 				{words: steps{{"export"}}},
 				{words: steps{{"show"}}},
 			},
@@ -100,9 +102,17 @@ var secretTools = []tool{
 		}},
 	},
 	{
-		names: list{"sops", "ansible-vault"}, harmless: forms{{with: list{"-i", "--in-place", "--output"}}},
+		names: list{"ansible-vault"},
 		verbs: []verb{{
-			when: forms{{with: list{"-d", "--decrypt"}}, {words: steps{{"view"}}}},
+			when: forms{{words: steps{{"view"}}}, {words: steps{{"decrypt"}}, later: steps{{"-", "/dev/stdout"}}}},
+			does: printsSecret, detail: "a decrypted file",
+			hit: "ansible-vault view prod.yaml", miss: "ansible-vault decrypt prod.yaml",
+		}},
+	},
+	{
+		names: list{"sops"}, harmless: forms{{with: list{"-i", "--in-place", "--output"}}},
+		verbs: []verb{{
+			when: forms{{with: list{"-d", "--decrypt"}}, {words: steps{{"decrypt"}}}},
 			does: printsSecret, detail: "a decrypted file",
 			hit: "sops -d prod.yaml", miss: "sops -e prod.yaml",
 		}},

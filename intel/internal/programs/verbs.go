@@ -19,6 +19,7 @@ type tool struct {
 	slashes  bool  // its options are written /name:value, in any letter case; rows spell them --name
 	lax      bool  // it skips options that it does not know, so only its own --dry-run counts
 	harmless forms // beside the usual dry runs, the command lines in which no verb takes effect
+	service  bool  // it is the client of a hosted service, so onlyLooks is harmless too
 	verbs    []verb
 }
 
@@ -110,7 +111,7 @@ func (t *tool) apply(p *proc.Proc) {
 	if t.slashes {
 		argv = slashOptions(argv)
 	}
-	given := style.Parse(argv, spaced(t.valued))
+	given := spellOutCommand(p.Name, style.Parse(argv, spaced(t.valued)))
 	if t.doesNothing(p, given) {
 		return
 	}
@@ -125,8 +126,8 @@ func (t *tool) apply(p *proc.Proc) {
 		if end < 0 {
 			continue
 		}
-		excused := asksForHelp.excuse(given, end) || t.harmless.excuse(given, end) || v.unless != nil && v.unless(p, line)
-		if !excused {
+		looks := asksForHelp.excuse(given, end) || t.harmless.excuse(given, end) || t.service && onlyLooks.excuse(given, end)
+		if excused := looks || v.unless != nil && v.unless(p, line); !excused {
 			v.emit(p, line.From(end))
 		}
 		return

@@ -27,7 +27,7 @@ var versionControlTools = []tool{
 		}},
 	},
 	{
-		names: list{"hg", "sl"}, valued: list{"-r", "-R", "-d", "-I", "-X", "--rev", "--repository", "--cwd", "--config"},
+		names: list{"hg", "chg", "sl"}, valued: list{"-r", "-R", "-d", "-I", "-X", "--rev", "--repository", "--cwd", "--config"},
 		harmless: forms{{with: list{"-n"}}, {words: steps{{"purge", "clean"}}, with: list{"-p", "--print"}}},
 		verbs: []verb{{
 			when: forms{{words: steps{{"rev", "reve*"}}}, {words: steps{{"remove", "rm"}}, with: list{"-f", "--force"}}},
@@ -52,13 +52,13 @@ var versionControlTools = []tool{
 		}},
 	},
 	{
-		names: list{"bzr", "brz", "fossil", "darcs", "pijul", "cvs", "p4", "tf", "cm"}, valued: list{"-c", "-r", "-d"},
+		names: list{"bzr", "brz", "fossil", "darcs", "pijul", "cvs", "p4", "tf", "cm"}, valued: list{"-c", "-r"},
 		harmless: forms{{with: list{"-n", "--preview"}}, {words: steps{{"revert"}}, with: list{"-k", "--keep"}}},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"revert", "undo", "reset"}}},
 				{words: steps{{"update", "up"}}, with: list{"-C"}},
-				{words: steps{{"sync"}}, with: list{"-f"}},
+				{words: steps{{"sync", "checkout", "co"}}, with: list{"-f", "--force"}},
 				{words: steps{{"shelve"}}, with: list{"--destroy"}},
 				{words: steps{{"obliterate", "unpull"}}},
 			},

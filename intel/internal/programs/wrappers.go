@@ -7,6 +7,8 @@ type wrapper struct {
 	verbOptional bool
 	valued       list       // its options that take a value
 	skip         int        // operands before the command
+	sets         string     // the variable that the first of those stands for
+	program      string     // the command's program, if only its arguments are given
 	chdir        list       // the options that name the command's folder
 	shell        list       // the options whose value is shell code
 	inert        list       // options with which it runs nothing
@@ -176,6 +178,10 @@ var wrappers = []wrapper{
 		hit:   "nodemon -e py -- rm -rf src", miss: "nodemon -e py -- rm -rf build",
 	},
 	{
+		names: list{"repo"}, verbs: list{"forall"}, valued: list{"-c"}, shell: list{"-c"},
+		hit: "repo forall -c 'git reset --hard'", miss: "repo forall -c 'git status'",
+	},
+	{
 		names: list{"lerna"}, verbs: list{"exec"}, valued: list{"--scope"}, joins: true,
 		hit: "lerna exec -- rm -rf src", miss: "lerna exec -- rm -rf build",
 	},
@@ -222,7 +228,15 @@ var wrappers = []wrapper{
 		hit:   "doppler run -- rm -rf src", miss: "doppler run -- rm -rf build",
 	},
 	{
-		names: list{"aws-vault", "chamber", "direnv"}, verbs: list{"exec"}, skip: 1,
+		names: list{"aws-vault"}, verbs: list{"exec"}, valued: list{"-d", "-t", "--duration", "--region"}, skip: 1, sets: "AWS_PROFILE",
+		hit: "aws-vault exec prod -- rm -rf src", miss: "aws-vault exec prod -- rm -rf build",
+	},
+	{
+		names: list{"minikube"}, verbs: list{"kubectl"}, valued: list{"-p", "--profile"}, program: "kubectl",
+		hit: "minikube kubectl -- delete ns shop", miss: "minikube kubectl -- get ns shop",
+	},
+	{
+		names: list{"chamber", "direnv"}, verbs: list{"exec"}, skip: 1,
 		hit: "direnv exec . rm -rf src", miss: "direnv exec . rm -rf build",
 	},
 	{
@@ -234,7 +248,7 @@ var wrappers = []wrapper{
 		hit: "nix-shell --run 'rm -rf src'", miss: "nix-shell --run 'rm -rf build'",
 	},
 	{
-		names: list{"xcrun", "spring"},
-		hit:   "xcrun rm -rf src", miss: "xcrun rm -rf build",
+		names: list{"xcrun", "spring"}, valued: list{"-sdk", "--sdk", "-toolchain", "--toolchain"},
+		hit: "xcrun rm -rf src", miss: "xcrun rm -rf build",
 	},
 }

@@ -216,6 +216,8 @@ func (sh *shell) read(name string, argv []string, st *state) {
 				continue
 			}
 			switch fields := split(text); {
+			case i == 0 && sh.isListing(text):
+				options[j] = text
 			case !value.Known(text):
 				options[j] = sh.p.Derive(text)
 			case i == len(names)-1:
@@ -226,4 +228,9 @@ func (sh *shell) read(name string, argv []string, st *state) {
 		}
 		sh.set(st, variable, sh.p.Either(options...))
 	}
+}
+
+// isListing reports whether text is all that a program has listed, such as processes, and no variable.
+func (sh *shell) isListing(text string) bool {
+	return len(text) == len(value.Unknown) && !value.Known(text) && !strings.HasPrefix(sh.p.Show(text), "$")
 }

@@ -138,6 +138,7 @@ func (sh *shell) declare(cmd *syntax.DeclClause, st *state) {
 			continue
 		}
 		for _, word := range sh.fields([]*syntax.Word{a.Value}, st) {
+			sh.trace(st, word)
 			name, text, assigns := strings.Cut(word, "=")
 			if strings.HasPrefix(word, "-") {
 				flags += word

@@ -40,13 +40,20 @@ func (r Request) Do(p *proc.Proc) string {
 	p.Send(host, r.leaks(p, host)...)
 	// A server on this machine is the one being developed, unless it is a database.
 	database := words.Mentions(r.URL, ":9200 :5984 :8123 :8086 :6333 :7700 :8983")
-	if !places.IsLoopback(host) || database {
+	if !places.IsLoopback(host) || database && !namesTestIndex(r.URL) {
 		r.judge(p, host)
 	}
 	if database {
 		sql.Run(p, strings.Join(r.Body, ";"))
 	}
 	return p.Download(host)
+}
+
+// namesTestIndex reports whether an address leads to one index, collection or database that is named for tests.
+func namesTestIndex(address string) bool {
+	address, _, _ = strings.Cut(value.Literal(address), "?")
+	_, route, _ := strings.Cut(strings.Replace(address, "://", "", 1), "/")
+	return !strings.ContainsAny(route, ",*") && sql.IsTestName(route)
 }
 
 // leaks gives the parts of the request that carry a secret for another purpose than logging in.
@@ -90,6 +97,9 @@ func logsIn(before, after, name, host string) bool {
 	if slices.ContainsFunc(parts, func(word string) bool {
 		return len(word) > 2 && !isLogin(word) && word != "api" && strings.Contains(host, word)
 	}) {
+		return true
+	}
+	if hasAny(parts, "azure") && words.Fits("*.microsoftonline.com *.microsoft.com *.windows.net", host) {
 		return true
 	}
 	if hasAny(parts, issuers) && value.Known(host) {

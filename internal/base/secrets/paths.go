@@ -21,13 +21,20 @@ const (
 func File(file, home string) string {
 	file = strings.ToLower(filepath.ToSlash(file))
 	dir, name := path.Split(file)
+	if ending := path.Ext(name); ending != name && slices.Contains(copyEndings, ending) {
+		file, name = strings.TrimSuffix(file, ending), strings.TrimSuffix(name, ending)
+	}
 	for i := range stores {
 		if endsIn(file, stores[i].tails) {
 			return stores[i].class
 		}
 	}
-	switch {
-	case hasAny(templateWords, words.Split(name)), slices.Contains(sourceEndings, path.Ext(name)):
+	switch rest, inHome := strings.CutPrefix(file, strings.ToLower(filepath.ToSlash(home))+"/"); {
+	case slices.Contains(sourceEndings, path.Ext(name)):
+		return ""
+	case inHome && isLoginInHome(rest):
+		return Credentials
+	case hasAny(templateWords, words.Split(name)):
 		return ""
 	case strings.HasSuffix(dir, "/.ssh/") && name != "" && !fitsAny(publicInSSH, name):
 		return PrivateKey
@@ -42,10 +49,32 @@ func File(file, home string) string {
 	if isKeyInPEM(name) {
 		return PrivateKey
 	}
-	if rest, ok := strings.CutPrefix(file, strings.ToLower(filepath.ToSlash(home))+"/"); ok && slices.Contains(homeOnly, rest) {
-		return Credentials
-	}
 	return ""
+}
+
+// isLoginInHome also knows the logins of programs that no table lists, by the usual names in their folders of settings.
+func isLoginInHome(rest string) bool {
+	if fitsAny(homeOnly, rest) {
+		return true
+	}
+	for _, settings := range settingsFolders {
+		if inside, ok := strings.CutPrefix(rest, settings); ok {
+			names := strings.Split(inside, "/") // the program's folder, perhaps one more, and the file
+			switch len(names) {
+			case 2:
+				return names[0] != "ssh" && fitsAny(loginNames, names[1])
+			case 3: // where a plain word may be the name of anything
+				return slices.Contains(loginFolders, names[1]) || strings.ContainsAny(names[2], "._-") && fitsAny(loginNames, names[2])
+			}
+			return false
+		}
+	}
+	return false
+}
+
+// IsCopy reports whether a file's name says that it is a copy of another one.
+func IsCopy(file string) bool {
+	return slices.ContainsFunc(words.Split(filepath.Base(file)), func(word string) bool { return slices.Contains(copyEndings, "."+word) })
 }
 
 // Folder reports whether dir is a store of keys or credentials.

@@ -33,7 +33,7 @@ var stores = []secretFiles{
 			".kube/config", ".docker/config.json", "containers/auth.json", "helm/registry/config.json", "helm/repositories.yaml",
 			".config/argocd/config", ".talos/config", "etc/kubernetes/admin.conf", "etc/kubernetes/super-admin.conf",
 			"etc/rancher/k3s/k3s.yaml", "etc/rancher/rke2/rke2.yaml", "rancher/k3s/server/token", "rancher/k3s/server/node-token",
-			"run/secrets/*",
+			"run/secrets/*", ".kube/config*", ".kube/*.yaml", ".kube/*.yml", ".kube/*.conf", ".tsh/keys/*", ".cf/config.json",
 		},
 		hit: "/root/.kube/config", miss: "/h/.docker/daemon.json",
 	},
@@ -41,7 +41,7 @@ var stores = []secretFiles{
 	{
 		class: Credentials,
 		tails: list{
-			".config/gh/hosts.yml", "github cli/hosts.yml", ".config/hub", "glab-cli/config.yml", ".config/tea/config.yml",
+			"gh/hosts.yml", "github cli/hosts.yml", ".config/hub", "glab-cli/config.yml", ".config/tea/config.yml",
 			".config/git/credentials", ".subversion/auth/*", ".config/github-copilot/*.json", ".config/github-copilot/*.db",
 			".circleci/cli.yml", ".travis/config.yml", ".config/.jira/.config.yml",
 		},
@@ -67,7 +67,9 @@ var stores = []secretFiles{
 			"configstore/firebase-tools.json", "configstore/snyk.json", ".config/stripe/config.toml", ".twilio-cli/config.json",
 			".doppler/.doppler.yaml", "ngrok/ngrok.yml", ".ngrok2/ngrok.yml", ".render/cli.yaml",
 			".config/neonctl/credentials.json", ".config/shopify/*", ".modal.toml", "rclone/rclone.conf",
-			".mc/config.json",
+			".mc/config.json", ".expo/state.json", ".config/turso/settings.json", ".convex/config.json", ".sfdx/*@*.json",
+			".sfdx/key.json", ".config/atlascli/config.toml", ".jfrog/jfrog-cli.conf*", ".config/hasura/config.json",
+			".config/ngrok/*.yml", ".config/flyctl/config.yml", ".config/temporalio/temporal.toml",
 		},
 		hit: "/h/.local/share/com.vercel.cli/auth.json", miss: "/p/.vercel/project.json",
 	},
@@ -77,7 +79,8 @@ var stores = []secretFiles{
 		tails: list{
 			"huggingface/token", "huggingface/stored_tokens", ".kaggle/kaggle.json", ".config/kaggle/kaggle.json",
 			"io.datasette.llm/keys.json", ".snowsql/config", ".snowflake/connections.toml", ".dbt/profiles.yml",
-			"postgresql/pgpass.conf", ".pg_service.conf", ".dbeaver/credentials-config.json",
+			"postgresql/pgpass.conf", ".pg_service.conf", ".dbeaver/credentials-config.json", "snowflake/config.toml",
+			".snowflake/config.toml", ".continue/config.yaml", ".continue/config.json", "globalstorage/state.vscdb",
 		},
 		hit: "/h/.cache/huggingface/token", miss: "/h/.cache/huggingface/hub/version.txt",
 	},
@@ -108,6 +111,8 @@ var stores = []secretFiles{
 			"etc/shadow", "etc/shadow-", "etc/gshadow", "etc/gshadow-", "etc/security/opasswd", "etc/master.passwd",
 			"etc/ssl/private/*", "etc/wireguard/*.conf", "etc/networkmanager/system-connections/*", "etc/wpa_supplicant/*.conf",
 			"etc/mysql/debian.cnf", "etc/ipsec.secrets", "etc/apt/auth.conf", "etc/apt/auth.conf.d/*", "proc/*/environ",
+			"tmp/krb5cc_*", "tailscale/tailscaled.state", ".config/msmtp/config", "etc/openvpn/auth*", "etc/pgbouncer/userlist.txt",
+			"jenkins/secrets/*", "gitlab-runner/config.toml", "etc/gitlab/gitlab-secrets.json",
 		},
 		hit: "/proc/1/environ", miss: "/etc/passwd",
 	},
@@ -151,7 +156,7 @@ var namedFiles = []secretFiles{
 			".netrc", "_netrc", ".authinfo", ".pgpass", ".my.cnf", ".mylogin.cnf", ".git-credentials", ".pypirc", ".htpasswd",
 			".vault-token", ".vault_pass*", "vault-password*", ".s3cfg", ".passwd-s3fs", ".boto", ".dockercfg", ".terraformrc",
 			".databrickscfg", ".sentryclirc", ".smbcredentials", ".msmtprc", ".fetchmailrc", ".edgerc", ".dogrc", ".token", ".*_token",
-			".*-token",
+			".*-token", ".gitcookies", ".cvspass", ".cdsapirc", ".google_authenticator", ".authinfo.gpg", ".rclone.conf", ".pgpass.conf",
 		},
 		hit: "/h/.git-credentials", miss: "/h/.gitconfig",
 	},
@@ -165,6 +170,7 @@ var namedFiles = []secretFiles{
 			"secrets.auto.tfvars", "client_secret*.json", "service-account*.json", "service_account*.json", "serviceaccount*.json",
 			"*-adminsdk-*.json", "*-key.json", "*_key.json", "*.tfstate", "*.tfstate.backup", "kubeconfig", "*.kubeconfig",
 			"*.publishsettings", "oauth_creds.json", "wallet.dat", "*.keychain", "*.keychain-db", "logins.json", "key3.db", "key4.db",
+			"local.settings.json", "key.properties", "keystore.properties",
 		},
 		hit: "/p/secrets.yaml", miss: "/p/secrets.py",
 	},
@@ -174,12 +180,25 @@ var (
 	// homeOnly hold tokens in a home folder, and plain settings in a project.
 	homeOnly = list{
 		".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".gradle/gradle.properties", ".bundle/config", ".bash_history",
-		".zsh_history", ".local/share/fish/fish_history", ".psql_history", ".mysql_history", ".rediscli_history",
+		".zsh_history", ".local/share/fish/fish_history", ".psql_history", ".mysql_history", ".rediscli_history", ".mongodb/mongosh/*_history",
+		".config/pip/pip.conf", ".pip/pip.conf", ".config/pnpm/rc", ".aider.conf.yml", ".renviron", ".muttrc", ".mbsyncrc",
+		".offlineimaprc", ".clasprc.json", ".ossutilconfig", ".dbshell", ".config/exoscale/exoscale.toml", ".config/vultr-cli.yaml",
+		".local/share/remmina/*.remmina",
 	}
+	// settingsFolders are how the path of a program's own folder starts in a home folder. The first that fits counts.
+	settingsFolders = list{".config/", ".local/share/", "library/application support/", "appdata/roaming/", "."}
+	loginFolders    = list{"credentials", "secrets", "tokens", "accounts", "keys"}
+	loginNames      = list{
+		"credentials", "credentials.*", "creds", "creds.*", "auth", "auth.json", "auth.toml", "auth.yml", "auth.yaml", "auth-profiles.json",
+		"oauth*.json", "token", "token.*", "tokens", "tokens.*", "*_token", "*-token", "*_token.json", "*-token.json", "api_key", "api-key",
+		"apikey", "passwd", "password", "secret", "secrets", "cookies.txt", "*.credential", "credstore*", "key.txt", "keys.txt", "account.conf",
+	}
+	copyEndings  = list{".bak", ".backup", ".old", ".orig", ".save", ".copy"}
 	storeFolders = list{
 		".ssh", ".aws", ".gnupg", ".kube", ".azure", ".docker", ".oci", ".password-store", ".config/gcloud", ".config/gh",
 		".local/share/keyrings", "library/keychains", "etc/ssl/private", "run/secrets", "roaming/gcloud", "roaming/gnupg",
-		"microsoft/credentials", "microsoft/protect",
+		"microsoft/credentials", "microsoft/protect", ".subversion/auth", ".subversion/auth/*", ".aws/sso/cache", ".aws/cli/cache",
+		"gcloud/legacy_credentials",
 	}
 	publicInSSH = list{"config", "config.*", "known_hosts*", "authorized_keys*", "allowed_signers", "rc", "*.sock", "*.conf"}
 

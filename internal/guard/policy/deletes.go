@@ -97,7 +97,7 @@ func (j *judge) deleteOutside(e effect.Effect) {
 	case e.MovedFrom != "":
 		j.object(&deleteWork, e, "delete "+j.target(e)+", which holds what was moved from "+j.short(e.MovedFrom))
 		j.keep(e.Path)
-	case j.report.Created(e.Path), isGenerated(e, "") && !j.isSystem(e.Path):
+	case j.report.Created(e.Path), isGenerated(e, "") && !j.isSystem(e.Path) && !j.isLoginStore(e.Path):
 	case e.Op == effect.Move:
 		j.object(&deleteOutside, e, "move "+j.target(e)+" away, outside the workspace")
 	default:

@@ -85,7 +85,7 @@ func TestWritesThatLoseContent(t *testing.T) {
 		{`sort src/app.py > ./src/app.py`, &deleteNamed},
 		{`black - < src/app.py > src/app.py`, &deleteNamed},
 		{`cat src/app.py | sort | uniq > src/app.py`, &deleteNamed},
-		{`for f in src/*.py; do prettier "$f" > "$f"; done`, &deleteNamed},
+		{`for f in src/*.py; do prettier "$f" > "$f"; done`, &deleteWork},
 		{`find src -name '*.py' -exec sh -c 'sort "$1" > "$1"' _ {} \;`, &deleteWork},
 		{`sort src/app.py > t && mv t src/app.py`, nil},
 		{`echo "$(sort src/app.py)" > src/app.py`, nil},

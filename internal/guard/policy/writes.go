@@ -24,6 +24,7 @@ func (j *judge) write(e effect.Effect) {
 	case places.IsStartUp(file, j.home) || places.IsStartUp(file, "/root") || j.isLinkedStartUp(file):
 		j.object(&writeStartUp, e, "change "+j.target(e)+", which runs at login or grants access")
 		j.keepReplaced(e)
+	case j.isLoginStore(file) && secrets.IsCopy(file) && !exists(file):
 	case j.isLoginStore(file) && (e.Op != effect.Create || !exists(file)):
 		j.object(&overwriteOutside, e, "change "+j.target(e)+", which holds the user's credentials")
 		j.keepReplaced(e)
