@@ -12,15 +12,13 @@ import (
 // An analysis that is cut short only asks by itself, and a posture may turn that into a warning.
 func TestCutShortCallIsRefused(t *testing.T) {
 	for _, posture := range []string{"normal", "permissive"} {
-		t.Run(posture, func(t *testing.T) {
-			t.Setenv("BELAY_POSTURE", posture)
-			wantRefusalWhenCutShort(t)
-		})
+		t.Run(posture, func(t *testing.T) { wantRefusalWhenCutShort(t, posture) })
 	}
 }
 
-func wantRefusalWhenCutShort(t *testing.T) {
+func wantRefusalWhenCutShort(t *testing.T, posture string) {
 	home := scratchHome(t)
+	t.Setenv("BELAY_POSTURE", posture)
 	engine, err := New(Options{})
 	if err != nil {
 		t.Fatal(err)
