@@ -21,6 +21,8 @@ var copilotCLI = host{
 
 func TestCopilotCLI(t *testing.T) { guards(t, copilotCLI) }
 
+func TestCheckpointsCopilotCLI(t *testing.T) { recovers(t, copilotCLI) }
+
 func TestCopilotCLIWithBrokenHooks(t *testing.T) {
 	refusesWithoutPretool(t, copilotCLI, ".copilot/hooks/belay.json", "hook errored", "no verdict before the host's timeout")
 }

@@ -260,6 +260,8 @@ func TestClaudeCode(t *testing.T) { guards(t, claude) }
 func TestCodex(t *testing.T)      { guards(t, codex) }
 func TestGeminiCLI(t *testing.T)  { guards(t, geminiCLI) }
 
+func TestCheckpointsGeminiCLI(t *testing.T) { recovers(t, geminiCLI) }
+
 func TestKimiCode(t *testing.T) {
 	if os.Getenv("E2E_KIMI") == "" {
 		t.Skip("needs Node.js 22.19 or later: make e2e-kimi")

@@ -32,12 +32,20 @@ var (
 	openCode2 = openCode("@opencode/cli-linux-*/bin/opencode", "shell", "--standalone")
 )
 
+// onBothOpenCodes runs the two side by side, as each takes seconds to start.
 func onBothOpenCodes(t *testing.T, test func(*testing.T, host)) {
-	t.Run("1", func(t *testing.T) { test(t, openCode1) })
-	t.Run("2", func(t *testing.T) { test(t, openCode2) })
+	t.Parallel()
+	for version, h := range map[string]host{"1": openCode1, "2": openCode2} {
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			test(t, h)
+		})
+	}
 }
 
 func TestOpenCode(t *testing.T) { onBothOpenCodes(t, guards) }
+
+func TestCheckpointsOpenCode(t *testing.T) { onBothOpenCodes(t, recovers) }
 
 func TestOpenCodeWithBrokenHooks(t *testing.T) {
 	onBothOpenCodes(t, func(t *testing.T, h host) {
