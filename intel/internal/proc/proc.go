@@ -139,8 +139,8 @@ func (p *Proc) list() {
 		if !p.Search(min(len(arg), longest) + len(arg)/4) {
 			return
 		}
-		if strings.HasPrefix(arg, "-") { // each letter may be an option
-			p.Steps(min(len(arg), longestBundle) / 4)
+		if strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") { // each letter may be an option
+			p.Steps(min(len(arg), longestBundle) * 3 / 4)
 		}
 		c.Args[i] = secrets.Mask(words.Cut(p.Show(arg), longest))
 		c.Unresolved = c.Unresolved || !value.OnlyWildcards(arg)

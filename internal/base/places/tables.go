@@ -12,7 +12,7 @@ var (
 	systemTops = []string{
 		"/", "/bin", "/boot", "/dev", "/etc", "/lib", "/lib64", "/nix", "/opt", "/sbin", "/srv", "/usr", "/var", "/home", "/root",
 		"/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local", "/usr/share", "/var/lib",
-		"/Users", "/Applications", "/Library", "/System", "/Volumes", "/private/etc", "/private/var",
+		"/Users", "/Applications", "/Library", "/System", "/System/Volumes/Data", "/Volumes", "/private/etc", "/private/var",
 	}
 	tempFolders = []string{
 		"/tmp", "/var/tmp", "/dev/shm", "/var/cache", "/var/lib/apt/lists",
