@@ -13,6 +13,9 @@ import (
 // pairsIn reads a secret file of any of the usual formats. What it cannot read, it passes over.
 func pairsIn(file, text string) []pair {
 	name, text := strings.ToLower(filepath.Base(file)), strings.TrimSpace(text)
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	switch {
 	case text == "" || strings.Contains(text, "\x00"):
 		return nil
@@ -168,10 +171,14 @@ func pgpassPairs(text string) (pairs []pair) {
 
 // tablePairs reads the table in which a cloud's console hands out a new key.
 func tablePairs(text string) (pairs []pair) {
-	header, rows, _ := strings.Cut(text, "\n")
-	names := strings.Split(header, ",")
-	for row := range strings.Lines(rows) {
-		for i, cell := range strings.SplitN(row, ",", len(names)) {
+	var names []string
+	for row := range strings.Lines(strings.NewReplacer(";", ",", "\t", ",").Replace(text)) {
+		cells := strings.Split(row, ",")
+		if names == nil && mayBeSecret(row) { // a title may stand above the header
+			names = cells
+			continue
+		}
+		for i, cell := range cells[:min(len(cells), len(names))] {
 			pairs = append(pairs, pair{unquoted(strings.TrimSpace(names[i])), unquoted(cell)})
 		}
 	}

@@ -182,6 +182,8 @@ func TestFormats(t *testing.T) {
 		"credentials.yaml":                  "db:\n  password: >-\n    %s\n",
 		"credentials.yml":                   "tokens:\n  - \"%s\"\n",
 		"credentials.toml":                  "password = \"\"\"\n%s\"\"\"",
+		"a/credentials.csv":                 "sep=;\nUser;Password\nme;%s",
+		"a/.env":                            "PORT=1\rTOKEN=%s\rA=1\r",
 		"prod.tfvars":                       `db_password = "%s"`,
 		"credentials.csv":                   "Access key ID,Secret access key\r\nA,%s\r\n",
 		"~/.netrc":                          "machine shop.io login me password %s",
