@@ -133,6 +133,40 @@ func TestNeverMissesAnEditThatKeepsSizeAndTime(t *testing.T) {
 	}
 }
 
+// A kernel with fine change times never shows this edit, so the index is asked whether it would trust the file.
+func TestNeverTrustsAFileThatChangedInTheTickOfItsSave(t *testing.T) {
+	b := newBench(t)
+	b.write("a", "one")
+	st, err := look(b.path("a"))
+	b.must(err)
+	w, err := b.store().enter(t.Context(), b.root, b.stored(""))
+	b.must(err)
+	defer w.leave()
+	for delay, want := range map[time.Duration]bool{time.Millisecond: false, time.Minute: true} {
+		var top node
+		walk := &walk{sieve: w.newSieve(t.Context()), start: time.Unix(0, st.changed).Add(delay)}
+		b.must(walk.run(t.Context(), b.root, &top))
+		b.must(w.readAll(t.Context(), walk))
+		if got := top.child("a").unchanged(st); got != want {
+			t.Errorf("saved %v after its change: trusted = %v", delay, got)
+		}
+	}
+}
+
+func TestNeverSavesAHomeFolder(t *testing.T) {
+	b := newBench(t)
+	for _, folder := range []string{"", os.TempDir(), b.path("missing")} {
+		if b.store().SavesWhole(folder) {
+			t.Errorf("%q would be saved", folder)
+		}
+	}
+	for folder, want := range map[string]bool{"/root": true, "/home/alice": true, "/Users/bob": true, "/home/alice/code": false} {
+		if isAHome(folder) != want {
+			t.Errorf("%s: is a home = %v", folder, !want)
+		}
+	}
+}
+
 func TestNeverMissesANewFileInAFolderThatKeepsItsTime(t *testing.T) {
 	b := newBench(t)
 	b.write("d/e/a", "old")

@@ -150,6 +150,43 @@ func TestNoFileOfTheStoreIsTrustedWhenCutShort(t *testing.T) {
 	}
 }
 
+func TestADamagedIndexIsNotTrusted(t *testing.T) {
+	b := newBench(t)
+	b.write("a", prose("a", 5))
+	b.trustStamps()
+	index, err := os.ReadFile(b.stored(indexName))
+	b.must(err)
+	index[0] ^= 1
+	b.must(os.WriteFile(b.stored(indexName), index, 0o600))
+	id, _ := b.call(func() { b.remove("a") })
+	b.undo(id)
+	b.holds("a", prose("a", 5))
+}
+
+func TestAHeldCallThatNeverRanChangedNothing(t *testing.T) {
+	b := newBench(t)
+	b.write("a", prose("a", 5))
+	about := b.about()
+	about.Held, about.Claims = true, []Claim{{Name(b.path("a")), Discards}}
+	c := b.begin(about).Change
+	b.write("a", prose("typed", 5))
+	b.undo(c.ID)
+	b.holds("a", prose("typed", 5))
+}
+
+func TestTemporariesOfAKilledRestoreAreRemoved(t *testing.T) {
+	b := newBench(t)
+	b.write("d/a", "work")
+	c := b.begin(b.about()).Change
+	v := b.store().View(t.Context())
+	b.must(v.turnTo(c))
+	(&restorer{Viewer: v, temporary: ".belay-1.tmp"}).announce([]Step{{Delta: Delta{From: Entry{Path: b.path("d/a")}}}})
+	b.write("d/.belay-1.tmp", "half of a file")
+	v.Close()
+	b.says(b.end(c), "")
+	b.holds("d/.belay-1.tmp", "(missing)")
+}
+
 func TestACutRecordIsNamed(t *testing.T) {
 	b := newBench(t)
 	b.write("a", prose("a", 5))
@@ -203,6 +240,17 @@ func TestAFullStoreStillGivesBackMissingFiles(t *testing.T) {
 	if id := v.Restore(plan); id != "" || len(plan.Failed) != 1 {
 		t.Errorf("id %q, failed %v", id, plan.Failed)
 	}
+	b.holds("missing", prose("missing", 5))
+	b.holds("replaced", "two")
+}
+
+func TestARestoreThatCannotBeRecordedReplacesNothing(t *testing.T) {
+	b := newBench(t)
+	b.write("missing", prose("missing", 5))
+	b.write("replaced", "one")
+	id, _ := b.call(func() { b.remove("missing"); b.write("replaced", "two") })
+	_, failed := b.restore(id, false, func() { b.must(errors.Join(os.Remove(b.stored(logName)), os.Mkdir(b.stored(logName), 0o700))) })
+	b.says(failed, "replaced: kept")
 	b.holds("missing", prose("missing", 5))
 	b.holds("replaced", "two")
 }

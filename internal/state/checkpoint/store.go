@@ -58,11 +58,16 @@ func (s *Store) SavesWhole(workspace string) bool {
 	if !s.settings.Checkpoints.Enabled || workspace == "" || s.dir == "" || places.IsShared(workspace) {
 		return false
 	}
-	if workspace == "/root" || words.Has("/home /Users C:/Users", filepath.ToSlash(filepath.Dir(workspace))) {
+	if isAHome(workspace) {
 		return holdsAny(workspace, ".git")
 	}
 	_, err := look(workspace) // a bridge's host may run on another machine
 	return err == nil
+}
+
+// isAHome knows a home folder by its place, also where HOME names another.
+func isAHome(dir string) bool {
+	return dir == "/root" || words.Has("/home /Users C:/Users", filepath.ToSlash(filepath.Dir(dir)))
 }
 
 // Usage is how full the store is.
