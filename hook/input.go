@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/task"
 )
 
 const (
@@ -80,6 +81,12 @@ func roomAfter(size int) int {
 
 // look runs after each pause, for as long as the input stays open.
 func (b *inbox) look() {
+	if err := task.Safely(b.takeIfDue); err != nil {
+		b.hand(nil, err)
+	}
+}
+
+func (b *inbox) takeIfDue() error {
 	b.mu.Lock()
 	if b.silence += inputPause; len(b.data) > b.seen {
 		b.seen, b.silence = len(b.data), 0
@@ -91,10 +98,11 @@ func (b *inbox) look() {
 	case silence == inputPause && json.Valid(files.TrimBOM(data)):
 		b.hand(data, nil)
 	case silence >= inputWait || time.Now().After(b.deadline):
-		b.hand(nil, errNoEvent)
+		return errNoEvent
 	default:
 		time.AfterFunc(inputPause, b.look)
 	}
+	return nil
 }
 
 func (b *inbox) hand(data []byte, err error) {

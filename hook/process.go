@@ -105,6 +105,9 @@ func (p *process) serve(args []string) error {
 	watchdog.Reset(time.Until(deadline) + grace)
 	readEvent(p.in, deadline, func(native []byte, err error) {
 		p.safely(func() error {
+			if err == nil && p.blocks {
+				err = admit(native)
+			}
 			if err == nil {
 				ctx, cancel := context.WithDeadline(context.Background(), deadline)
 				defer cancel()
@@ -193,7 +196,14 @@ func (p *process) fail(err error) {
 	p.ended.Do(func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		v := p.verdictOn(err)
+		v := event.Verdict{Decision: event.Warn, Reason: "internal error"}
+		if p.blocks {
+			v.Decision = event.Deny
+		}
+		_ = task.Safely(func() error { // the watchdog's goroutine has nobody else to recover it
+			v = p.verdictOn(err)
+			return nil
+		})
 		reply := adapter.Reply{Stderr: hold.Text(v) + "\n"}
 		if v.Decision.Holds() {
 			reply.Exit = exitRefused

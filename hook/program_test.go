@@ -19,12 +19,13 @@ import (
 // scratchHome leaves the process an environment with only a new home folder and the PATH.
 func scratchHome(t testing.TB) string {
 	for _, pair := range os.Environ() {
-		if name, _, _ := strings.Cut(pair, "="); name != "PATH" && name != "TMPDIR" && name != "" {
+		if name, _, _ := strings.Cut(pair, "="); name != "PATH" && name != "TMPDIR" && name != "TMP" && name != "" {
 			t.Setenv(name, "")
 		}
 	}
 	home := t.TempDir()
 	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
 	return home
 }
 
@@ -71,6 +72,7 @@ func TestInput(t *testing.T) {
 		"two events":                {bytes.NewReader(bytes.Repeat(harmless, 2)), nil, "not valid JSON"},
 		"invalid UTF-8":             {bytes.NewReader(bytes.Replace(harmful, []byte("~"), []byte("~ \xff"), 1)), nil, "wipe-home"},
 		"harm after 10 MB of text":  {bytes.NewReader(shellEvent(home, document+"rm -rf ~")), []string{"--deadline=5m"}, "wipe-home"},
+		"too large to judge":        {bytes.NewReader(shellEvent(home, strings.Repeat("true;", maxCall/4))), []string{"--deadline=5m"}, "16 MiB"},
 		"more than the limit":       {bytes.NewReader(make([]byte, maxInput+1)), []string{"--deadline=5m"}, "over the limit"},
 		"nesting past JSON's limit": {strings.NewReader(strings.Repeat(`{"a":`, 1e5)), nil, "not valid JSON"},
 	} {

@@ -1,6 +1,7 @@
 package intel
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
@@ -115,11 +116,11 @@ func textFields(raw json.RawMessage, key string, depth int) []field {
 	var list []json.RawMessage
 	var object map[string]json.RawMessage
 	var fields []field
-	switch {
-	case depth > 4:
-	case json.Unmarshal(raw, &text) == nil:
+	switch raw = bytes.TrimSpace(raw); {
+	case depth > 4 || len(raw) == 0:
+	case raw[0] == '"' && json.Unmarshal(raw, &text) == nil:
 		return []field{{key, value.Clean(text)}}
-	case json.Unmarshal(raw, &list) == nil:
+	case raw[0] == '[' && json.Unmarshal(raw, &list) == nil:
 		for _, item := range list {
 			fields = append(fields, textFields(item, key, depth+1)...)
 		}

@@ -77,6 +77,9 @@ func (m *makefile) parse(text string) {
 	m.silent, m.dotenv = strings.Contains(text, ".SILENT"), strings.Contains(text, "include .env")
 	var targets []string
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		if !m.p.Steps(1+len(targets)/8) || !m.p.Search(len(line)) {
+			return
+		}
 		if line[0] == '\t' || line[0] == ' ' && m.p.Name == "just" {
 			for _, target := range targets {
 				m.recipes[target] = append(m.recipes[target], strings.TrimLeft(line, "\t -+"))
@@ -92,6 +95,9 @@ func (m *makefile) parse(text string) {
 			needs, recipe, _ := strings.Cut(strings.TrimLeft(line[colon:], ":"), ";")
 			targets = strings.Fields(m.expand(line[:colon], "", 0))
 			for _, target := range targets {
+				if !m.p.Step(len(needs)) {
+					return
+				}
 				m.needs[target] = append(m.needs[target], strings.Fields(m.expand(needs, target, 0))...)
 				m.recipes[target] = append(m.recipes[target], recipe)
 				if m.first == "" && !strings.HasPrefix(target, ".") {
@@ -106,7 +112,7 @@ func (m *makefile) assign(left, text string) {
 	name := last(strings.Fields(strings.TrimRight(left, ":?+! \t")))
 	switch _, set := m.variables[name]; {
 	case strings.HasSuffix(left, "+"):
-		m.variables[name] += " " + text
+		m.variables[name] = m.p.Append(m.variables[name], " "+text)
 	case strings.HasSuffix(left, "!"):
 		m.variables[name] = value.Unknown
 	case !set || !strings.HasSuffix(left, "?"):

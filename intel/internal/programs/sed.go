@@ -73,7 +73,7 @@ func sed(p *proc.Proc) {
 func edited(p *proc.Proc, file, script string) string {
 	before := p.Read(file)
 	if len(script) > 1 && script[0] == 's' {
-		parts := strings.Split(script[2:], script[1:2])
+		parts := strings.SplitN(script[2:], script[1:2], 4)
 		if len(parts) == 3 && parts[2] == "g" && parts[0] != "" && !strings.ContainsAny(parts[0]+parts[1], `\.*[^$&+?(|{`) {
 			if text := p.Peek(before); value.Known(text) && len(text)*len(parts[1]) < 1<<24 {
 				return strings.ReplaceAll(text, parts[0], parts[1])
@@ -89,8 +89,9 @@ func runsLines(script string) bool {
 	if len(script) < 2 || script[0] != 's' {
 		return false
 	}
-	parts := strings.Split(script[2:], script[1:2])
-	return len(parts) > 2 && strings.Trim(last(parts), "gpiI") == "e"
+	separator := script[1:2]
+	flags := script[strings.LastIndex(script, separator)+1:]
+	return strings.Count(script[2:], separator) >= 2 && strings.Trim(flags, "gpiI") == "e"
 }
 
 // hidesValues reports whether a sed script blanks what follows the = of each line.
