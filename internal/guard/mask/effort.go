@@ -14,8 +14,10 @@ type effort int
 
 const (
 	none effort = iota
-	// quick reads the environment, and the small files that were there a moment ago.
+	// quick is for text with no long key in it. It passes over the files that are known to hold nothing else.
 	quick
+	// usual reads the environment, and the small files that were there a moment ago.
+	usual
 	// thorough looks for new files, and also reads large ones and private keys.
 	thorough
 )
@@ -27,26 +29,43 @@ func effortFor(tool event.Tool, text string) effort {
 	if len(text) > large || speaksOfSecrets(tool.Command) || slices.ContainsFunc(tool.Paths, speaksOfSecrets) {
 		return thorough
 	}
+	needed := quick
 	for at := 0; at < len(text); at++ {
 		start := at
 		for at < len(text) && text[at] > ' ' {
 			at++
 		}
-		if mayBeKey(text[start:at]) && !strings.HasSuffix(text[:start], "commit ") {
+		if !mayBeKey(text[start:at]) {
+			continue
+		}
+		if needed = usual; !strings.HasSuffix(text[:start], "commit ") {
 			return thorough
 		}
 	}
-	return quick
+	return needed
 }
 
 func speaksOfSecrets(text string) bool {
 	return words.Mentions(words.Cut(text, 4<<10), ".env secret cred .key")
 }
 
+// longKey is how many letters and digits in a row stay so in any encoding.
+const longKey = 16
+
+// hasLongKey reports whether any text with this value in it takes more than the quick effort.
+func hasLongKey(value string) bool {
+	for run := range strings.FieldsFuncSeq(value, func(r rune) bool { return r >= 128 || !isAlnum(byte(r)) }) {
+		if len(run) >= longKey && strings.ContainsAny(run, "0123456789") {
+			return true
+		}
+	}
+	return false
+}
+
 // mayBeKey is true of a word that mixes letters with digits or is long, unless it is a time, a
 // commit's short name or a name made of words.
 func mayBeKey(word string) bool {
-	const mixed, shortHash, long = 8, 12, 16
+	const mixed, shortHash = 8, 12
 	if len(word) < mixed {
 		return false
 	}
@@ -67,7 +86,7 @@ func mayBeKey(word string) bool {
 			}
 		}
 		switch run := word[start:at]; {
-		case len(run) >= long && (digits > 0 || capitals == 0 || secrets.Random(run)):
+		case len(run) >= longKey && (digits > 0 || capitals == 0 || secrets.Random(run)):
 			return true
 		case letters == 0 || digits == 0, letters == 1 && strings.ContainsAny(run, "TZv"):
 		case letters == hexLetters && len(run) >= 7 && len(run) <= shortHash:

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/belay-hooks/belay/event"
@@ -39,9 +38,6 @@ const (
 	shortHead, longHead = 8, 16
 	headBits            = 12
 	longestTraced       = 1 << 10
-
-	// hasFormer ends a survey's note while there are former values to look for.
-	hasFormer = "+"
 )
 
 // Prepare takes the traces of the workspace's values before a call that may change their files.
@@ -49,26 +45,19 @@ func Prepare(ctx context.Context, s *config.Settings, call event.Call) {
 	New(ctx, s, call, true).read(effortFor(call.Tool, ""))
 }
 
-// trace brings the stored traces up to date with the values just read. It takes and gives a note,
-// which spares that work as long as the files are the same and no value has gone.
-func (m *Masker) trace(note string) string {
-	now := strconv.FormatUint(uint64(m.contents.Sum32()), 36)
-	if note == now || !m.store.Kept() {
-		return note
-	}
+// trace loads the traces of former values. After a change it first stores those of the values just read.
+func (m *Masker) trace(changed bool) {
 	store := m.stored(tracesKind)
-	traces, _ := session.Load[[]trace](store) // none are lost that could be read
-	if note != now+hasFormer {
-		traces = m.retraced(traces)
-		if m.store.Save(store, traces) != nil {
-			now = "" // the next call tries again
+	traces, _ := session.Load[[]trace](store)
+	if changed {
+		old := len(traces)
+		if traces = m.retraced(traces); old+len(traces) > 0 {
+			_ = m.store.Save(store, traces) // without them, only the values that are still there are known
 		}
 	}
 	if former := slices.DeleteFunc(traces, func(t trace) bool { return t.Gone.IsZero() || t.isSpent() }); len(former) > 0 {
 		m.former = indexFormer(former)
-		return now + hasFormer
 	}
-	return now
 }
 
 func (t trace) isSpent() bool {

@@ -133,8 +133,13 @@ func (m *Masker) settleByNamedFiles(text string, doubts []doubt) {
 	}
 }
 
+func (m *Masker) isDependency(file string) bool {
+	path := "/" + strings.TrimPrefix(m.label(file), "/")
+	return words.Mentions(path, dependencies) && !strings.Contains(path, "/node_modules/.cache/")
+}
+
 func (m *Masker) isPublished(file string) bool {
-	if path := "/" + strings.TrimPrefix(m.label(file), "/"); words.Mentions(path, dependencies) && !strings.Contains(path, "/node_modules/.cache/") {
+	if m.isDependency(file) {
 		return true
 	}
 	if !places.Within(file, m.project) || !isFixture(m.label(file)) || m.isSecretFile(file) {

@@ -125,8 +125,10 @@ func (m *Masker) Mask(text string) (masked string, found []Secret) {
 
 // Redact replaces only the known values, and by a bare word, so that shell text and JSON keep their structure.
 func (m *Masker) Redact(text string) string {
-	if m.effort == none {
-		m.load(effortFor(m.call.Tool, ""))
+	if m.effort < usual {
+		if needed := min(effortFor(event.Tool{}, text), usual); needed > m.effort {
+			m.load(needed)
+		}
 	}
 	return replace(text, merge(text, m.index.search(text)), func(hit) string { return "REDACTED" })
 }
@@ -136,7 +138,7 @@ func (m *Masker) Redact(text string) string {
 func Scrub(ctx context.Context, s *config.Settings, call event.Call, keep bool, texts ...*string) {
 	var m *Masker
 	for _, text := range texts {
-		if m == nil && effortFor(event.Tool{}, *text) == thorough {
+		if m == nil && effortFor(event.Tool{}, *text) > quick {
 			m = New(ctx, s, call, keep)
 		}
 		if m != nil {

@@ -53,7 +53,10 @@ func TestFalseMasks(t *testing.T) {
 		}
 		if blind += len(hits); len(hits) > 0 {
 			w.call.Tool = event.Tool{Kind: event.Read, Paths: []string{path}}
-			masks += len(New(t.Context(), s, w.call, true).hits(text))
+			if left := len(New(t.Context(), s, w.call, true).hits(text)); left > 0 {
+				masks += left
+				t.Logf("%s: %d of those although it is named", path, left)
+			}
 		}
 	})
 	t.Logf("%d masks in %d MB; %d where the file is not named", masks, size/1e6, blind)

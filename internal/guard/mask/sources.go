@@ -1,8 +1,7 @@
 package mask
 
 import (
-	"hash/fnv"
-	"io/fs"
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,19 +20,6 @@ const (
 	smallFile   = 32 << 10
 	largestFile = 4 << 20
 
-	// homeFiles are the credential files that are read, by their path in the home folder.
-	homeFiles = ".aws/credentials .aws/config .boto .netrc _netrc .pgpass .my.cnf .git-credentials .npmrc .yarnrc.yml .pypirc " +
-		".env .env.local .secrets .vault-token .s3cfg " +
-		".databrickscfg .sentryclirc .terraformrc .terraform.d/credentials.tfrc.json .docker/config.json .kube/config " +
-		".cargo/credentials.toml .cargo/credentials .gem/credentials .gradle/gradle.properties .m2/settings.xml .composer/auth.json " +
-		".kaggle/kaggle.json .fly/config.yml .pulumi/credentials.json .cache/huggingface/token .huggingface/token " +
-		".azure/msal_token_cache.json .azure/accessTokens.json .aws/sso/cache/*.json .aws/cli/cache/*.json .ssh/*"
-	// configFiles are those in the user's folder of settings.
-	configFiles = "gh/hosts.yml hub glab-cli/config.yml git/credentials gcloud/application_default_credentials.json " +
-		"gcloud/legacy_credentials/*/adc.json containers/auth.json composer/auth.json rclone/rclone.conf doctl/config.yaml " +
-		"stripe/config.toml netlify/config.json sops/age/keys.txt github-copilot/*.json pypoetry/auth.toml"
-	// fileVariables name a credential file that lies elsewhere.
-	fileVariables = "AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS KUBECONFIG NETRC PGPASSFILE NPM_CONFIG_USERCONFIG"
 	// mixedFiles hold plain settings, among which people put tokens.
 	mixedFiles = ".npmrc .yarnrc.yml .mcp.json *.tfvars *.tfvars.json local.settings.json local.properties auth.json .flaskenv " +
 		"credentials credentials.*"
@@ -47,37 +33,77 @@ func (m *Masker) load(e effort) {
 	m.index = newIndex(m.values)
 }
 
-// read takes the values from their sources. A file that cannot be read adds none.
+// read takes the values from their sources, and keeps the workspace's records up to date.
 func (m *Masker) read(e effort) {
 	s := m.settings
 	m.effort = e
 	m.known = known{
-		seen: map[string]bool{}, contents: fnv.New32a(), projectName: filepath.Base(m.project),
+		seen: map[string]bool{}, wordy: map[string]bool{}, projectName: filepath.Base(m.project),
 		moreNames: s.Masking.More.Variables, exemptNames: s.Masking.Exempt.Variables,
 	}
 	store := m.stored("secret-files")
 	old := loadSurvey(store)
 	now := m.surveyed(old)
+	now.sum = sumOfStamps(now.files)
+	changed := now.sum == "" || now.sum != old.sum || len(now.wordy) != len(now.files)
+	if changed {
+		m.effort = max(e, usual)
+	}
+	m.onlyWords = m.effort == quick
 
+	var wanted []string
+	for i, file := range now.files {
+		if !m.onlyWords || now.wordy[i] == '1' {
+			wanted = append(wanted, file)
+		}
+	}
+	m.readSources(wanted, m.callFiles(now.files))
+
+	if changed {
+		now.wordy = m.wordyAmong(now.files)
+	}
+	if m.store.Kept() && (changed || now.hasFormer) {
+		m.trace(changed)
+		now.hasFormer = m.former != nil
+	}
+	if record := now.encode(); record != old.encode() {
+		m.save(store, record)
+	}
+}
+
+// readSources reads files and the environment. A file that cannot be read adds no value.
+func (m *Masker) readSources(surveyed, more []string) {
 	// A value that a fixture shares with a real source must count as the real one's.
 	var fixtures []string
-	for i, file := range slices.Concat(now.files, m.callFiles(now.files)) {
+	for i, file := range slices.Concat(surveyed, more) {
 		switch {
-		case m.fitsPath(s.Masking.Exempt.Files, file):
-			m.exemptFiles = append(m.exemptFiles, file)
+		case m.fitsPath(m.settings.Masking.Exempt.Files, file):
+			m.exemptFiles, m.wordy[file] = append(m.exemptFiles, file), true
 		case places.Within(file, m.project) && isFixture(m.label(file)):
 			fixtures = append(fixtures, file)
 		default:
-			m.readFile(file, i < len(now.files))
+			m.readFile(file, i < len(surveyed))
 		}
 	}
 	m.readEnvironment()
 	for _, file := range fixtures {
 		m.readFile(file, false)
 	}
-	if now.traced = m.trace(old.traced); !now.equal(old) {
-		m.save(store, now.encode())
+}
+
+func (m *Masker) wordyAmong(secretFiles []string) string {
+	flags := bytes.Repeat([]byte{'0'}, len(secretFiles))
+	for i, file := range secretFiles {
+		if m.wordy[file] {
+			flags[i] = '1'
+		}
 	}
+	return string(flags)
+}
+
+// isSlow is true of the files that only a thorough search reads.
+func isSlow(file string) bool {
+	return filepath.Base(filepath.Dir(file)) == ".ssh" || words.Fits("*.pem *.tfstate*", filepath.Base(file))
 }
 
 // callFiles gives the secret files beyond the survey: the settings, which may hold a guard's key,
@@ -93,7 +119,7 @@ func (m *Masker) callFiles(surveyed []string) (found []string) {
 		if !m.isSecretFile(path) {
 			path = filepath.Join(path, ".env")
 		}
-		if !slices.Contains(surveyed, path) && filepath.IsAbs(path) && m.isSecretFile(path) && isRegular(path) {
+		if !slices.Contains(surveyed, path) && filepath.IsAbs(path) && isRegular(path) && m.isSecretFile(path) && !m.isDependency(path) {
 			found = append(found, path)
 		}
 	}
@@ -115,9 +141,8 @@ func (m *Masker) readEnvironment() {
 }
 
 func (m *Masker) readFile(file string, surveyed bool) {
-	name, limit := filepath.Base(file), int64(largestFile)
-	slow := filepath.Base(filepath.Dir(file)) == ".ssh" || words.Fits("*.pem *.tfstate*", name)
-	if m.effort == quick {
+	name, limit, slow := filepath.Base(file), int64(largestFile), isSlow(file)
+	if m.effort < thorough {
 		if limit = smallFile; slow {
 			return
 		}
@@ -129,9 +154,7 @@ func (m *Masker) readFile(file string, surveyed bool) {
 	text := strings.ToValidUTF8(files.Text(data), "\ufffd") // as a host passes on stray bytes
 	s := source{known: &m.known, label: m.label(file), file: file, pairs: pairsIn(file, text)}
 	s.dedicated = words.Fits(dedicatedFiles, name) || inSecretsFolder(file) || m.fitsPath(m.settings.Masking.More.Files, file)
-	if s.traced = surveyed && !slow && len(data) <= smallFile; s.traced {
-		m.contents.Write(data)
-	}
+	s.traced = surveyed && !slow && len(data) <= smallFile
 	s.gather()
 	if strings.Contains(text, "PRIVATE KEY") || strings.Contains(text, "-KEY-") || strings.HasPrefix(text, "PuTTY") {
 		s.takeShapes("", text)
@@ -167,7 +190,7 @@ func (m *Masker) isSecretFile(file string) bool {
 	// What the folders above the project are called does not matter.
 	if inside, ok := strings.CutPrefix(file, m.project+string(filepath.Separator)); ok && m.project != m.settings.Home {
 		file = string(filepath.Separator) + inside
-	} else if secrets.File(name, m.settings.Home) != "" {
+	} else if beside, err := filepath.Rel(m.project, file); err == nil && secrets.File(beside, m.settings.Home) != "" {
 		return true
 	}
 	if words.Fits(mixedFiles, name) || words.Fits(dedicatedFiles, name) || inSecretsFolder(file) {
@@ -207,74 +230,4 @@ func (m *Masker) anchor(glob string) (rest, base string) {
 		return rest, filepath.FromSlash(base)
 	}
 	return glob, m.project
-}
-
-// userFiles finds the credential files outside the workspace, and those that the settings name by their path.
-func (m *Masker) userFiles() (found []string) {
-	s := m.settings
-	add := func(base, glob string) {
-		if filepath.IsAbs(base) {
-			found = append(found, expand(base, glob)...)
-		}
-	}
-	for _, glob := range s.Masking.More.Files {
-		if rest, base := m.anchor(glob); base != m.project || !strings.Contains(rest, "**") {
-			add(base, rest)
-		}
-	}
-	// One listing spares a look for each of the many that are not there.
-	addPresent := func(base, globs string) {
-		present := entriesOf(base, -1)
-		for glob := range strings.FieldsSeq(globs) {
-			first, _, _ := strings.Cut(glob, "/")
-			if slices.ContainsFunc(present, func(entry fs.DirEntry) bool { return entry.Name() == first }) {
-				add(base, glob)
-			}
-		}
-	}
-	addPresent(s.Home, homeFiles)
-	addPresent(filepath.Dir(filepath.Dir(places.Config(s.Home, s.Getenv))), configFiles)
-	for _, facts := range host.All() {
-		folders := facts.Folders(m.machine())
-		if facts.Data != "" {
-			folders = append(folders, filepath.Join(s.Home, facts.Data))
-		}
-		for _, folder := range folders {
-			if _, err := os.Stat(folder); err != nil {
-				continue
-			}
-			for _, glob := range facts.Logins {
-				add(folder, glob)
-			}
-		}
-	}
-	for name := range strings.FieldsSeq(fileVariables) {
-		found = append(found, slices.DeleteFunc(filepath.SplitList(s.Getenv(name)), func(file string) bool { return !filepath.IsAbs(file) })...)
-	}
-	return slices.DeleteFunc(found, func(file string) bool {
-		return filepath.Base(filepath.Dir(file)) == ".ssh" && secrets.File(file, s.Home) == ""
-	})
-}
-
-// expand gives the files below base that fit a glob.
-func expand(base, glob string) []string {
-	if !strings.ContainsAny(glob, `*?[{\`) {
-		file := filepath.Join(base, glob)
-		if info, err := os.Stat(file); err != nil {
-			return nil
-		} else if !info.IsDir() {
-			return []string{file}
-		}
-		glob += "/*"
-	}
-	literal, glob := doublestar.SplitPattern(glob)
-	base = filepath.Join(base, literal)
-	if _, err := os.Stat(base); err != nil {
-		return nil
-	}
-	found, _ := doublestar.Glob(os.DirFS(base), glob, doublestar.WithFilesOnly(), doublestar.WithNoFollow()) // what cannot be listed adds no file
-	for i, inside := range found {
-		found[i] = filepath.Join(base, inside)
-	}
-	return found
 }

@@ -1,6 +1,8 @@
 package mask
 
 import (
+	"hash/fnv"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,15 +15,19 @@ import (
 // survey lists the secret files of a workspace and its user. It is stored between calls, so that
 // most results cost no walk. It holds paths and times, and no text from inside a file.
 type survey struct {
-	taken  time.Time
-	top    string // the stamp of the project's folder
-	traced string // see [Masker.trace]
-	files  []string
+	taken time.Time
+	top   string // the stamp of the project's folder
+	files []string
+
+	// The rest is what came of reading the files when their stamps had this sum.
+	sum       string
+	wordy     string // for each file "1" if it has a value without a long key, and else "0"
+	hasFormer bool   // there are traces of values that have gone
 }
 
 const (
 	// surveyFormat starts a stored survey. One of another version is taken anew.
-	surveyFormat = "belay survey 2"
+	surveyFormat = "belay survey 3"
 	// surveyLife is how long a survey is trusted for a result with nothing in it that looks like a secret.
 	surveyLife = 30 * time.Second
 )
@@ -45,7 +51,7 @@ func (m *Masker) surveyed(old survey) survey {
 	now := old
 	if age := time.Since(old.taken); age < 0 || age >= surveyLife {
 		now.taken = time.Now()
-	} else if m.effort == quick && old.top != "" && old.top == stamp(m.project) {
+	} else if m.effort < thorough && old.top != "" && old.top == stamp(m.project) {
 		return old
 	}
 	now.top, now.files = "", nil
@@ -67,7 +73,7 @@ func (m *Masker) surveyed(old survey) survey {
 const fieldEnd = "\x00"
 
 func (s survey) encode() string {
-	head := []string{surveyFormat, strconv.FormatInt(s.taken.UnixMilli(), 10), s.top, s.traced}
+	head := []string{surveyFormat, strconv.FormatInt(s.taken.UnixMilli(), 10), s.top, s.sum, s.wordy, strconv.FormatBool(s.hasFormer)}
 	return strings.Join(append(head, s.files...), fieldEnd) + recordEnd
 }
 
@@ -89,13 +95,28 @@ func readRecord(file, format string) []string {
 
 func loadSurvey(file string) survey {
 	fields := readRecord(file, surveyFormat)
-	if len(fields) < 3 {
+	if len(fields) < 5 {
 		return survey{}
 	}
 	taken, _ := strconv.ParseInt(fields[0], 10, 64)
-	return survey{taken: time.UnixMilli(taken), top: fields[1], traced: fields[2], files: fields[3:]}
+	return survey{taken: time.UnixMilli(taken), top: fields[1], sum: fields[2], wordy: fields[3], hasFormer: fields[4] == "true", files: fields[5:]}
 }
 
-func (s survey) equal(other survey) bool {
-	return s.taken.Equal(other.taken) && s.top == other.top && s.traced == other.traced && slices.Equal(s.files, other.files)
+// sumOfStamps changes whenever one of the files does. It is "" if one may change unnoticed.
+func sumOfStamps(secretFiles []string) string {
+	sum := fnv.New64a()
+	for _, file := range secretFiles {
+		sum.Write([]byte(file + fieldEnd))
+		if isSlow(file) {
+			continue
+		}
+		if info, err := os.Stat(file); err == nil {
+			changed := stampOf(info)
+			if changed == "" {
+				return ""
+			}
+			sum.Write(strconv.AppendInt([]byte(changed), info.Size(), 10))
+		}
+	}
+	return strconv.FormatUint(sum.Sum64(), 36)
 }

@@ -3,7 +3,6 @@ package mask
 import (
 	"cmp"
 	"encoding/base64"
-	"hash"
 	"net/url"
 	"slices"
 	"strings"
@@ -62,9 +61,10 @@ type known struct {
 	values      []value
 	seen        map[string]bool
 	index       index
-	spared      []string    // the values of exempt variables
-	exemptFiles []string    // the exempt files among the secret ones
-	contents    hash.Hash32 // of the files whose values are traced
+	spared      []string        // the values of exempt variables
+	exemptFiles []string        // the exempt files among the secret ones
+	wordy       map[string]bool // the files that the quick effort must read
+	onlyWords   bool            // long keys need not be gathered
 	former      *formerIndex
 
 	moreNames, exemptNames []string
@@ -82,7 +82,7 @@ func (s source) take(p pair) {
 		return
 	}
 	if fitsAny(s.exemptNames, p.name) {
-		s.spared = append(s.spared, p.text)
+		s.spared, s.wordy[s.file] = append(s.spared, p.text), true
 		return
 	}
 	level := silent
@@ -132,7 +132,7 @@ func (s source) takeParts(p pair, level secrecy) (whole bool) {
 	}
 	isURL := s.takeLogins(p, level)
 	s.takeFields(p)
-	if level != open || isURL {
+	if (level != open || isURL) && !s.onlyWords {
 		s.takeShapes(p.name, p.text)
 	}
 	return isURL
@@ -245,7 +245,11 @@ func (s source) add(name, text string) {
 
 // keep passes over a value that is known already, so the first source names it.
 func (s source) keep(v value) {
-	if len(v.text) >= shortest && !s.seen[v.text] {
+	if len(v.text) < shortest {
+		return
+	}
+	s.wordy[s.file] = s.wordy[s.file] || !hasLongKey(v.text)
+	if !s.seen[v.text] {
 		v.source, v.file, v.traced = s.label, s.file, s.traced
 		s.values, s.seen[v.text] = append(s.values, v), true
 	}

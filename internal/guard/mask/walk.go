@@ -139,13 +139,18 @@ func entriesOf(dir string, most int) []fs.DirEntry {
 	return all
 }
 
-// stamp changes whenever a folder's entries do. It is "" for one that changed within the last
-// tick of the file system's clock, in which a further change would leave no trace.
+// stamp changes whenever a folder's entries do.
 func stamp(dir string) string {
 	info, err := os.Stat(dir)
 	if err != nil {
 		return ""
 	}
+	return stampOf(info)
+}
+
+// stampOf is "" for what changed within the last tick of the file system's clock, in which a
+// further change would leave no trace.
+func stampOf(info fs.FileInfo) string {
 	changed, tick := info.ModTime(), 20*time.Millisecond
 	if changed.Nanosecond() == 0 {
 		tick = 2 * time.Second
