@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/belay-hooks/belay/adapter"
+	"github.com/belay-hooks/belay/internal/host/edit"
 )
 
 func TestTrustHashIsCodexOwn(t *testing.T) {
@@ -39,6 +40,23 @@ func TestOnlyPretoolIsWiredToBlockingEvents(t *testing.T) {
 			if !known || w.Program != Probe && a.Blocking(w.Event) != (w.Program == Pretool || w.Backstop) {
 				t.Errorf("%s: %v does not fit its adapter", h.Name, w)
 			}
+		}
+	}
+}
+
+func TestOnlyTheAdministratorCanAllowManagedHooksOnly(t *testing.T) {
+	doc, err := edit.Parse(edit.JSON{}, []byte(`{"allowManagedHooksOnly": true}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		setting, entry Scope
+		skipped        bool
+	}{{Managed, User, true}, {Managed, Managed, false}, {Project, User, false}} {
+		e := Entry{Host: claude, Scope: c.entry, Fields: map[string]any{"type": "command", "command": "pretool"}}
+		v := &View{Host: claude, Layers: []Layer{{&File{Doc: doc}, c.setting}}, Entries: []Entry{e}}
+		if flaw := claude.Conduct.Skips(v, e); (flaw != nil) != c.skipped {
+			t.Errorf("a %s setting and a %s entry: got %+v", c.setting, c.entry, flaw)
 		}
 	}
 }
