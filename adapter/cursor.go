@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/internal/base/fields"
 	"github.com/belay-hooks/belay/internal/base/paths"
+	"github.com/belay-hooks/belay/internal/base/words"
 	"github.com/belay-hooks/belay/internal/host"
 	"github.com/belay-hooks/belay/internal/host/dialect"
 	"github.com/belay-hooks/belay/internal/host/hold"
@@ -107,7 +109,7 @@ func cursorUse(in fields.Object, native string) toolUse {
 }
 
 func cursorTool(name string, in fields.Object) event.Tool {
-	path := func() string { return in.Need(in.First("file_path", "path", "target_file", "target_notebook")) }
+	path := func() string { return cursorTarget(in) }
 	switch name {
 	case "Shell":
 		return dialect.Shell(in)
@@ -143,6 +145,18 @@ func cursorTool(name string, in fields.Object) event.Tool {
 	return event.Tool{Kind: event.Other}
 }
 
+func cursorTarget(in fields.Object) string {
+	return in.Need(in.First("file_path", "path", "target_file", "target_notebook"))
+}
+
+// cursorDeleteFolder has Delete take a folder with all in it, since nothing says that it does not.
+func cursorDeleteFolder(call *event.Call) {
+	target := dialect.Resolve(call.Cwd, cursorTarget(fields.Parse(call.Tool.Input)))
+	if info, err := os.Lstat(target); err == nil && info.IsDir() {
+		call.Tool.Kind, call.Tool.Content, call.Tool.Command = event.Shell, "", "rm -r "+words.Quote(filepath.ToSlash(target))
+	}
+}
+
 // cursorChange goes by the fields, as edits may come under the name Write.
 func cursorChange(path string, in fields.Object) event.Tool {
 	tool := dialect.Edit(path)
@@ -173,6 +187,9 @@ func cursorDetails(in fields.Object, call *event.Call) {
 	switch call.Type {
 	case event.PreAction:
 		call.CanAsk = call.Native == cursorShell || call.Native == cursorMCP // elsewhere an ask lets the call run
+		if call.Tool.Name == "Delete" {
+			cursorDeleteFolder(call)
+		}
 		if call.Native == cursorMCP {
 			call.Tool.Server = in.String("mcp_server_name")
 		}

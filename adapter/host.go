@@ -121,10 +121,12 @@ func isCommand(kind event.ToolKind) bool { return kind == event.Shell || kind ==
 
 // dir is the folder that the model chose for a shell command, if any.
 func (h *builtin) dir(tool event.Tool, input fields.Object) string {
-	if h.workdir == nil || !isCommand(tool.Kind) {
-		return ""
+	for _, field := range h.workdir {
+		if isCommand(tool.Kind) && input.String(field) != "" {
+			return input.String(field)
+		}
 	}
-	return input.String(input.First(h.workdir...))
+	return ""
 }
 
 // Rewrite reads the new input as it would read the model's, so that what is judged is what runs.

@@ -15,7 +15,7 @@ var OpenCode = Facts{
 	Notes:    []string{"plans/*"},
 	Settings: Settings{Comments: true, OffIfNegated: []string{"plugins", "plugin"}},
 	Switches: Switches{
-		Flags: []string{"--pure"},
+		Flags: []string{"--pure"}, Commands: [][]string{{"plugin", "remove", "*belay*"}},
 		Variables: []string{
 			"OPENCODE_PURE", "OPENCODE_CONFIG", "OPENCODE_CONFIG_CONTENT", "OPENCODE_CONFIG_DIR", "OPENCODE_DISABLE_PROJECT_CONFIG",
 		},
