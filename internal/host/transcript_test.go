@@ -112,7 +112,8 @@ func TestCodexSubagents(t *testing.T) {
 	meta := func(session string) string {
 		return `{"type":"session_meta","payload":{"session_id":"` + session + `"}}` + "\n"
 	}
-	s := transcript.Source{Host: "codex", Session: parent, Path: write(t, filepath.Join(dir, "rollout-2026-12-25T16-22-46-"+parent+".jsonl"), fixture(t, "codex"))}
+	rollout := write(t, filepath.Join(dir, "rollout-2026-12-25T16-22-46-"+parent+".jsonl"), fixture(t, "codex"))
+	s := transcript.Source{Host: "codex", Session: parent, Path: rollout}
 	write(t, filepath.Join(dir, "rollout-2026-12-25T16-22-46-00child.jsonl"), meta(parent), usage(parent, "inherited"), usage("00child", "own"))
 	write(t, filepath.Join(dir, "rollout-2026-12-25T16-30-00-other.jsonl"), meta("other"), usage("other", "foreign"))
 	if turn, _ := Of(s.Host).Transcript.Read(s, &transcript.Cursor{}); turn.Total().Output != 1250 {

@@ -112,7 +112,8 @@ func TestFoldersThatBringSettings(t *testing.T) {
 	b.Write("off/copilot/settings.json", `{"disableAllHooks": true}`)
 	b.Write("template/opencode.json", `{"model": "m"}`)
 	b.expect(t, "guard-off", "cp -r off .opencode", "mv off .opencode", "cp -r off .github")
-	b.expect(t, "guard-settings", "ln -s off .opencode", `echo '{"disableAllHooks": true}' > template/settings.json && cp -r template .github/copilot`)
+	b.expect(t, "guard-settings", "ln -s off .opencode",
+		`echo '{"disableAllHooks": true}' > template/settings.json && cp -r template .github/copilot`)
 	b.expect(t, "", "cp -r template .opencode", "mv template .github", "cp -r off copy", "mkdir .opencode")
 }
 

@@ -66,7 +66,9 @@ func AllText(data json.RawMessage) string {
 func (s JSONString) isText() bool {
 	const shortestImage = 64
 	binary := (s.Name == "base64" || s.Name == "data") && len(s.Text) > shortestImage &&
-		slices.ContainsFunc([]string{"iVBORw0K", "/9j/", "R0lGOD", "UklGR", "JVBERi"}, func(magic string) bool { return strings.HasPrefix(s.Text, magic) })
+		slices.ContainsFunc([]string{"iVBORw0K", "/9j/", "R0lGOD", "UklGR", "JVBERi"}, func(magic string) bool {
+			return strings.HasPrefix(s.Text, magic)
+		})
 	return !binary && (s.Name != "type" || !words.Has("text image notebook pdf resource", s.Text))
 }
 

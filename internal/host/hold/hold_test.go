@@ -24,7 +24,8 @@ func TestWording(t *testing.T) {
 		{Text(ask), asked},
 		{Refusal(ask), asked + "\n  To go ahead, ask your user to do this themselves."},
 		{Refusal(coded), asked + "\n  To go ahead, ask your user to run `belay allow K7Q2` in their own terminal, then repeat this exact call."},
-		{Refusal(event.Verdict{Decision: event.Deny, Reason: "the input is empty.", Instead: "send JSON"}), "belay: refused: the input is empty; send JSON"},
+		{Refusal(event.Verdict{Decision: event.Deny, Reason: "the input is empty.", Instead: "send JSON"}),
+			"belay: refused: the input is empty; send JSON"},
 		{Text(event.Verdict{Decision: event.Warn, Subject: "x", Reason: "y", Source: "ahp"}), "belay: warning: x\n  y\n  guard: ahp"},
 		{Text(event.Verdict{Decision: event.Deny, Reason: "no", Rule: "r"}), "belay: refused: no\n  rule: r\n  " + noDetour},
 	} {

@@ -25,7 +25,7 @@ func (h *Host) Lending(m Machine, scope Scope, wired []*Host) *Host {
 }
 
 // lineKey is the key under which the host looks first for a line to hand to its shell, if any.
-func (h *Host) lineKey() string { return h.lineKeys[h.shellOn(runtime.GOOS)] }
+func (h *Host) lineKey() string { return h.lineKeys[h.shell()] }
 
 // UnstartableLoans lists the files of another host in which this one finds an entry for pretool
 // that it cannot start.

@@ -6,7 +6,6 @@ import (
 	"math"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -97,12 +96,12 @@ func (h *Host) Add(f *File, event string, argv []string, timeout time.Duration) 
 func (h *Host) starting(argv []string, guards bool) (fields edit.Table) {
 	key := keysOr(h.commandKeys, "command")[0]
 	if !h.ExecForm || h.quotesInShell && NeedsQuotes(argv[0]) {
-		return fields.With(key, h.shellOn(runtime.GOOS).join(argv, guards))
+		return fields.With(key, h.shell().join(argv, guards))
 	}
 	fields = fields.With(key, argv[0]).With("args", argv[1:])
 	for _, b := range h.borrowers {
 		if NeedsQuotes(argv[0]) {
-			fields = fields.With(b.lineKey(), b.shellOn(runtime.GOOS).join(argv, guards))
+			fields = fields.With(b.lineKey(), b.shell().join(argv, guards))
 		}
 	}
 	return fields
@@ -152,7 +151,7 @@ func (e Entry) IsExec() bool {
 // Line is the entry as a POSIX shell would be given it.
 func (e Entry) Line() string {
 	if !e.IsExec() {
-		return e.Host.shellOn(runtime.GOOS).asPOSIX(e.Command())
+		return e.Host.shell().asPOSIX(e.Command())
 	}
 	argv := []string{e.Command()}
 	args, _ := e.Fields["args"].([]any)

@@ -69,11 +69,11 @@ type Host struct {
 	quotesInShell bool
 }
 
-// The words that the facts about a host use.
-type (
-	Machine = host.Machine
-	Scope   = host.Scope
-)
+// Machine is the surroundings in which a host looks for its settings.
+type Machine = host.Machine
+
+// Scope is whose settings a file holds.
+type Scope = host.Scope
 
 // The scopes.
 const (

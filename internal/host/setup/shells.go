@@ -2,6 +2,7 @@ package setup
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 )
 
@@ -14,9 +15,9 @@ const (
 	cmdShell
 )
 
-// shellOn gives the shell of this host's entries on an operating system.
-func (h *Host) shellOn(system string) shell {
-	if system == "windows" {
+// shell gives the shell of this host's entries on this system.
+func (h *Host) shell() shell {
+	if runtime.GOOS == "windows" {
 		return h.windowsShell
 	}
 	return posixShell
