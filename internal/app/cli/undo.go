@@ -40,6 +40,11 @@ func (c undoCmd) Run(a *app) error {
 	if err != nil {
 		return fmt.Errorf("nothing was restored: %w", err)
 	}
+	for _, path := range only {
+		if !slices.ContainsFunc(details.Deltas, func(d checkpoint.Delta) bool { return paths.Within(d.Path(), path) }) {
+			return fmt.Errorf("nothing was restored: %s did not change %s; `belay diff %[1]s` shows what it did", change.ID, path)
+		}
+	}
 	plan, err := p.PlanUndo(change, details, only)
 	if err != nil {
 		return fmt.Errorf("nothing was restored: %w", err)
