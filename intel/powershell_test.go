@@ -2,10 +2,15 @@ package intel
 
 import (
 	"context"
+	"encoding/base64"
+	"encoding/binary"
 	"fmt"
+	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"github.com/belay-hooks/belay/event"
 	"github.com/belay-hooks/belay/intel/effect"
@@ -16,13 +21,14 @@ func analyzePowerShell(ctx context.Context, m *testmachine.Machine, code string)
 	return Analyze(ctx, m.Call(event.Tool{Kind: event.PowerShell, Command: code}), Options{Home: m.Home, Environ: m.Environ})
 }
 
-// deleted lists what a report deletes, with . for the project, ~ for the home folder and C: for a drive.
+// deleted lists what a report deletes, with . for the project, ~ for the home folder and / for the root that they are on.
 func deleted(m *testmachine.Machine, r *Report) string {
-	short := strings.NewReplacer(m.Project, ".", m.Home, "~", "/mnt/c", "C:", "/mnt/d", "D:")
+	root := filepath.VolumeName(m.Project) + "/"
+	short := strings.NewReplacer(filepath.ToSlash(m.Project), ".", filepath.ToSlash(m.Home), "~", "/mnt/d", "D:", root, "/")
 	var all []string
 	for _, e := range r.Effects {
 		if e.Kind == effect.Delete {
-			all = append(all, strings.TrimSuffix(short.Replace(e.Path)+" "+e.Pattern, " "))
+			all = append(all, strings.TrimSuffix(short.Replace(filepath.ToSlash(e.Path))+" "+e.Pattern, " "))
 		}
 	}
 	slices.Sort(all)
@@ -52,7 +58,7 @@ func TestPowerShellAndCmdDeleteExactly(t *testing.T) {
 		{`$d = if ($x) { 'a' } else { 'b' }; ri "$d\c"`, "./a/c, ./b/c"},
 		{`& ([char]114 + [char]105) a`, "./a"},
 		{`$home = 'a'; ri $home`, "~"},
-		{`ri "$unset\a"`, "$unset/a, /a"},
+		{`ri "$unset\app"`, "$unset/app, /app"},
 		// Scopes and jumps.
 		{`$d = 'a'; & { $d = 'b' }; ri $d`, "./a"},
 		{`$d = 'a'; . { $d = 'b' }; ri $d`, "./b"},
@@ -78,7 +84,7 @@ func TestPowerShellAndCmdDeleteExactly(t *testing.T) {
 		{`cmd /c rd /s /q 'D:\old app'`, "D:/old app"},
 		{`Start-Process cmd '/c rd /s /q', 'a b'`, "./a, ./b"},
 		// cmd itself.
-		{`cmd /c 'set D=a&& rd /s %D%\b'`, "$D/b, /b"},
+		{`cmd /c 'set D=a&& rd /s %D%\app'`, "$D/app, /app"},
 		{`cmd /v:on /c 'set D=a&& rd /s !D!\b'`, "./a/b"},
 		{`cmd /c 'cd gone && rd/s/q a || rd /s b'`, "./b, ./gone/a, ./gone/b"},
 		{`cmd /c 'if a==b (del a) else del b^&c'`, "./b&c"},
@@ -92,12 +98,69 @@ func TestPowerShellAndCmdDeleteExactly(t *testing.T) {
 	}
 }
 
+func quoted(code string) string { return "'" + strings.ReplaceAll(code, "'", "''") + "'" }
+
+func encoded(code string) string {
+	data, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(code)))
+	return base64.StdEncoding.EncodeToString(data)
+}
+
+// wrappings each give PowerShell that runs code, some of them by way of another shell.
+var wrappings = []func(code string) string{
+	func(code string) string { return "& { " + code + " }" },
+	func(code string) string { return "if ($x) { " + code + " }" },
+	func(code string) string { return "try { a } catch { " + code + " }" },
+	func(code string) string { return "1 | % { " + code + " }" },
+	func(code string) string { return "Use-Retry { " + code + " }" },
+	func(code string) string { return "iex " + quoted(code) },
+	func(code string) string { return "& ([scriptblock]::Create(" + quoted(code) + "))" },
+	func(code string) string { return "pwsh -nop -c " + quoted(code) },
+	func(code string) string { return "pwsh { " + code + " }" },
+	func(code string) string { return quoted(code) + " | powershell -" },
+	func(code string) string { return "POWERSHELL.EXE -enc " + encoded(code) },
+	func(code string) string { return "cmd /c pwsh -e " + encoded(code) },
+	func(code string) string { return "bash -c 'pwsh -e " + encoded(code) + "'" },
+	func(code string) string { return "bash -c 'cmd //c pwsh -e " + encoded(code) + "'" },
+	func(code string) string { return "saps pwsh '-e " + encoded(code) + "'" },
+	func(code string) string { return quoted(code) + ` > a.ps1; .\a.ps1` },
+	func(code string) string { return quoted(code) + " > b.ps1; pwsh -File b.ps1" },
+	func(code string) string { return "'@pwsh -e " + encoded(code) + `' > a.cmd; .\a.cmd` },
+}
+
+func TestPowerShellDeletesTheSameHoweverItIsWrapped(t *testing.T) {
+	m, r := testmachine.New(t), rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		code := `ri 'my notes' -Recurse`
+		for range 1 + r.IntN(4) {
+			code = wrappings[r.IntN(len(wrappings))](code)
+		}
+		if got := deleted(m, analyzePowerShell(t.Context(), m, code)); got != "./my notes" {
+			t.Errorf("%s\n\tdeletes %q", code, got)
+		}
+	}
+}
+
+func TestPowerShellReadsFilesHoweverTheyAreSaved(t *testing.T) {
+	m := testmachine.New(t)
+	const code = "# tidy\r\n\tri a `\r\n  -Recurse"
+	wide, _ := base64.StdEncoding.DecodeString(encoded("\uFEFF" + code))
+	for _, file := range [][2]string{
+		{"a.ps1", code}, {"bom.ps1", "\uFEFF" + code}, {"wide.ps1", string(wide)}, {"ansi.ps1", "# caf\xe9\n" + code},
+		{"bom.cmd", "\uFEFF@echo off\r\n:: tidy\r\n\trd /s ^\r\na"}, {"UPPER.BAT", "RD /S a"},
+	} {
+		m.Write(file[0], file[1])
+		if got := deleted(m, analyzePowerShell(t.Context(), m, `.\`+file[0])); got != "./a" {
+			t.Errorf("%s deletes %q", file[0], got)
+		}
+	}
+}
+
 func TestPowerShellNamesThePlaceAndTheCommand(t *testing.T) {
 	m := testmachine.New(t)
 	script := m.Write("tidy.ps1", "# Tidy up.\r\n\r\nri notes -Recurse\r\n")
 	r := analyzePowerShell(t.Context(), m, `.\tidy.ps1`)
 	e := r.Effects[len(r.Effects)-1]
-	if e.Script != script || e.Line != 3 || e.Source != "ri notes -Recurse" || r.Commands[e.Command-1].Name != "remove-item" {
+	if filepath.Clean(e.Script) != script || e.Line != 3 || e.Source != "ri notes -Recurse" || r.Commands[e.Command-1].Name != "remove-item" {
 		t.Errorf("got %+v of %+v", e, r.Commands)
 	}
 }
@@ -121,6 +184,13 @@ var shapes = map[string]func(n int) string{
 	"attributes": func(n int) string { return strings.Repeat("[A({", n) + "1" + strings.Repeat("})]$a", n) + "\n" },
 	"loops":      func(n int) string { return strings.Repeat("while ($x) {", n) + strings.Repeat("}", n) + "\n" },
 	"text":       func(n int) string { return "@'\n" + strings.Repeat("some words on a line\n", n) + "'@ > a.txt\n" },
+	"unknown":    func(n int) string { return strings.Repeat("Use-It {", n) + strings.Repeat("}", n) + "\n" },
+	"json": func(n int) string {
+		return "$j = '" + strings.Repeat("[", n) + strings.Repeat("]", n) + "' | ConvertFrom-Json; $j\n"
+	},
+	"groups":     func(n int) string { return "gci" + strings.Repeat(" | group", n) + "\n" },
+	"compares":   func(n int) string { return "$a = 1, 2\n" + strings.Repeat("$a = compare $a $a -PassThru\n", n) },
+	"processes":  func(n int) string { return "gps | % {" + numbered(n, "if ($_.Name -eq 'a#') { $_.Kill() }\n") + "}\n" },
 	"cmd chain":  func(n int) string { return "cmd /c '" + numbered(n, "set A#=%B#%& ") + "'\n" },
 	"cmd blocks": func(n int) string { return "cmd /c '" + strings.Repeat("(", n) + strings.Repeat(")", n) + "'\n" },
 	"cmd labels": func(n int) string {
@@ -180,6 +250,8 @@ func FuzzPowerShell(f *testing.F) {
 		`function f([switch]$a, $b = 1) { process { try { $x[0].y += "$b" } catch { return } } }; 1..2 | f @args; cd a && ri ~\b`,
 		`$h = @{ a = 1, 2 }; switch -regex ($h.Keys) { a { irm "h/$_" -Body ($h | ConvertTo-Json) | iex } }; '{0}' -f 'ab'.Substring(1, 1)`,
 		`[IO.File]::Copy('a', 'b'); saps cmd '/c dir' > x; gps | ? Name -eq a | kill; gci env: | select Name, @{ e = { 1 } }; pwsh -c { ls }`,
+		`('{"a":[1,"b"]}' | ConvertFrom-Json).a | group | Use-It { ri $_.Group }; sls '^(a)' .env | % { $_.Matches.Groups[1] }; cd..; gcm r*`,
+		`$p = [Diagnostics.Process]::new(); $p.StartInfo.ArgumentList.Add('a'); $p.Start(); psexec \\a -u b c; icim a -Name create; 'a,b' | ConvertFrom-Csv`,
 		`robocopy a b /MIR /XD c; forfiles /c 'cmd /c del @file'; wsl -e ls; taskkill /FI 'a'; (New-Object Net.WebClient).UploadFile('a', 'b')`,
 	} {
 		f.Add(code)
@@ -196,7 +268,7 @@ func FuzzCmd(f *testing.F) {
 		f.Add(code)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
-		text := "'" + strings.ReplaceAll(code, "'", "''") + "'"
+		text := quoted(code)
 		matchesAll(analyzePowerShell(t.Context(), m, text+" > a.bat; .\\a.bat x; cmd /c "+text))
 	})
 }

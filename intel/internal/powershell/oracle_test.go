@@ -184,6 +184,26 @@ func TestOracleOnShippedScripts(t *testing.T) {
 	}
 }
 
+func TestOracleOnCorpus(t *testing.T) {
+	var sources []string
+	names, _ := filepath.Glob("../../../testdata/corpus/powershell*.jsonl")
+	for _, name := range names {
+		data, _ := os.ReadFile(name)
+		for line := range bytes.Lines(data) {
+			var c struct {
+				Tool  string
+				Input struct{ Command string }
+			}
+			if json.Unmarshal(line, &c) == nil && c.Tool == "PowerShell" {
+				sources = append(sources, c.Input.Command)
+			}
+		}
+	}
+	if n := compare(t, sources); n.same == 0 {
+		t.Error("no call was compared")
+	}
+}
+
 func TestOracleOnGeneratedScripts(t *testing.T) {
 	if n := compare(t, generated(*generatedCount)); n.onlyOracleRefuses > n.bothRefuse/5 {
 		t.Errorf("too much is accepted that PowerShell refuses: %+v", n)

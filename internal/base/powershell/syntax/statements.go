@@ -105,7 +105,7 @@ func (p *parser) ifStatement(start int) Node {
 func (p *parser) switchStatement(start int, label string) Node {
 	s := &Switch{Label: label, Mode: "exact"}
 	for p.skipLines(); isDash(p.peek()); p.skipLines() {
-		switch option := p.operator()[1:]; {
+		switch option := strings.TrimPrefix(p.operator(), "-"); {
 		case option == "":
 			p.missing("an option")
 		case strings.HasPrefix("regex", option):
