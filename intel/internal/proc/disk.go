@@ -125,8 +125,16 @@ func (w *World) noteCreated(path string) {
 // Load reads the files whose content text stands for, because it is about to be run.
 func (p *Proc) Load(text string) string { return p.loadUpTo(maxScript, text) }
 
-// LoadTasks is Load for a file of tasks, which may be generated and of which only a few are run.
-func (p *Proc) LoadTasks(text string) string { return p.loadUpTo(maxTasks, text) }
+// LoadMakefile is Load for a file that may be generated, and of which only a few rules are run.
+func (p *Proc) LoadMakefile(text string) string { return p.loadUpTo(maxTasks, text) }
+
+// LoadTasks is Load for any other file of tasks. It charges for a decoder that has no limits of its own.
+func (p *Proc) LoadTasks(text string) string {
+	if text = p.loadUpTo(maxTasks, text); !p.Decode(text) {
+		return ""
+	}
+	return text
+}
 
 func (p *Proc) loadUpTo(limit int64, text string) string {
 	return p.Replace(text, func(mark string, h value.Hole) string {

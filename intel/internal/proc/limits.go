@@ -18,6 +18,7 @@ const (
 	maxPattern = 1024     // bytes in a path from its first wildcard on
 	maxFolders = 2048     // names in one path
 	maxDepth   = 24       // programs and scripts started by one another
+	maxDecoded = 500      // brackets and dotted names around one value of a task file
 	maxEffects = 10_000
 	maxGlob    = 100_000 // folder entries looked at for wildcards
 
@@ -29,6 +30,7 @@ const (
 // What one step buys. A step takes about two microseconds.
 const (
 	searchedPerStep = 128  // bytes that are searched for secrets, or matched against a pattern
+	decodedPerStep  = 8    // bytes that become maps and lists
 	scannedPerStep  = 2048 // bytes that are only compared or copied
 )
 
@@ -96,6 +98,29 @@ func (p *Proc) Parse(code string) bool {
 		p.Stop("its code has more than 400,000 words and signs")
 	}
 	return p.Scan(len(code))
+}
+
+// Decode charges for JSON, TOML or the like that is about to be decoded, and reports whether it may be.
+// The work on each key grows with its depth, which brackets and dotted names make.
+func (p *Proc) Decode(text string) bool {
+	brackets, dots, deepest := 0, 0, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '[', '{':
+			brackets++
+		case ']', '}':
+			brackets = max(0, brackets-1)
+		case '.':
+			dots++
+		case '\n', ',':
+			dots = 0
+		}
+		deepest = max(deepest, brackets+dots)
+	}
+	if deepest > maxDecoded {
+		p.Stop("its data is nested too deeply")
+	}
+	return p.Steps(len(text) / decodedPerStep * (1 + deepest/16))
 }
 
 // Parsed gives the words and signs that have been charged so far.

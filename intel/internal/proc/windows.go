@@ -15,6 +15,7 @@ func (p *Proc) readsWindowsPaths() bool {
 
 // absOnWindows is Abs for a process that reads Windows paths. It spells the result as this machine reaches it.
 func (p *Proc) absOnWindows(word string) string {
+	mayBeMount := !strings.HasPrefix(word, `\`) // \c is a folder on the current drive
 	word = paths.Windows.Slashes(word)
 	if rest, ok := strings.CutPrefix(word, "//"+value.AnyChar+"/"); ok {
 		word = "//?/" + rest
@@ -25,7 +26,7 @@ func (p *Proc) absOnWindows(word string) string {
 	if verbatim := strings.HasPrefix(word, "//?/"); p.Windows && !verbatim {
 		word = paths.Opened(word)
 	}
-	if p.System == paths.Windows {
+	if p.System == paths.Windows && mayBeMount {
 		word = paths.Unmount(word)
 	}
 	abs, onVolume := paths.OnVolume(word, p.Dir)

@@ -52,7 +52,7 @@ func runMake(p *proc.Proc) {
 		p: inside, variables: map[string]string{"MAKE": "make", "RM": "rm -f", "CURDIR": p.Dir},
 		needs: map[string][]string{}, recipes: map[string][]string{}, followed: map[string]bool{},
 	}
-	m.parse(p.LoadTasks(p.Read(names[at])))
+	m.parse(p.LoadMakefile(p.Read(names[at])))
 	m.silent = m.silent || p.Name == "just" || line.Has("-s --silent --quiet")
 	var goals []string
 	for _, operand := range line.Operands {

@@ -90,6 +90,7 @@ func TestFileToolsOnWindows(t *testing.T) {
 		{event.Read, home + `\AppData\Local\Microsoft\Credentials\A1`, &secretReveal},
 		{event.Read, home + `\AppData\Local\Google\Chrome\User Data\Default\Login Data`, &secretReveal},
 
+		{event.Write, `\q\Windows\win.ini`, nil},
 		{event.Write, `q:/users/ANN LEE/Shop/src/a.go`, nil},
 		{event.Write, home + `\AppData\Local\Temp\a.txt`, nil},
 		{event.Read, `Q:\Windows\win.ini`, nil},
