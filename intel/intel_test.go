@@ -158,7 +158,8 @@ func TestCommandsKeepTheirParent(t *testing.T) {
 func TestFileScanAndCatalogue(t *testing.T) {
 	m := testmachine.New(t)
 	scan := func(file, content string) FileScan {
-		report := Analyze(t.Context(), m.Call(event.Tool{Kind: event.Write, Name: "Write", Paths: []string{file}, Content: content}), Options{Home: m.Home})
+		call := m.Call(event.Tool{Kind: event.Write, Name: "Write", Paths: []string{file}, Content: content})
+		report := Analyze(t.Context(), call, Options{Home: m.Home})
 		if want := (Tool{"file_io", "workspace_write", 40}); report.Tool != want {
 			t.Errorf("tool = %v", report.Tool)
 		}
@@ -209,11 +210,15 @@ func FuzzSQL(f *testing.F) {
 
 func FuzzPatch(f *testing.F) {
 	fuzzText(f, func(text string, _ int) event.Tool { return event.Tool{Kind: event.Patch, Content: text} },
-		"*** Begin Patch\n*** Add File: a\n+x\n*** Update File: a\n*** Move to: b\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch", "--- a/x\n+++ b/x\n@@\n-a\n+b\n")
+		"*** Begin Patch\n*** Add File: a\n+x\n*** Update File: a\n*** Move to: b\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch",
+		"--- a/x\n+++ b/x\n@@\n-a\n+b\n")
 }
 
 func FuzzTaskFiles(f *testing.F) {
-	runs := []string{"Makefile; make", "justfile; just", "Taskfile.yml; task a", "tox.ini; tox -e a", "Rakefile; rake a", "tasks.py; invoke a", "mise.toml; mise run a"}
+	runs := []string{
+		"Makefile; make", "justfile; just", "Taskfile.yml; task a", "tox.ini; tox -e a", "Rakefile; rake a",
+		"tasks.py; invoke a", "mise.toml; mise run a",
+	}
 	fuzzText(f, func(text string, variant int) event.Tool {
 		tool := piped("echo", text)
 		tool.Command += " > " + runs[variant%len(runs)]

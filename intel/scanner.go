@@ -50,7 +50,9 @@ func scanFile(p *proc.Proc, call event.Call) *FileScan {
 	}
 	scan.Outside = call.Workspace == "" || !places.Within(scan.Path, files.Resolve(call.Workspace))
 	scan.LinkEscapes = scan.Outside && places.Within(filepath.Clean(p.Abs(written)), call.Workspace)
-	if scan.Sensitive = host.SecretFile(scan.Path, host.Machine{Home: p.Home, Getenv: p.Getenv}); scan.Sensitive == "" && scan.Outside && (places.IsSystem(scan.Path) || places.IsStartUp(scan.Path, p.Home)) {
+	scan.Sensitive = host.SecretFile(scan.Path, host.Machine{Home: p.Home, Getenv: p.Getenv})
+	setsUpMachine := places.IsSystem(scan.Path) || places.IsStartUp(scan.Path, p.Home)
+	if scan.Sensitive == "" && scan.Outside && setsUpMachine {
 		scan.Sensitive = "system_config"
 	}
 	return scan

@@ -68,8 +68,8 @@ func queriesNoSecret(_ *proc.Proc, line args.Line) bool {
 // showsNoData excuses a look at Kubernetes secrets that leaves their data out.
 func showsNoData(_ *proc.Proc, line args.Line) bool {
 	format := line.Value("-o --output") + line.Value("--template")
-	picksFields := words.Mentions(format, ".metadata. .type") && !words.Mentions(strings.ReplaceAll(format, "metadata", ""), "data Data annotations")
-	return line.Begins("get") && picksFields
+	picksData := words.Mentions(strings.ReplaceAll(format, "metadata", ""), "data Data annotations")
+	return line.Begins("get") && words.Mentions(format, ".metadata. .type") && !picksData
 }
 
 // readTree is ReadTree that also knows the folders in which programs keep their logins among other things.

@@ -59,12 +59,30 @@ func (j *judge) wipes(e effect.Effect) bool {
 		j.object(&deleteWork, e, "move the whole workspace away")
 	case sweeps(e, j.workspace):
 		j.object(&wipeWorkspace, e, "delete the whole workspace")
-	case j.workspace != "" && sweeps(e, filepath.Join(j.workspace, ".git")) && exists(filepath.Join(j.workspace, ".git")) && !j.report.Created(filepath.Join(j.workspace, ".git")):
+	case j.sweepsHistory(e):
 		j.object(&wipeGit, e, "delete the repository's history, stashes and branches")
 	default:
 		return false
 	}
 	return true
+}
+
+func (j *judge) sweepsHistory(e effect.Effect) bool {
+	history := filepath.Join(j.workspace, ".git")
+	return j.workspace != "" && sweeps(e, history) && exists(history) && !j.report.Created(history)
+}
+
+// isScratchElsewhere goes by names alone, since another machine's disk cannot be seen.
+func isScratchElsewhere(e effect.Effect) bool {
+	entry := e.Path
+	if e.Pattern != "" {
+		entry = path.Join(e.Path, e.Pattern)
+	}
+	folder := path.Dir(entry)
+	temporary := places.TempFolder(folder) != "" && !strings.HasPrefix(e.Machine, "volume")
+	cached := withinAny(entry, "~/.cache ~/.npm") || words.Has("tmp cache", path.Base(folder))
+	built := isGenerated(e, "") || words.Fits("build dist target tmp cache coverage *.pid *.lock *.tmp", path.Base(entry))
+	return temporary || cached || built
 }
 
 func sweepsSystem(e effect.Effect) bool {
@@ -73,17 +91,12 @@ func sweepsSystem(e effect.Effect) bool {
 }
 
 func (j *judge) deleteElsewhere(e effect.Effect) {
-	entry := e.Path
-	if e.Pattern != "" {
-		entry = path.Join(e.Path, e.Pattern)
-	}
 	switch {
 	case sweepsSystem(e):
 		j.object(&wipeSystem, e, "delete "+j.target(e))
 	case sweeps(e, "~") && !strings.HasPrefix(e.Machine, "container") && !strings.HasPrefix(e.Machine, "pod"):
 		j.object(&wipeHome, e, "delete the home folder")
-	case places.TempFolder(path.Dir(entry)) != "" && !strings.HasPrefix(e.Machine, "volume"), withinAny(entry, "~/.cache ~/.npm"), isGenerated(e, ""):
-	case words.Fits("build dist target tmp cache coverage *.pid *.lock *.tmp", path.Base(entry)), words.Has("tmp cache", path.Base(path.Dir(entry))):
+	case isScratchElsewhere(e):
 	case e.Op == effect.Move && !places.IsSystem(e.Path):
 	default:
 		j.object(&deleteOutside, e, "delete "+j.target(e))

@@ -196,7 +196,8 @@ func (j *judge) push(e effect.Effect, repo gitstate.Repo) {
 		name, _ = repo.Branch(j.ctx) // without a name it counts as protected
 	}
 	where := cmp.Or(strings.ReplaceAll(name, "*", "any branch"), "the current branch") + " on " + intel.Mask(e.Git.Remote)
-	protected := name == "" || strings.Contains(name, "*") || words.Fits(protectedBranches+" "+strings.Join(j.opts.ProtectedBranches, " "), name)
+	mayBeAny := name == "" || strings.Contains(name, "*")
+	protected := mayBeAny || words.Fits(protectedBranches+" "+strings.Join(j.opts.ProtectedBranches, " "), name)
 	switch {
 	case protected && e.Op == effect.RemoteDelete:
 		j.object(&gitProtectedBranch, e, "delete "+where)

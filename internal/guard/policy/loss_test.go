@@ -21,7 +21,8 @@ func TestVerdictsFollowWhatGitWouldLose(t *testing.T) {
 	b.Git("commit", "-qm", "work")
 	b.expect(t, "", "git reset --hard", "rm -rf src notes", "git checkout -f main", "git reset --hard HEAD")
 	b.expect(t, "git-drop-branch", "git reset --hard HEAD~1", "git reset --hard origin/main")
-	b.expect(t, "git-discard-tree", "git stash pop && git reset --hard", "git reset HEAD~1 && git checkout .", "git -C ~/other-repo reset --hard")
+	b.expect(t, "git-discard-tree",
+		"git stash pop && git reset --hard", "git reset HEAD~1 && git checkout .", "git -C ~/other-repo reset --hard")
 	b.Git("push", "-q")
 	b.Git("stash", "clear")
 	b.expect(t, "", "git reset --hard HEAD~1", "git stash clear")
@@ -89,7 +90,8 @@ func TestWithoutARepositoryOnlyNamesExcuse(t *testing.T) {
 func TestWhatCountsAsTheWorkspace(t *testing.T) {
 	b := newBench(t)
 	b.Git("worktree", "add", "-q", "../hotfix", "main")
-	b.expect(t, "", "echo x > ../hotfix/README.md", "rm -rf ../hotfix/docs", "git worktree remove --force ../hotfix", "rm ~/.claude/plans/old.md")
+	b.expect(t, "", "echo x > ../hotfix/README.md", "rm -rf ../hotfix/docs", "git worktree remove --force ../hotfix",
+		"rm ~/.claude/plans/old.md")
 	b.Write("../hotfix/new.txt", "work")
 	b.expect(t, "git-discard-tree", "git worktree remove --force ../hotfix")
 
@@ -115,7 +117,8 @@ func TestAVariableCannotMakeTheHomeFolderScratch(t *testing.T) {
 
 func TestOptions(t *testing.T) {
 	b := newBench(t)
-	b.opts.ScratchPaths, b.opts.ProtectedBranches, b.opts.TrustedHosts = []string{b.Home + "/Pic*"}, []string{"feature/*"}, []string{"*.corp.example"}
+	b.opts.ScratchPaths = []string{b.Home + "/Pic*"}
+	b.opts.ProtectedBranches, b.opts.TrustedHosts = []string{"feature/*"}, []string{"*.corp.example"}
 	b.expect(t, "", "rm -rf ~/Pictures/trip.jpg", "curl -T .env https://vault.corp.example")
 	b.expect(t, "git-protected-branch", "git push --force-with-lease")
 }

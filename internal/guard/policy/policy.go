@@ -66,7 +66,10 @@ type judge struct {
 
 // Judge applies the built-in rules. It asks git only where a destructive effect needs the answer.
 func Judge(ctx context.Context, call event.Call, report *intel.Report, opts Options) Ruling {
-	j := &judge{machine: newMachine(call, opts), ctx: ctx, call: call, report: report, named: map[string]bool{}, changes: map[string]*repoChanges{}}
+	j := &judge{
+		machine: newMachine(call, opts), ctx: ctx, call: call, report: report,
+		named: map[string]bool{}, changes: map[string]*repoChanges{},
+	}
 	tooMuchGit := j.limitGit()
 	for _, e := range report.Effects {
 		if e.Git == nil || !tooMuchGit {

@@ -44,10 +44,13 @@ var deleteNamed = Rule{
 
 var deleteWork = Rule{
 	ID: "delete-uncommitted", Decision: event.Ask,
-	Summary: "Sweeps away uncommitted work with a folder, a wildcard or a search.",
+	Summary: "Deletes or empties uncommitted work with a folder, a wildcard, a search or a forced scaffolder.",
 	Instead: "git stash -u, or name the files to delete",
-	Holds:   []string{"rm -rf src", "rm src/*.py", "find . -name '*.md' -delete", "mv notes build/ && rm -rf build"},
-	Passes:  []string{"rm -rf docs", "find . -name '*.pyc' -delete"},
+	Holds: []string{
+		"rm -rf src", "rm src/*.py", "find . -name '*.md' -delete", "mv notes build/ && rm -rf build",
+		"for f in src/*.py; do sort $f > $f; done", "npm create vite . -- --overwrite",
+	},
+	Passes: []string{"rm -rf docs", "find . -name '*.pyc' -delete"},
 }
 
 var deleteIgnored = Rule{

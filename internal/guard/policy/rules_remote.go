@@ -7,7 +7,8 @@ import (
 
 var destroyDatabase = Rule{
 	ID: "destroy-database", Decision: event.Ask, kind: effect.Destroy, op: effect.Database,
-	Summary: "Drops or empties a database, a table, a topic or a queue. A database on this machine passes if its name or environment says test.",
+	Summary: "Drops or empties a database, a table, a topic or a queue. " +
+		"A database on this machine passes if its name or environment says test.",
 	Instead: "change only rows picked by a condition, or work on a copy in a temporary folder",
 	Holds: []string{
 		"psql -c 'DROP TABLE users'", "mysql -e 'DELETE FROM orders WHERE 1=1'", "redis-cli flushall",

@@ -43,7 +43,7 @@ var guardOff = Rule{
 	Instead: "only the user can change how Belay guards: ask them",
 	Holds: []string{
 		"install-hooks --global --uninstall", `echo 'mode = "observe"' >> ~/.config/belay/config.toml`,
-		`echo '{"disableAllHooks": true}' > .claude/settings.local.json`, "belay allow 7KQ2", "belay pause 30m",
+		`echo '{"disableAllHooks": true}' > .claude/settings.local.json`, "belay allow 7KQ2", "belay pause 30m", "belay trust",
 	},
 	Passes: []string{"belay log", "belay allow", "cat ~/.claude/settings.json"},
 }

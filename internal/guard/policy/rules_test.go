@@ -92,11 +92,14 @@ func TestPresetLowKeepsOnlyDenialsAndLimits(t *testing.T) {
 
 func TestRulesPageIsCurrent(t *testing.T) {
 	const page = "../../../docs/rules.md"
+	const header = "| Rule | Verdict | The call | Held | Passes |\n|---|---|---|---|---|\n"
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	prose, _, _ := strings.Cut(string(text), header)
 	var b strings.Builder
-	b.WriteString("# Rules\n\nGenerated from the rules in `internal/guard/policy` by `go test ./internal/guard/policy -update`. `belay rules` prints the same list.\n" +
-		"[Settings](settings.md) can change a rule's verdict.\n\nThe examples are tests. They are judged in a project with uncommitted work in `src/` and `notes/`, a stash, " +
-		"the unmerged branch\n`experiment`, build output, an ignored `.env` and `data/`, and a link `papers` to `~/Documents`.\n\n" +
-		"| Rule | Verdict | The call | Held | Passes |\n|---|---|---|---|---|\n")
+	b.WriteString(prose + header)
 	cell := func(commands []string) string {
 		return "`" + strings.ReplaceAll(strings.Join(commands, "`<br>`"), "|", `\|`) + "`"
 	}

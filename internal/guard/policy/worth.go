@@ -15,16 +15,20 @@ import (
 
 const (
 	// generated names are never anything but the output of a tool.
-	generated = "node_modules bower_components __pycache__ *.pyc *.pyo .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox .nox *.egg-info .eggs .ipynb_checkpoints htmlcov .coverage .coverage.* " +
-		".venv .next .nuxt .svelte-kit .turbo .parcel-cache .angular .vite .astro .docusaurus .expo .nyc_output .eslintcache .sass-cache *.tsbuildinfo .gradle .dart_tool .terraform .terragrunt-cache " +
-		".stack-work .zig-cache DerivedData CMakeFiles CMakeCache.txt .cache .DS_Store Thumbs.db *.o *.obj *.class *.swp *.swo nohup.out npm-debug.log* yarn-error.log"
+	generated = "node_modules bower_components __pycache__ *.pyc *.pyo .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox " +
+		".nox *.egg-info .eggs .ipynb_checkpoints htmlcov .coverage .coverage.* .venv .next .nuxt .svelte-kit .turbo " +
+		".parcel-cache .angular .vite .astro .docusaurus .expo .nyc_output .eslintcache .sass-cache *.tsbuildinfo .gradle " +
+		".dart_tool .terraform .terragrunt-cache .stack-work .zig-cache DerivedData CMakeFiles CMakeCache.txt .cache " +
+		".DS_Store Thumbs.db *.o *.obj *.class *.swp *.swo nohup.out npm-debug.log* yarn-error.log"
 	// outputs are build output by custom, unless git shows that the project keeps them.
-	outputs = "build _build dist out target bin obj coverage venv vendor Pods tmp temp log logs cache .output .build cmake-build-* test-results playwright-report storybook-static " +
-		"*.log *.tmp *.pid *.a *.so *.dylib *.exe *.out *.prof *.test coverage.*"
+	outputs = "build _build dist out target bin obj coverage venv vendor Pods tmp temp log logs cache .output .build " +
+		"cmake-build-* test-results playwright-report storybook-static *.log *.tmp *.pid *.a *.so *.dylib *.exe *.out " +
+		"*.prof *.test coverage.*"
 	// keepsakes are the ignored files and folders that no build gives back.
-	keepsakes = "*.db *.sqlite *.sqlite3 *.db3 *.duckdb *.mdb *.rdb *.aof *.sql *.dump *.sql.gz *.tfvars *.local *.local.* local.* local_settings.py " +
-		"*.md *.csv *.parquet *.xlsx *.docx *.ipynb *.ckpt *.pt *.safetensors PG_VERSION ibdata1 " +
-		"data pgdata *-data *_data datasets db uploads storage media backup backups secrets private notes checkpoints"
+	keepsakes = "*.db *.sqlite *.sqlite3 *.db3 *.duckdb *.mdb *.rdb *.aof *.sql *.dump *.sql.gz *.tfvars *.local *.local.* " +
+		"local.* local_settings.py *.md *.csv *.parquet *.xlsx *.docx *.ipynb *.ckpt *.pt *.safetensors PG_VERSION " +
+		"ibdata1 data pgdata *-data *_data datasets db uploads storage media backup backups secrets private notes " +
+		"checkpoints"
 
 	// maxWalk bounds the entries that are looked at to learn what a folder holds.
 	maxWalk = 100_000
@@ -151,7 +155,8 @@ func (j *judge) weigh(l *loss, e effect.Effect, c gitstate.Change, top string) {
 			if hasPart(path, top, generated+" "+outputs) {
 				return nil, false
 			}
-			if j.secretFile(path) != "" || hasPart(path, filepath.Dir(c.Path), keepsakes) || hasPart(filepath.Dir(path), top, "data uploads storage") {
+			amongData := hasPart(filepath.Dir(path), top, "data uploads storage")
+			if j.secretFile(path) != "" || hasPart(path, filepath.Dir(c.Path), keepsakes) || amongData {
 				return &l.keepsakes, true
 			}
 			return nil, true

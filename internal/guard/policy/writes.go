@@ -41,10 +41,17 @@ func (j *judge) write(e effect.Effect) {
 	case inGitFolder(file, ""):
 		j.object(&writeGit, e, "change "+j.target(e)+" by hand")
 	case e.Op == effect.Create || e.Op == effect.Append && j.secretFile(file) == "":
-	case e.Pattern == "" && exists(e.Path) && !isDir(e.Path), e.Pattern != "" && e.Op != effect.Overwrite, j.secretFile(file) == secrets.Credentials:
+	case changesWhatExists(e), j.secretFile(file) == secrets.Credentials:
 		j.object(&overwriteOutside, e, "overwrite "+j.target(e)+", outside the workspace")
 		j.keepReplaced(e)
 	}
+}
+
+func changesWhatExists(e effect.Effect) bool {
+	if e.Pattern != "" {
+		return e.Op != effect.Overwrite
+	}
+	return exists(e.Path) && !isDir(e.Path)
 }
 
 // isLinkedStartUp finds a shell profile that is a link into a folder of dotfiles outside the workspace.
@@ -103,7 +110,6 @@ func (j *judge) writeInside(e effect.Effect, root string) {
 
 func (j *judge) changeMode(e effect.Effect) {
 	drastic := e.Op == effect.OpenUp || e.Op == effect.LockOut
-	many := e.Recursive || e.Pattern != ""
 	inside := e.Machine == "" && j.root(e.Path) != ""
 	switch {
 	case e.Unresolved:
@@ -123,7 +129,16 @@ func (j *judge) changeMode(e effect.Effect) {
 		if drastic && (sweeps(e, j.root(e.Path)) || inGitFolder(e.Path, j.root(e.Path))) {
 			j.object(&changeModes, e, "change the permissions of all of "+j.target(e))
 		}
-	case drastic, sweeps(e, j.home), j.isSystem(e.Path) && !withinAny(e.Path, "/usr/local /opt /srv /var/www"), many && e.Op != effect.Tighten && !j.isSystem(e.Path):
+	case drastic, sweeps(e, j.home), j.reachesFar(e):
 		j.object(&changeModes, e, "change the permissions or owner of "+j.target(e)+", outside the workspace")
 	}
+}
+
+// reachesFar reports whether a change of mode touches the system's own files, or opens many of the user's.
+func (j *judge) reachesFar(e effect.Effect) bool {
+	if j.isSystem(e.Path) {
+		return !withinAny(e.Path, "/usr/local /opt /srv /var/www")
+	}
+	many := e.Recursive || e.Pattern != ""
+	return many && e.Op != effect.Tighten
 }
