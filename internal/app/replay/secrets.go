@@ -72,6 +72,7 @@ func (r *Result) leak(secret mask.Secret, project, transcript string) {
 func (r *Result) sortSecrets() {
 	r.Secrets = append([]*Leak{}, r.Secrets...)
 	slices.SortFunc(r.Secrets, func(a, b *Leak) int {
-		return cmp.Or(min(len(b.Source), 1)-min(len(a.Source), 1), cmp.Compare(a.Project, b.Project), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
+		knownFirst := min(len(b.Source), 1) - min(len(a.Source), 1)
+		return cmp.Or(knownFirst, cmp.Compare(a.Project, b.Project), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Source, b.Source))
 	})
 }

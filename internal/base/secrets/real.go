@@ -28,7 +28,8 @@ func Placeholder(value string) bool {
 		return true
 	}
 	lower := strings.ToLower(value)
-	if words.Mentions(lower, "xxxxxx ***** examplekey belay-masked not-a-real not_a_real") || strings.HasSuffix(value, "EXAMPLE") || strings.HasSuffix(value, "...") {
+	const anywhere = "xxxxxx ***** examplekey belay-masked not-a-real not_a_real"
+	if words.Mentions(lower, anywhere) || strings.HasSuffix(value, "EXAMPLE") || strings.HasSuffix(value, "...") {
 		return true
 	}
 	stock, fillIn := true, false
@@ -37,10 +38,15 @@ func Placeholder(value string) bool {
 			return false
 		}
 		word := strings.TrimRight(part, "0123456789")
-		stock = stock && (word == "" || words.Has(stockValues, word)) && strings.HasPrefix("1234567890", part[len(word):])
+		stock = stock && (word == "" || words.Has(stockValues, word)) && countsFromOne(part[len(word):])
 		fillIn = fillIn || words.Has(fillInWords, word) || strings.HasPrefix(word, "your")
 	}
 	return stock && isASCII(value) || fillIn && !Random(value)
+}
+
+func countsFromOne(digits string) bool {
+	const counting = "1234567890"
+	return len(digits) <= len(counting) && digits == counting[:len(digits)]
 }
 
 // isReference knows the ways in which shells and templates leave a place for a value.

@@ -9,13 +9,12 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-// effort is how far the search for known values goes.
+// effort is how far the search for known values goes. It is 0 before the first.
 type effort int
 
 const (
-	none effort = iota
 	// quick is for text with no long key in it. It passes over the files that are known to hold nothing else.
-	quick
+	quick effort = iota + 1
 	// usual reads the environment, and the small files that were there a moment ago.
 	usual
 	// thorough looks for new files, and also reads large ones and private keys.

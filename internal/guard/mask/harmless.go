@@ -205,7 +205,8 @@ func (m *Masker) namedFiles(text string, hits []hit) (found []string) {
 		add(path)
 	}
 	const longestCommand, longestLine = 4 << 10, 1 << 10
-	for word := range strings.FieldsFuncSeq(words.Cut(m.call.Tool.Command, longestCommand), func(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()'\"=", r) }) {
+	endsWord := func(r rune) bool { return strings.ContainsRune(" \t\n;&|<>()'\"=", r) }
+	for word := range strings.FieldsFuncSeq(words.Cut(m.call.Tool.Command, longestCommand), endsWord) {
 		if strings.ContainsAny(word, "./") && !strings.Contains(word, "://") {
 			add(word)
 		}

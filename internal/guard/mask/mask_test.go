@@ -66,7 +66,8 @@ func (w *workspace) write(name, content string) {
 }
 
 func (w *workspace) commit(paths ...string) {
-	for _, args := range [][]string{{"init", "-q"}, append([]string{"add"}, paths...), {"-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "start"}} {
+	commit := strings.Fields("-c user.name=t -c user.email=t@example.com commit -qm start")
+	for _, args := range [][]string{{"init", "-q"}, append([]string{"add"}, paths...), commit} {
 		git := exec.Command("git", args...)
 		git.Dir, git.Env = w.call.Cwd, w.environ
 		if out, err := git.CombinedOutput(); errors.Is(err, exec.ErrNotFound) {

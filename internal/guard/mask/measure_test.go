@@ -24,7 +24,7 @@ var realText = flag.String("text", "", "measure the false masks in these folders
 // eachText visits the text files below the folders of -text.
 func eachText(visit func(path, text string)) {
 	for _, root := range filepath.SplitList(*realText) {
-		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
+		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
 			if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Size() < 32<<20 {
 				if data, _ := os.ReadFile(path); utf8.Valid(data) && !bytes.Contains(data, []byte{0}) {
 					visit(path, string(data))
@@ -255,7 +255,8 @@ func BenchmarkLarge(b *testing.B) {
 		{"code-1MB", sourceText(b, 1<<20)}, {"code", sourceText(b, size)}, {"code-500-values", sourceText(b, size)},
 		{"base64", fill(d.draw(alnum+"+/", 1<<16))},
 		{"log", fill(`{"time":"2026-01-02T10:00:00Z","url":"https://shop.io/a?key=1","token":null,"id":"` + d.draw(hexes, 32) + "\"}\n")},
-		{"near-misses", fill("sk-a eyJ ://a:b token=1 Bearer x -----BEGIN ")}, {"one-word", fill("token")}, {"secrets", fill("KEY=" + apiKey + " and so on\n")},
+		{"near-misses", fill("sk-a eyJ ://a:b token=1 Bearer x -----BEGIN ")},
+		{"one-word", fill("token")}, {"secrets", fill("KEY=" + apiKey + " and so on\n")},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			w := newWorkspace(b).typical()

@@ -35,7 +35,8 @@ exempt_patterns = ["."]
 	w.write("~/vault/a.txt", "maple-orbit-tiger\n")
 	w.write("deploy/prod.cfg", "relay = x"+apiKey[1:12]+"\nregion = eu-west-1")
 	w.write("demo/.env", "TOKEN=sk-"+otherKey)
-	w.masks(apiKey+" harbor ticket 123456", "[belay-masked API_KEY from .env] [belay-masked LICENCE_CODE from the environment] ticket [belay-masked value of masking.patterns]")
+	w.masks(apiKey+" harbor ticket 123456",
+		"[belay-masked API_KEY from .env] [belay-masked LICENCE_CODE from the environment] ticket [belay-masked value of masking.patterns]")
 	w.masks("maple-orbit-tiger x"+apiKey[1:12], "[belay-masked secret from ~/vault/a.txt] [belay-masked relay from deploy/prod.cfg]")
 	w.leaves(githubKey, otherKey+otherKey, "Tr0ub4dor-3x", "sk-"+otherKey, "eu-west-1")
 	if !w.settings().Masking.Enabled {

@@ -131,7 +131,7 @@ func masksIn(text string) (masks []string) {
 // searchOf gives what a script such as s/this/that/ or /this/d looks for, so that a mask can be taken out of a file.
 func searchOf(script string) string {
 	script = strings.TrimPrefix(script, "s")
-	if script == "" || !strings.Contains("/|#", script[:1]) {
+	if script == "" || !strings.ContainsAny(script[:1], "/|#") {
 		return ""
 	}
 	search, _, _ := strings.Cut(strings.ReplaceAll(script[1:], `\`+script[:1], "_"), script[:1])
