@@ -48,7 +48,8 @@ func shortfall(b checkpoint.Begun, root string) (topic, notice string) {
 }
 
 func uncompared(err error, id string) string {
-	return "belay: this call was not checked for lost work: " + words.Plain(journal.Masked(err.Error())) + ". `belay diff " + id + "` shows what it changed."
+	return "belay: this call was not checked for lost work: " + words.Plain(journal.Masked(err.Error())) +
+		". `belay diff " + id + "` shows what it changed."
 }
 
 func shortName(path, root string) string {

@@ -114,7 +114,8 @@ func (p *past) latestLoss(start time.Time) (*checkpoint.Change, error) {
 		}
 	}
 	if found == nil {
-		return nil, errors.New("this project has no snapshot of lost work; `belay changes` lists what calls changed, and `belay undo --all` every project")
+		return nil, errors.New("this project has no snapshot of lost work; " +
+			"`belay changes` lists what calls changed, and `belay undo --all` every project")
 	}
 	return found, nil
 }

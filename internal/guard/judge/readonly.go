@@ -96,24 +96,24 @@ func optionsOnlyRead(name string, args []string) bool {
 	none := func(patterns string) bool {
 		return !slices.ContainsFunc(args, func(arg string) bool { return words.Fits(patterns, arg) })
 	}
-	switch {
-	case name == "git":
+	switch name {
+	case "git":
 		return gitOnlyReads(args) && none("--ou* --op* --ext* --textc* --filters -O*")
-	case name == "sed":
+	case "sed":
 		return sedOnlyPrints(args)
-	case name == "find":
+	case "find":
 		return none("-delete -exec* -ok* -fprint* -fls")
-	case name == "rg":
+	case "rg":
 		return none("--pre* --hostname-bin*")
-	case name == "sort", name == "tree":
+	case "sort", "tree":
 		return none("-*o* -R --c*")
-	case name == "uniq":
+	case "uniq":
 		return !slices.ContainsFunc(args, func(arg string) bool { return len(arg) < 2 || arg[0] != '-' || arg == "--" })
-	case name == "printf":
+	case "printf":
 		return none("-v*")
-	case name == "file":
+	case "file":
 		return none("-*C* --co*")
-	case name == "command":
+	case "command":
 		return len(args) > 0 && args[0] == "-v"
 	}
 	return name == "belay" && len(args) > 0 && words.Has("changes diff log status explain", args[0])

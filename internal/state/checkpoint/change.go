@@ -203,7 +203,7 @@ func (w *workspace) visible(deltas []Delta) []Delta {
 		if w.inHistory(d.Path()) && !whole.covers(d.Path()) {
 			return true
 		}
-		if from.Kind == to.Kind && from.Kind == Folder && from.Skip != to.Skip {
+		if from.Kind == Folder && to.Kind == Folder && from.Skip != to.Skip {
 			blind[d.Path()] = true
 			return from.Mode == to.Mode || from.Skip == Rebuildable || to.Skip == Rebuildable
 		}

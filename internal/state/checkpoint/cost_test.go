@@ -65,7 +65,8 @@ func (r *race) time(stdin string, words ...string) (c cost) {
 
 func (r *race) hook(program, command string) cost {
 	name := map[string]string{"pretool": "PreToolUse", "posttool": "PostToolUse"}[program]
-	const event = `{"hook_event_name":%q,"session_id":"s","tool_use_id":"t","cwd":%q,"tool_name":"Bash","tool_input":{"command":%q},"tool_response":{"stdout":""}}`
+	const event = `{"hook_event_name":%q,"session_id":"s","tool_use_id":"t","cwd":%q,"tool_name":"Bash",` +
+		`"tool_input":{"command":%q},"tool_response":{"stdout":""}}`
 	return r.time(fmt.Sprintf(event, name, r.root, command), filepath.Join(r.bin, program))
 }
 

@@ -103,6 +103,8 @@ func TestLossesThatNeedPreparing(t *testing.T) {
 		{"ln -s clean.py link", "rm link", "link:deleted"},
 		{"ln -s clean.py link", "mv link moved", ""},
 		{"ln -s clean.py link; git add link; git commit -qm link", "rm link", ""},
+		{"mkdir build; echo one > build/ci.sh; git add build; echo 'the next step' > build/new.sh", "rm build/new.sh", "build/new.sh:deleted"},
+		{"mkdir build; echo 'made by a tool' > build/new.js", "rm -r build", ""},
 		{nested, "rm -rf lib/.git", "lib/.git:deleted"},
 		{nested, "mv lib moved", ""},
 		{submodule, "rm -rf lib", ""},
@@ -171,9 +173,11 @@ func TestWhatIsSaved(t *testing.T) {
 
 func TestIgnoreRulesAreReadAsGitReadsThem(t *testing.T) {
 	b := newBench(t)
-	b.write(".gitignore", "\xef\xbb\xbf*.log\r\n!keep.log\r\n# note\r\n/top \r\nonly/\r\ndeep/**\r\n!deep/yes\r\n**/any/x\r\n{a,b}\r\n\\#hash\r\n[cd]?.txt")
+	b.write(".gitignore", "\xef\xbb\xbf*.log\r\n!keep.log\r\n# note\r\n/top \r\nonly/\r\ndeep/**\r\n"+
+		"!deep/yes\r\n**/any/x\r\n{a,b}\r\n\\#hash\r\n[cd]?.txt")
 	b.write("sub/.gitignore", "!sub.log\n/near\n")
-	names := strings.Fields("a.log keep.log sub/a.log sub/sub.log top sub/top only/f sub/only deep/no deep/yes sub/any/x {a,b} a #hash c1.txt near sub/near")
+	names := strings.Fields("a.log keep.log sub/a.log sub/sub.log top sub/top only/f sub/only " +
+		"deep/no deep/yes sub/any/x {a,b} a #hash c1.txt near sub/near")
 	for _, name := range names {
 		b.write(name, "x")
 	}

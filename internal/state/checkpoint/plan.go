@@ -107,7 +107,7 @@ func sameContent(a, b Entry) bool {
 
 func (p *planner) undo(d Delta, have Entry) {
 	want := d.From
-	if have.Kind == d.To.Kind && have.Kind == want.Kind && have.Mode != d.To.Mode {
+	if want.Kind == d.To.Kind && have.Kind == want.Kind && have.Mode != d.To.Mode {
 		want.Mode = have.Mode // a later change of mode stays
 	}
 	switch {

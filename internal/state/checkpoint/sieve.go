@@ -149,7 +149,8 @@ const (
 	// keepsakes are the ignored files and folders that no build gives back.
 	keepsakes = "*.db *.sqlite *.sqlite3 *.db3 *.duckdb *.mdb *.rdb *.aof *.sql *.dump *.sql.gz *.tfvars *.local *.local.* local.* local_* " +
 		"*.md *.csv *.parquet *.xlsx *.docx *.ipynb *.ckpt *.pt *.safetensors " +
-		"TODO NOTES PG_VERSION ibdata1 data pgdata storage *-data *_data datasets db uploads media backup backups secrets private notes scratch drafts local .local"
+		"TODO NOTES PG_VERSION ibdata1 " +
+		"data pgdata *-data *_data datasets db uploads media backup backups secrets private notes scratch drafts local .local"
 	// handWritten are the endings of an ignored file that a person wrote, unless its whole folder is ignored.
 	handWritten = ".txt .json .yaml .yml .toml .ini .conf .cfg .properties .sh .py .http"
 	// passing files come and go by themselves.
@@ -168,7 +169,7 @@ func (v *sieve) isWork(path string) bool {
 	case s.history, isHistory(name), words.Fits(passing, name):
 		return false
 	case s.originOf(name) >= customary:
-		return keepsake || v.isTracked(&s, name)
+		return keepsake || v.isTracked(&s, name) || in.tracked && originOf(name) < customary && !v.ignores(&s, name, false)
 	case keepsake, !v.ignores(&s, name, false):
 		return true
 	}
@@ -179,6 +180,7 @@ func (v *sieve) isWork(path string) bool {
 type surroundings struct {
 	scope
 	ignored, keepsake bool
+	tracked           bool // it is named like output, yet git tracks files in it
 }
 
 // folderAt describes the workspace's top, or a folder below it.
@@ -189,7 +191,10 @@ func (v *sieve) folderAt(dir string) surroundings {
 	}
 	if in.scope = (scope{path: v.w.root, root: true}); len(dir) > len(v.w.root) {
 		above, name := v.folderAt(filepath.Dir(dir)), filepath.Base(dir)
-		in = surroundings{above.below(name), above.ignored || v.ignores(&above.scope, name, true), above.keepsake || words.Fits(keepsakes, name)}
+		in.scope = above.below(name)
+		in.ignored = above.ignored || v.ignores(&above.scope, name, true)
+		in.keepsake = above.keepsake || words.Fits(keepsakes, name)
+		in.tracked = in.origin == customary && v.isTracked(&above.scope, name)
 	}
 	if holdsAny(dir, ".git") {
 		in.repo, in.origin = dir, handMade

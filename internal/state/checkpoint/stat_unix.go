@@ -47,7 +47,7 @@ func (f openFolder) close() { _ = unix.Close(f.fd) }
 func (f openFolder) look(name string) (status, error) {
 	var st unix.Stat_t
 	err := unix.Fstatat(f.fd, name, &st, unix.AT_SYMLINK_NOFOLLOW)
-	if err == unix.EINTR { //nolint:errorlint // a bare number, and this runs for every file
+	if err == unix.EINTR {
 		return f.look(name)
 	} else if err != nil {
 		return status{}, err
@@ -83,6 +83,6 @@ func look(path string) (status, error) { return openFolder{unix.AT_FDCWD}.look(p
 func diskSpace(dir string) (free, total int64, err error) {
 	var st unix.Statfs_t
 	err = unix.Statfs(dir, &st)
-	block := uint64(st.Bsize) //nolint:unconvert // its type differs between systems
+	block := uint64(st.Bsize) // its type differs between systems
 	return int64(st.Bavail * block), int64(st.Blocks * block), err
 }
