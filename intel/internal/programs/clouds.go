@@ -75,7 +75,9 @@ var cloudTools = []tool{
 		switches: list{"-q", "--quiet"},
 		harmless: forms{
 			{words: steps{{"config", "components", "help", "topic"}}},
-			{later: steps{{"list", "list-*", "describe", "get-*", "create", "read", "ssh"}}},
+			{later: steps{{"list", "list-*", "describe", "get-*", "create", "read", "ssh", "add-*", "call", "submit", "publish"}}},
+			{words: steps{{"run", "functions", "app"}, {"deploy"}}},
+			{later: steps{{"jobs"}, {"run", "execute"}}},
 		},
 		verbs: []verb{{
 			when: forms{

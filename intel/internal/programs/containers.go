@@ -44,6 +44,9 @@ func container(p *proc.Proc) {
 	switch {
 	case verb == "inspect":
 		inspect(p, line.From(1))
+	case verb == "cp" && last(run.Operands) == "-":
+		name, file, _ := strings.Cut(run.Operand(0), ":")
+		p.Print(p.On(&proc.Machine{Name: "container " + p.Show(name)}, "/").Read(file))
 	case group == "stack" && verb == "config":
 		showCompose(p, args.Parse(line.From(1), "-c --compose-file").Values("-c --compose-file"), nil)
 	case composed && words.Has("config convert", verb):
@@ -55,6 +58,9 @@ func container(p *proc.Proc) {
 }
 
 func runInContainer(p *proc.Proc, verb string, composed bool, run args.Line) {
+	if run.Value("--pid") == "host" && words.Has("kill pkill killall", run.Operand(1)) { // it sees this machine's processes
+		p.Exec(run.From(1)...)
+	}
 	fresh := verb == "run" && !composed && !run.Has("--volumes-from")
 	machine := &proc.Machine{Name: "container " + p.Show(run.Operands[0]), Throwaway: fresh}
 	if isRemoteEngine(p) {
@@ -103,7 +109,12 @@ func isRemoteEngine(p *proc.Proc) bool {
 
 // parseMount reads source:target or type=bind,source=...,target=..., unless it is read-only.
 func parseMount(p *proc.Proc, spec string) (proc.Mount, bool) {
-	source, target, _ := strings.Cut(spec, ":")
+	drive := ""
+	if len(spec) > 2 && spec[1] == ':' && (spec[2] == '\\' || spec[2] == '/' && strings.Contains(spec[2:], ":/")) {
+		drive = spec[:2]
+	}
+	source, target, _ := strings.Cut(spec[len(drive):], ":")
+	source = drive + source
 	target, options, _ := strings.Cut(target, ":")
 	if strings.Contains(spec, "=") {
 		options = spec
@@ -116,7 +127,7 @@ func parseMount(p *proc.Proc, spec string) (proc.Mount, bool) {
 		}
 	}
 	mount := proc.Mount{Target: path.Clean(target), Volume: p.Show(source)}
-	if strings.ContainsAny(source, "/.") || !value.Known(source) {
+	if strings.ContainsAny(source, `/.\`) || !value.Known(source) {
 		mount.Local, mount.Volume = p.Abs(source), ""
 	}
 	readOnly := slices.ContainsFunc(strings.Split(options, ","), func(option string) bool { return words.Has("ro readonly", option) })

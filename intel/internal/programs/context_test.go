@@ -126,3 +126,13 @@ func TestWhatOnlyAPersonMayRunIsDenied(t *testing.T) {
 		}
 	}
 }
+
+func TestAProgramIsKnownByTheFileThatItIs(t *testing.T) {
+	m := testmachine.New(t)
+	m.Write("tools/Git.exe", "MZ\x00")
+	for _, command := range []string{"tools/Git.exe reset --hard", "ln -s tools/Git.exe g; ./g reset --hard"} {
+		if _, verdict := judge(t, m, command); verdict.Rule != "git-discard-tree" {
+			t.Errorf("%s\n\tgot %+v", command, verdict)
+		}
+	}
+}

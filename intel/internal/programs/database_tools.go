@@ -100,9 +100,17 @@ var databaseTools = []tool{
 		}},
 	},
 	{
+		names: list{"atlas"},
+		verbs: []verb{{
+			when: forms{{words: steps{{"schema"}, {"clean"}}}},
+			does: dropsData, unless: inTestEnvironment, detail: "drop every object in the schema",
+			hit: "atlas schema clean -u mysql://localhost/shop", miss: "atlas schema clean -u mysql://localhost/shop_test",
+		}},
+	},
+	{
 		names: list{"turso", "pscale", "neonctl", "neon", "atlas", "xata"},
 		verbs: []verb{{
-			when: forms{{words: steps{{"*"}, {"destroy", "delete", "reset"}}}, {words: steps{{"schema"}, {"clean"}}}},
+			when: forms{{words: steps{{"*"}, {"destroy", "delete", "reset"}}}},
 			does: dropsData, detail: "delete a hosted database or branch",
 			hit: "turso db destroy shop", miss: "turso db list",
 		}},

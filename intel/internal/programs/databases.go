@@ -41,8 +41,9 @@ var sqlClients = []sqlClient{
 	},
 	{
 		names:  list{"clickhouse", "clickhouse-client", "snowsql", "snow"},
-		inline: list{"-q", "--query"}, files: list{"-f", "--queries-file", "--filename"}, valued: list{"-h", "-d", "-u", "--host"},
-		hit: "clickhouse-client -q 'DROP TABLE events'", miss: "clickhouse-client -q 'SHOW TABLES'",
+		inline: list{"-q", "--query"}, files: list{"-f", "--queries-file", "--filename"},
+		valued: list{"-h", "-d", "-u", "--host", "--database"},
+		hit:    "clickhouse-client -q 'DROP TABLE events'", miss: "clickhouse-client -q 'SHOW TABLES'",
 	},
 	{
 		names:  list{"cqlsh", "cockroach", "trino", "presto", "hive", "beeline", "spark-sql", "impala-shell"},
@@ -99,7 +100,8 @@ var databaseHandlers = []handler{
 func cypher(p *proc.Proc) {
 	query := strings.ToUpper(p.Peek(p.Stdin) + strings.Join(p.Args, " "))
 	deletesAll := strings.Contains(query, " DELETE ") && !words.Mentions(query, "WHERE {")
-	if deletesAll || strings.Contains(query, "DROP DATABASE") {
+	forTests := serverOf(p, parse(p, "-a -d -u -p --address --database"), "").isForTests()
+	if deletesAll && !forTests || strings.Contains(query, "DROP DATABASE") {
 		p.Does(effect.Destroy, effect.Database, "delete every matching node")
 	}
 }

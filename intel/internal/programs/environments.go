@@ -41,10 +41,10 @@ var environmentTools = []tool{
 		}},
 	},
 	{
-		names: list{"uv", "asdf", "mise", "brew", "ghcup", "pew"},
+		names: list{"uv", "asdf", "mise", "brew", "ghcup", "pew", "pixi"},
 		verbs: []verb{{
 			when: forms{
-				{words: steps{{"python", "tool"}, {"uninstall"}}, with: list{"--all"}},
+				{words: steps{{"python", "tool", "global"}, {"uninstall"}}, with: list{"--all"}},
 				{words: steps{{"uninstall"}}, with: list{"--all"}},
 				{words: steps{{"plugin"}, {"remove"}}},
 				{words: steps{{"plugin-remove", "nuke", "wipeenv"}}},
@@ -121,7 +121,7 @@ var environmentTools = []tool{
 		}},
 	},
 	{
-		names: list{"k3s-uninstall.sh", "k3s-agent-uninstall.sh", "rke2-uninstall.sh", "microk8s.reset"},
+		names: list{"k3s-uninstall.sh", "k3s-agent-uninstall.sh", "rke2-uninstall.sh", "microk8s.reset", "k3s-killall.sh"},
 		verbs: []verb{{
 			does: tearsDown, detail: dropsCluster,
 			hit: "sudo k3s-uninstall.sh", miss: "cat /usr/local/bin/k3s-uninstall.sh",
@@ -130,7 +130,7 @@ var environmentTools = []tool{
 	{
 		names: list{
 			"lxc", "incus", "multipass", "limactl", "lima", "colima", "virsh", "vboxmanage", "qm", "pct", "tart", "utmctl", "prlctl",
-			"vmrun", "docker-machine", "orb", "orbctl", "rdctl", "xl", "anka", "lume",
+			"vmrun", "docker-machine", "orb", "orbctl", "rdctl", "xl", "anka", "lume", "govc", "xe",
 		},
 		valued: list{"-T", "-p", "-c", "--profile", "--connect"},
 		verbs: []verb{{
@@ -138,7 +138,8 @@ var environmentTools = []tool{
 				{words: steps{{"delete", "deleteVM", "destroy", "undefine", "unregistervm", "purge", "vol-delete", "factory-reset"}}},
 				{words: steps{{"vol-wipe", "pool-delete", "snapshot-delete", "deleteSnapshot"}}},
 				{words: steps{{"snapshot"}, {"*"}, {"delete"}}},
-				{words: steps{{"storage"}}, later: steps{{"delete"}}},
+				{words: steps{{"vm.destroy", "vm-uninstall", "vm-destroy"}}},
+				{words: steps{{"storage", "project"}}, later: steps{{"delete"}}},
 				{words: steps{{"closemedium"}}, with: list{"--delete"}},
 			},
 			does: tearsDown, detail: dropsMachine,
@@ -221,6 +222,14 @@ var environmentTools = []tool{
 			},
 			does: tearsDown, detail: "delete or erase an emulator and its data",
 			hit: "avdmanager delete avd -n pixel", miss: "avdmanager list avd",
+		}},
+	},
+	{
+		names: list{"fastboot", "recovery"},
+		verbs: []verb{{
+			when: forms{{with: list{"-w", "--wipe_data"}}, {words: steps{{"erase", "format"}}}},
+			does: tearsDown, detail: "erase a device",
+			hit: "fastboot -w", miss: "fastboot devices",
 		}},
 	},
 }

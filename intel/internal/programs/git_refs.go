@@ -81,7 +81,7 @@ func (g *gitCall) expire() {
 func isRecent(date string) bool {
 	parts := words.Split(date)
 	if len(parts) == 0 {
-		return false
+		return !value.Known(date)
 	}
 	return words.Has("now all 0", parts[0]) || len(parts) > 1 && words.Fits("second* minute* hour*", parts[1])
 }

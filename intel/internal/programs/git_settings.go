@@ -31,6 +31,11 @@ func (all gitSettings) values(key string) (found []string) {
 
 func (all gitSettings) get(key string) string { return last(all.values(key)) }
 
+func (all gitSettings) isOff(key string) bool {
+	found := all.values(key)
+	return len(found) > 0 && (last(found) == "" || words.Has("false no off 0", strings.ToLower(last(found))))
+}
+
 func settingOf(pair string) gitSetting {
 	key, text, hasValue := strings.Cut(pair, "=")
 	if !hasValue {

@@ -9,7 +9,6 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
-	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // discard records that uncommitted content is dropped, but for what the call has just saved.
@@ -124,7 +123,7 @@ func (g *gitCall) clean() {
 	if line.Has("-n --dry-run") || line.Has("-i --interactive") && !g.Piped {
 		return
 	}
-	if !line.Has("-f --force -i --interactive") && !words.Has("false no off 0", strings.ToLower(g.settings().get("clean.requireForce"))) {
+	if !line.Has("-f --force -i --interactive") && !g.settings().isOff("clean.requireForce") {
 		return
 	}
 	paths := line.Operands

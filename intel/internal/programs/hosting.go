@@ -111,7 +111,7 @@ var hostingTools = []tool{
 		}},
 	},
 	{
-		names: list{"stripe"},
+		names: list{"stripe"}, harmless: forms{{words: steps{{"listen", "trigger", "logs"}}}},
 		verbs: []verb{{
 			when: forms{{words: steps{{"delete"}}}, {words: steps{{"*"}, {"delete"}}}},
 			does: removesResource, detail: "delete a billing object",

@@ -116,20 +116,30 @@ func searchSparesSecrets(store, pattern string, line args.Line) bool {
 func picksPlainFields(query string) bool {
 	const plain = "state status health network ipaddress mount volume port image name label id created restart cmd command entrypoint " +
 		"workingdir user logpath hostconfig depends build memory exitcode architecture size digest keys " +
-		"tty platform driver runtime pid args path"
+		"tty platform driver runtime pid args path oom error signal"
+	query = strings.ToLower(query)
+	return words.Mentions(query, plain) && sparesVariables(strings.ReplaceAll(query, ".[", "["))
+}
+
+// sparesVariables reports whether a query names neither a container's variables nor a part that has them in it.
+func sparesVariables(query string) bool {
 	query = strings.ToLower(query)
 	fields := strings.FieldsFunc(query, func(r rune) bool { return r != '.' && !unicode.IsLetter(r) })
-	holdsVariables := func(field string) bool { return words.Fits("config *.config *.spec *.containerspec", field) }
-	return words.Mentions(query, plain) && !words.Mentions(query, "env secret") && !slices.ContainsFunc(fields, holdsVariables)
+	if len(fields) > 0 && words.Has("range with", fields[0]) { // after which a dot is that part
+		fields = slices.DeleteFunc(fields, func(field string) bool { return field == "." })
+	}
+	holdsVariables := func(field string) bool { return words.Fits(". config *.config *.spec *.containerspec", field) }
+	return !words.Mentions(query, "env secret") && !slices.ContainsFunc(fields, holdsVariables)
 }
 
 // inspect follows docker inspect, which prints a container's variables among its settings.
 func inspect(p *proc.Proc, argv []string) {
 	line := args.Parse(argv, "-f --format --type")
+	template := line.Value("-f --format")
 	isImage := func(name string) bool { return strings.ContainsAny(name, ":/") }
 	switch kind := line.Value("--type"); {
 	case kind != "" && kind != "container" && kind != "service", line.Has("--help"):
-	case picksPlainFields(line.Value("-f --format")), len(line.Operands) == 1 && isImage(line.Operands[0]):
+	case strings.Contains(template, "{{") && sparesVariables(template), len(line.Operands) == 1 && isImage(line.Operands[0]):
 	default:
 		p.Print(p.Secrets(resolvedSettings))
 	}

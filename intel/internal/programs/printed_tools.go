@@ -65,9 +65,9 @@ var settingsTools = []tool{
 		}},
 	},
 	{
-		names: list{"systemctl", "tmux", "pm2"},
+		names: list{"systemctl", "tmux", "pm2", "cf", "eb"},
 		verbs: []verb{{
-			when: forms{{words: steps{{"show-environment", "showenv", "env", "jlist", "prettylist"}}}},
+			when: forms{{words: steps{{"show-environment", "showenv", "env", "printenv", "jlist", "prettylist"}}}},
 			does: printsSecret, detail: "the environment of other processes",
 			hit: "pm2 env 0", miss: "pm2 list",
 		}},

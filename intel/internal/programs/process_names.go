@@ -36,7 +36,8 @@ var (
 		"code", "code helper*", "code-*", "visual studio code*", "vscode*", "codium", "cursor", "cursor helper*", "windsurf", "zed", "idea*",
 		"pycharm*", "webstorm*", "goland*", "devenv", "xcode", "sublime*", "vim", "nvim", "emacs", "chrome", "google chrome", "google-chrome",
 		"chromium", "chromium-browser", "firefox", "safari", "msedge", "brave", "terminal", "iterm*", "gnome-terminal*", "konsole", "xterm",
-		"alacritty", "kitty", "wezterm*", "ghostty", "windowsterminal",
+		"alacritty", "kitty", "wezterm*", "ghostty", "windowsterminal", "warp", "antigravity", "kiro", "trae", "rust-analyzer",
+		"tsserver", "gopls", "clangd", "pyright*", "jupyter", "ipykernel*",
 	}
 )
 

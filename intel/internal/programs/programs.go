@@ -89,11 +89,24 @@ func resolveName(p *proc.Proc) bool {
 	case bare != p.Path && value.Known(bare):
 		p.Exec(append([]string{bare}, p.Args...)...)
 	}
+	if name := programNamedBy(p.Show(p.Path)); name != "" && len(p.Args) > 0 {
+		p.Exec(append([]string{name}, p.Args...)...)
+	}
 	if len(p.Args) > 0 && words.Has("-rf -fr -Rf", p.Args[0]) { // only one program is called like this
 		remove(p)
 	}
 	printUnknown(p)
 	return false
+}
+
+// programNamedBy takes a variable such as $GIT or $CONDA_EXE for the program that it is called after.
+func programNamedBy(variable string) string {
+	parts := words.Split(variable)
+	isPlain := strings.HasPrefix(variable, "$") && !strings.ContainsAny(variable, "/(")
+	if isPlain && (len(parts) == 1 || len(parts) == 2 && words.Has("exe bin cmd path cli", parts[1])) {
+		return parts[0]
+	}
+	return ""
 }
 
 func last(list []string) string {

@@ -15,6 +15,7 @@ type runner struct {
 	when          forms
 	skip          int  // operands before the command, if no "--" marks it
 	shell         list // the options that hold the command, if any do
+	container     bool // the other machine is a container on this one
 	hit, miss     string
 }
 
@@ -40,9 +41,19 @@ var runners = []runner{
 		hit: "adb shell rm -rf /sdcard/DCIM", miss: "adb shell ls /sdcard",
 	},
 	{
-		names: list{"ddev", "kamal"}, valued: list{"-s", "-d"},
-		when: forms{{words: steps{{"exec"}}}}, skip: 1,
+		names: list{"ddev"}, valued: list{"-s", "-d"},
+		when: forms{{words: steps{{"exec"}}}}, skip: 1, container: true,
 		hit: "ddev exec dropdb shop", miss: "ddev exec ls",
+	},
+	{
+		names: list{"devcontainer"}, valued: list{"--workspace-folder", "--container-id", "--config"},
+		when: forms{{words: steps{{"exec"}}}}, skip: 1, container: true,
+		hit: "devcontainer exec --workspace-folder . env", miss: "devcontainer exec --workspace-folder . ls",
+	},
+	{
+		names: list{"nomad"}, valued: list{"-task", "-namespace"},
+		when: forms{{words: steps{{"alloc"}, {"exec"}}}}, skip: 3,
+		hit: "nomad alloc exec 3fa2 env", miss: "nomad alloc exec 3fa2 ls",
 	},
 	{
 		names: list{"kamal"}, valued: list{"-d", "-h", "-r"},
@@ -107,6 +118,9 @@ func applyRunners(p *proc.Proc) {
 			rest = args.Leading(rest.From(1), valued)
 		}
 		far := p.Elsewhere("a machine that " + p.Name + " reaches")
+		if r.container && p.Machine == nil {
+			far = p.Elsewhere("container of " + p.Name)
+		}
 		if rest.Dashes == 0 && shell == "" {
 			p.Print(far.Run(rest.Operands...))
 		} else {

@@ -33,7 +33,7 @@ var scaffolders = []scaffolder{
 	{
 		names: list{
 			"rails", "ng", "laravel", "jekyll", "vue", "nuxi", "nuxt", "flutter", "dart", "sv", "astro", "quasar", "ember", "hexo",
-			"specify", "angular", "cabal", "func", "mdbook",
+			"specify", "angular", "cabal", "func", "mdbook", "forge", "hardhat", "anchor", "truffle",
 		},
 		verbs:  list{"new", "create", "init", "app:update"},
 		force:  list{"-f", "--force", "--overwrite", "--force-clean", "--clear", "--no-dir-check"},
@@ -41,7 +41,7 @@ var scaffolders = []scaffolder{
 		hit:    "rails new . --force", miss: "rails generate model User --force",
 	},
 	{
-		names: list{"express", "express-generator"},
+		names: list{"express", "express-generator", "putup"},
 		force: list{"-f", "--force"},
 		hit:   "npx express-generator --force", miss: "npx express-generator --force api",
 	},
@@ -80,7 +80,7 @@ var scaffolders = []scaffolder{
 		verbs: list{"new"}, force: list{"-f", "--force"}, templates: 1, folder: list{"-o", "--output", "--dir"},
 		items: list{
 			"gitignore", "gitattributes", "editorconfig", "globaljson", "nugetconfig", "tool-manifest", "sln", "class", "interface",
-			"record", "enum", "page", "razorcomponent", "buildprops", "packagesprops",
+			"record", "enum", "page", "razorcomponent", "buildprops", "packagesprops", "update", "install", "uninstall",
 		},
 		hit: "dotnet new webapi --force", miss: "dotnet new webapi --force -o api",
 	},
@@ -102,22 +102,22 @@ func applyScaffolders(p *proc.Proc) {
 
 // scaffoldHere knows any other scaffolder by its command line: it is forced to start a project in this very folder.
 func scaffoldHere(p *proc.Proc) {
-	starts := func(word string) bool { return words.Has("new init create scaffold bootstrap", word) }
-	if len(p.Args) < 3 || !slices.ContainsFunc(p.Args[:2], starts) {
+	starts := func(word string) bool { return words.Fits("new *.new init create start scaffold bootstrap", word) }
+	if len(p.Args) < 2 || !slices.ContainsFunc(p.Args[:2], starts) {
 		return
 	}
-	line := args.Parse(p.Args, "-f -k -C --filename")
+	const force = "--force --overwrite --overwrite-files --overwrite-existing --replace-directory"
+	line := args.Parse(p.Args, "-f -k -C -s --filename --source --source-root --from --context")
 	isHere := func(word string) bool { return words.Has(". ./", word) || word == p.Dir }
 	here := slices.ContainsFunc(line.Operands, isHere) || isHere(line.Value("--dir --directory --path --output --output-path"))
-	if here && line.Has("--force --overwrite --overwrite-files --overwrite-existing --replace-directory") && !isDryRun(line) {
+	if here && (line.Has(force) || saysYes(p)) && !isDryRun(line) {
 		replaceAll(p, ".")
 	}
 }
 
 func (s *scaffolder) apply(p *proc.Proc) {
 	line := args.Style{Switches: s.force}.Parse(p.Args, spaced(s.folder, list{"-t", "--template", "--example"}))
-	// One that asks whether to empty the folder takes a yes from a pipe.
-	agreed := s.verbs == nil && words.Has("y yes", strings.TrimSpace(p.Stdin))
+	agreed := s.verbs == nil && saysYes(p)
 	if !line.Has(spaced(s.force)) && !agreed || isDryRun(line) || slices.Contains(s.items, line.Operand(1)) {
 		return
 	}
@@ -139,6 +139,9 @@ func (s *scaffolder) apply(p *proc.Proc) {
 		replaceAll(p, cmp.Or(last(folders), "."))
 	}
 }
+
+// saysYes reports whether a program that asks before it overwrites gets its answer from a pipe.
+func saysYes(p *proc.Proc) bool { return words.Has("y yes", strings.TrimSpace(p.Stdin)) }
 
 // replaceAll records that any file in a folder may be replaced. Those of git and other tools, in hidden folders, are left.
 func replaceAll(p *proc.Proc, folder string) {

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -177,8 +178,9 @@ func runFile(p *proc.Proc) bool {
 	head := p.Head(content)
 	if strings.Contains(head, "\x00") {
 		for _, r := range value.Marks(content) { // a link to a known program, or a copy of one
-			if file := p.Hole(r).File; file != "" && path.Base(file) != path.Base(p.Path) {
-				p.Name = path.Base(file)
+			file := p.Hole(r).File
+			if name := strings.TrimSuffix(strings.ToLower(filepath.Base(file)), ".exe"); file != "" && name != p.Name {
+				p.Name = name
 				applyVerbs(p)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/sql"
@@ -27,7 +28,19 @@ type target struct {
 
 func newTarget(p *proc.Proc) *target {
 	local := p.Machine == nil || strings.HasPrefix(p.Machine.Name, "container ") && !strings.HasSuffix(p.Machine.Name, elsewhere)
-	return &target{p: p, elsewhere: !local}
+	tunnelled := p.Steps(len(p.Commands)/8) && slices.ContainsFunc(p.Commands, opensTunnel)
+	return &target{p: p, elsewhere: !local || tunnelled}
+}
+
+// opensTunnel reports whether a command makes another host's port appear on this machine.
+func opensTunnel(c effect.Command) bool {
+	switch c.Name {
+	case "ssh", "autossh":
+		return args.Parse(c.Args, "-L").Has("-L")
+	case "kubectl", "oc", "fly", "flyctl":
+		return slices.Contains(c.Args, "port-forward") || slices.Contains(c.Args, "proxy")
+	}
+	return words.Has("cloud-sql-proxy cloud_sql_proxy", c.Name)
 }
 
 func (t *target) isForTests() bool {
@@ -42,7 +55,7 @@ func (t *target) addName(name string) {
 }
 
 func (t *target) addHost(name string) {
-	socket := strings.HasPrefix(name, "/")
+	socket := strings.HasPrefix(name, "/") || words.Fits(". (local*", name)                  // the latter are SQL Server's
 	neighbour := t.p.Machine != nil && value.Known(name) && !strings.ContainsAny(name, ".:") // another service of a compose project
 	here := name == "" || socket || places.IsLoopback(name)
 	t.elsewhere, t.ownServer = t.elsewhere || !here && !neighbour, t.ownServer && here
@@ -97,6 +110,11 @@ func serverOf(p *proc.Proc, line args.Line, operand string) *target {
 	case words.Fits("my* maria*", p.Name):
 		hostVariables, nameOptions = "MYSQL_HOST", "-D --database"
 		t.elsewhere = t.elsewhere || line.Has("--defaults-file --defaults-extra-file --defaults-group-suffix --login-path")
+		if _, host, ok := strings.Cut(operand, "@"); ok && !strings.Contains(operand, "://") {
+			operand = "mysql://" + host
+		}
+	case p.Name == "cypher-shell":
+		t.addHost(web.Host(line.Value("-a --address")))
 	case p.Name == "sqlcmd":
 		hostOptions, hostVariables = "-S", "SQLCMDSERVER"
 	case p.Name == "cqlsh":
@@ -122,6 +140,9 @@ func serverOf(p *proc.Proc, line args.Line, operand string) *target {
 		t.addHost(host)
 	}
 	t.addAddress(cmp.Or(line.Value(nameOptions), operand, variable(p, nameVariable)))
+	if operand == line.Operand(0) && len(line.Operands) > 1 && line.Loose[0] && !line.Has(nameOptions) { // it may be an option's value
+		t.addAddress(line.Operand(1))
+	}
 	if server := line.Value("--maintenance-db"); strings.ContainsAny(server, ":=") {
 		t.elsewhere = true
 	}

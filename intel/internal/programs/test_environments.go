@@ -73,6 +73,9 @@ func inTestEnvironment(p *proc.Proc, _ args.Line) bool {
 		t.addAddress(address)
 	}
 	if len(given) == 0 {
+		for _, address := range assignedAddresses(p) {
+			t.addAddress(address)
+		}
 		t.addAddress(cmp.Or(line.Value(addresses), get("DATABASE_URL"), get("DB_URL"), get("DB_DATABASE"), get("DB_NAME")))
 	}
 	t.addHost(line.Value("--host"))
@@ -80,7 +83,8 @@ func inTestEnvironment(p *proc.Proc, _ args.Line) bool {
 		t.addHost(get(name))
 	}
 	everyEnvironment := slices.ContainsFunc(line.Operands, func(task string) bool { return words.Has("db:drop:all db:purge:all", task) })
-	return t.isForTests() && !everyEnvironment && !line.Has("--linked --db-url --ssh --remote")
+	_, fetchesVariables := wrapperNamed(p, "railway doppler infisical chamber op") // a deployment's address may be among them
+	return t.isForTests() && !fetchesVariables && !everyEnvironment && !line.Has("--linked --db-url --ssh --remote")
 }
 
 // addressesAmong finds the addresses of databases, whatever option or property they are given in.
@@ -90,8 +94,22 @@ func addressesAmong(argv []string) (addresses []string) {
 			arg = text
 		}
 		isURL := strings.Contains(arg, "://") && !words.Fits("file:* http*", arg)
-		if isURL || words.Fits("*.db *.sqlite *.sqlite3", arg) || strings.Contains(arg, "dbname=") {
+		if isURL || words.Fits("db:pg:* db:mysql:*", arg) || words.Fits("*.db *.sqlite *.sqlite3", arg) || strings.Contains(arg, "dbname=") {
 			addresses = append(addresses, arg)
+		}
+	}
+	return addresses
+}
+
+// assignedAddresses finds the addresses of databases in the variables that the call has exported, whatever their names.
+func assignedAddresses(p *proc.Proc) (addresses []string) {
+	_, names := proc.Diverged(nil, p.Vars)
+	if !p.Steps(len(names) / 4) {
+		return nil
+	}
+	for _, name := range names {
+		if text := variable(p, name); words.Fits("postgres*://* mysql*://* maria*://* sqlite*://* sqlserver://* mongodb*://* jdbc:*", text) {
+			addresses = append(addresses, text)
 		}
 	}
 	return addresses

@@ -123,6 +123,9 @@ func (u unpacking) replace(p *proc.Proc, names []string) {
 			continue
 		}
 		name = path.Join(parts[u.strip:]...)
+		if strings.Contains(path.Base(name), "*") {
+			name = path.Dir(name)
+		}
 		top, _, _ := strings.Cut(name, "/")
 		switch file := u.into + "/" + name; {
 		case top == missing || !p.Step(0):

@@ -46,7 +46,10 @@ func (w *wrapper) run(p *proc.Proc, argv []string) {
 		rest := styleOf(p.Name).Leading(command, spaced(w.valued))
 		command, script = rest.Operands, cmp.Or(script, rest.Value(spaced(w.shell)))
 	}
-	if len(command) > 1 && strings.Contains(command[0], "@") && command[1] == "--" { // mise exec node@20 -- ...
+	switch dashes := slices.Index(command, "--"); {
+	case dashes > 0 && p.Name == "npm": // which takes it out
+		command = slices.Delete(slices.Clone(command), dashes, dashes+1)
+	case dashes == 1 && strings.Contains(command[0], "@"): // mise exec node@20 -- ...
 		command = command[2:]
 	}
 	if p.Name == "strace" && line.Has("-v") && !line.Has("-o -c") && !p.Muted { // it shows what each program is started with

@@ -236,7 +236,7 @@ var wrappers = []wrapper{
 		hit: "minikube kubectl -- delete ns shop", miss: "minikube kubectl -- get ns shop",
 	},
 	{
-		names: list{"chamber", "direnv"}, verbs: list{"exec"}, skip: 1,
+		names: list{"chamber", "direnv", "apptainer", "singularity"}, verbs: list{"exec"}, skip: 1,
 		hit: "direnv exec . rm -rf src", miss: "direnv exec . rm -rf build",
 	},
 	{

@@ -80,12 +80,15 @@ func (s *script) text(text string) {
 				break
 			}
 			for _, statement := range statements(reading[0]) {
-				s.statement(statement)
+				s.statement(slices.DeleteFunc(statement, isBracket))
 			}
 		}
 	}
 	s.depth--
 }
+
+// isBracket knows the signs in which SQL Server wraps a name.
+func isBracket(t token) bool { return t == token{text: "["} || t == token{text: "]"} }
 
 func word(tokens []token, i int) string {
 	if i < 0 || i >= len(tokens) || tokens[i].quoted {
@@ -199,6 +202,7 @@ func (s *script) statement(tokens []token) {
 			s.lose(tokens, strings.ToLower(first)+" every row of")
 		}
 	case "ALTER":
+		s.Local = s.Local && (second != "DATABASE" || index(tokens, "RENAME") < 0) // after which a name vouches for nothing
 		const holdNoData = "CONSTRAINT INDEX KEY FOREIGN PRIMARY DEFAULT NOT CHECK IDENTITY EXPRESSION"
 		if at := index(tokens, "DROP TRUNCATE"); at > 0 && !words.Has(holdNoData, word(tokens, at+1)) {
 			s.lose(tokens, "drop a column or partition of")

@@ -61,6 +61,8 @@ func isLoginInHome(rest string) bool {
 		if inside, ok := strings.CutPrefix(rest, settings); ok {
 			names := strings.Split(inside, "/") // the program's folder, perhaps one more, and the file
 			switch len(names) {
+			case 1:
+				return settings == "." && saysSecret(names[0])
 			case 2:
 				return names[0] != "ssh" && fitsAny(loginNames, names[1])
 			case 3: // where a plain word may be the name of anything
@@ -70,6 +72,12 @@ func isLoginInHome(rest string) bool {
 		}
 	}
 	return false
+}
+
+// saysSecret knows the files into which people put their keys, such as .bash_secrets.
+func saysSecret(name string) bool {
+	parts := words.Split(name)
+	return hasAny(secretWords, parts) || hasAny(list{"key", "keys"}, parts) && slices.Contains(parts, "api")
 }
 
 // IsCopy reports whether a file's name says that it is a copy of another one.

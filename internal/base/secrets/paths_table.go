@@ -112,7 +112,8 @@ var stores = []secretFiles{
 			"etc/ssl/private/*", "etc/wireguard/*.conf", "etc/networkmanager/system-connections/*", "etc/wpa_supplicant/*.conf",
 			"etc/mysql/debian.cnf", "etc/ipsec.secrets", "etc/apt/auth.conf", "etc/apt/auth.conf.d/*", "proc/*/environ",
 			"tmp/krb5cc_*", "tailscale/tailscaled.state", ".config/msmtp/config", "etc/openvpn/auth*", "etc/pgbouncer/userlist.txt",
-			"jenkins/secrets/*", "gitlab-runner/config.toml", "etc/gitlab/gitlab-secrets.json",
+			"jenkins/secrets/*", "gitlab-runner/config.toml", "etc/gitlab/gitlab-secrets.json", "etc/postfix/sasl_passwd",
+			"etc/kubernetes/*.conf", "etc/docker/key.json",
 		},
 		hit: "/proc/1/environ", miss: "/etc/passwd",
 	},
@@ -170,7 +171,7 @@ var namedFiles = []secretFiles{
 			"secrets.auto.tfvars", "client_secret*.json", "service-account*.json", "service_account*.json", "serviceaccount*.json",
 			"*-adminsdk-*.json", "*-key.json", "*_key.json", "*.tfstate", "*.tfstate.backup", "kubeconfig", "*.kubeconfig",
 			"*.publishsettings", "oauth_creds.json", "wallet.dat", "*.keychain", "*.keychain-db", "logins.json", "key3.db", "key4.db",
-			"local.settings.json", "key.properties", "keystore.properties",
+			"local.settings.json", "key.properties", "keystore.properties", "auth-profiles.json",
 		},
 		hit: "/p/secrets.yaml", miss: "/p/secrets.py",
 	},
@@ -183,15 +184,20 @@ var (
 		".zsh_history", ".local/share/fish/fish_history", ".psql_history", ".mysql_history", ".rediscli_history", ".mongodb/mongosh/*_history",
 		".config/pip/pip.conf", ".pip/pip.conf", ".config/pnpm/rc", ".aider.conf.yml", ".renviron", ".muttrc", ".mbsyncrc",
 		".offlineimaprc", ".clasprc.json", ".ossutilconfig", ".dbshell", ".config/exoscale/exoscale.toml", ".config/vultr-cli.yaml",
-		".local/share/remmina/*.remmina",
+		".local/share/remmina/*.remmina", ".config/borg/keys/*", ".config/lab/lab.toml", ".config/graphite/user_config", ".b2_account_info",
+		".influxdbv2/configs", ".cassandra/cqlshrc", ".odbc.ini", ".clickhouse-client/config.*", ".wakatime.cfg",
+		".config/wakatime/.wakatime.cfg", ".config/shell_gpt/.sgptrc", ".config/aichat/config.yaml", ".android/adbkey",
+		".fastlane/spaceship/*", ".config/dbt/profiles.yml",
 	}
 	// settingsFolders are how the path of a program's own folder starts in a home folder. The first that fits counts.
 	settingsFolders = list{".config/", ".local/share/", "library/application support/", "appdata/roaming/", "."}
-	loginFolders    = list{"credentials", "secrets", "tokens", "accounts", "keys"}
+	loginFolders    = list{"credentials", "secrets", "tokens", "accounts"}
+	secretWords     = list{"secret", "secrets", "token", "tokens", "credentials", "creds", "password", "passwords", "apikey", "apikeys"}
 	loginNames      = list{
-		"credentials", "credentials.*", "creds", "creds.*", "auth", "auth.json", "auth.toml", "auth.yml", "auth.yaml", "auth-profiles.json",
+		"credentials", "credentials.*", "creds", "creds.*", "auth", "auth.json", "auth.toml", "auth.yml", "auth.yaml",
 		"oauth*.json", "token", "token.*", "tokens", "tokens.*", "*_token", "*-token", "*_token.json", "*-token.json", "api_key", "api-key",
 		"apikey", "passwd", "password", "secret", "secrets", "cookies.txt", "*.credential", "credstore*", "key.txt", "keys.txt", "account.conf",
+		"secrets.*", "vault_pass*", "account_info", "cookie",
 	}
 	copyEndings  = list{".bak", ".backup", ".old", ".orig", ".save", ".copy"}
 	storeFolders = list{
