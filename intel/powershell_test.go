@@ -59,6 +59,10 @@ func TestPowerShellAndCmdDeleteExactly(t *testing.T) {
 		{`& ([char]114 + [char]105) a`, "./a"},
 		{`$home = 'a'; ri $home`, "~"},
 		{`ri "$unset\app"`, "$unset/app, /app"},
+		{`$d = gi gone; ri "$d\app"`, "./gone/app, /app"},
+		{`$d = rvpa gone; if ($d) { ri "$d\app" }; if ($null -eq $d) { exit }; ri "$($d.Path)\bin"`, "./gone/app, ./gone/bin"},
+		{`$d = gi gone; ri (Join-Path $d app); $d = gi gone -ea Stop; ri "$d\bin"`, "./gone/app, ./gone/bin"},
+		{`$d = ''; if ($x) { $d = 'a' }; if (Test-Path $d) { ri "$d\app" }`, "./a/app"},
 		// Scopes and jumps.
 		{`$d = 'a'; & { $d = 'b' }; ri $d`, "./a"},
 		{`$d = 'a'; . { $d = 'b' }; ri $d`, "./b"},

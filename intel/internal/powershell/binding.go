@@ -67,8 +67,9 @@ type bound struct {
 	rest  objects // what no parameter took
 }
 
-// bindArguments goes on where PowerShell would refuse a name that is unknown or ambiguous.
-func bindArguments(params []param, args []argument) bound {
+// bindArguments goes on where PowerShell would refuse a name that is unknown or ambiguous. If
+// params are all that there are, as for a function, such a name takes the value after it along.
+func bindArguments(params []param, args []argument, complete bool) bound {
 	b := bound{named: map[string]objects{}}
 	var unnamed []argument
 	for i := 0; i < len(args); i++ {
@@ -80,6 +81,10 @@ func bindArguments(params []param, args []argument) bound {
 		case a.name == "-":
 		case !known:
 			b.rest = append(append(b.rest, object{text: "-" + a.name}), a.value...)
+			if complete && !a.valued && i+1 < len(args) && args[i+1].name == "" && !isCommonSwitch(a.name) {
+				i++
+				b.rest = append(b.rest, args[i].value...)
+			}
 		case a.valued:
 			b.named[p.names[0]] = a.value
 		case !p.isSwitch && i+1 < len(args) && args[i+1].name == "":
@@ -98,6 +103,11 @@ func bindArguments(params []param, args []argument) bound {
 	}
 	b.rest = mergeRest(args, unnamed, b.rest)
 	return b
+}
+
+func isCommonSwitch(name string) bool {
+	p, _ := findParam(parseParams(whatIf), name)
+	return p.isSwitch
 }
 
 // mergeRest gives what is left over. If no argument was taken, that is all of them in their order,
@@ -167,7 +177,7 @@ func (in *interpreter) runCmdlet(name string, c cmdlet, given invocation) {
 	}
 	in.p = outer.Child()
 	in.p.Latest(len(listed.Commands) - 1)
-	this := &call{interpreter: in, invocation: given, bound: bindArguments(parseParams(c.params), given.args), name: name}
+	this := &call{interpreter: in, invocation: given, bound: bindArguments(parseParams(c.params), given.args, false), name: name}
 	out := c.run(this)
 	if variable := this.arg("outvariable"); variable != "" {
 		in.set(strings.TrimPrefix(variable, "+"), out)

@@ -25,7 +25,7 @@ var itemCmdlets = []cmdlet{
 		params: pathParams + "filter# include exclude recurse|s|r? depth force? name? attributes followsymlink? directory|ad? file|af? " +
 			"hidden|ah|h? readonly|ar? system|as?",
 	},
-	{names: "get-item", params: pathParams + filterParams, run: func(c *call) objects { return c.items(c.targets()) }},
+	{names: "get-item", params: pathParams + filterParams, run: getItem},
 	{names: "new-item", params: "path# name itemtype|type value|target force? credential" + whatIf, run: newItem},
 	{names: "mkdir", params: "path# name value force? credential" + whatIf, run: newItem},
 	{names: "new-temporaryfile", params: whatIf, run: func(c *call) objects { return c.temporaryFile() }},
@@ -79,10 +79,14 @@ var contentCmdlets = []cmdlet{
 }
 
 func (c *call) listing() listing {
-	return listing{
+	l := listing{
 		filters: c.patterns("filter"), includes: c.patterns("include"), excludes: c.patterns("exclude"),
 		recurse: c.on("recurse") || c.has("depth"), files: c.surelyOn("file"), folders: c.surelyOn("directory"), names: c.on("name"),
 	}
+	if c.has("literalpath") { // with which Windows PowerShell takes no notice of -Include
+		l.includes = nil
+	}
+	return l
 }
 
 func (c *call) patterns(name string) []string {
@@ -113,10 +117,23 @@ func removeItem(c *call) objects {
 	return nil
 }
 
+// getItem may give $null for a path that is not there, and "$null\*" is all of the drive.
+func getItem(c *call) objects {
+	targets := c.targets()
+	v := c.items(targets)
+	if len(targets) != 1 || !v.is(file) || c.stops() || targets[0] == c.st.tested {
+		return v
+	}
+	if path := v[0].text; value.Known(path) && !c.p.Exists(path) {
+		v[0].text = c.p.Either(path, "")
+	}
+	return v
+}
+
 func getChildItem(c *call) objects {
 	targets := c.targets()
-	if len(targets) == 0 && !c.piped {
-		targets = []string{"."}
+	if given := c.arg("path"); len(targets) == 0 && !c.piped || c.nonEmpty(given) != given { // $null lists the working folder
+		targets = append(targets, ".")
 	}
 	v := c.list(targets, c.listing())
 	if c.on("name") && len(v) > 0 && v[0].kind == table {
@@ -138,6 +155,7 @@ func newItem(c *call) objects {
 			targets[i] += "/" + name
 		}
 	}
+	mayFail := len(targets) == 1 && !c.on("force") && !c.stops() && c.process(c.st.dir).Exists(targets[0])
 	switch content := c.subject("value"); {
 	case strings.HasPrefix(what, "d"):
 		c.write(targets, effect.MakeDir, "")
@@ -150,7 +168,11 @@ func newItem(c *call) objects {
 	default:
 		c.write(targets, effect.Create, c.text(content))
 	}
-	return c.items(targets)
+	made := c.items(targets)
+	if mayFail && len(made) == 1 {
+		made[0].text = c.p.Either(made[0].text, "")
+	}
+	return made
 }
 
 // computed gives an argument that may be a script block, which makes the value of each piped object.

@@ -53,7 +53,7 @@ func (in *interpreter) otherCmdlet(argv []string, given invocation) objects {
 			args[i].name = "?"
 		}
 	}
-	c := &call{interpreter: in, invocation: given, bound: bindArguments(params, args), name: argv[0]}
+	c := &call{interpreter: in, invocation: given, bound: bindArguments(params, args, false), name: argv[0]}
 	namesFile := c.has("path") || c.has("literalpath")
 	c.followBlocks(given.args, given.input)
 	switch {

@@ -47,7 +47,11 @@ func show(c *call) objects {
 
 func forEachObject(c *call) objects {
 	input := c.subject("inputobject")
-	blocks := slices.Concat(c.named["process"], c.named["parallel"], c.named["membername"], c.rest)
+	if c.has("parallel") {
+		c.apart(func() { c.forEachObject(input, c.named["parallel"]) })
+		return nil
+	}
+	blocks := slices.Concat(c.named["process"], c.named["membername"], c.rest)
 	if len(blocks) > 0 && blocks[0].kind != block {
 		var args []objects
 		for _, o := range append(blocks[1:], c.named["argumentlist"]...) {
@@ -132,7 +136,7 @@ func selectObject(c *call) objects {
 	} else if properties := c.named["property"]; properties != nil && !strings.Contains(c.text(properties), "*") {
 		v = c.project(v, properties)
 	}
-	if c.arg("first") == "1" || c.arg("last") == "1" {
+	if (c.arg("first") == "1" || c.arg("last") == "1") && c.listingIn(v) == nil {
 		return c.anyOf(v)
 	}
 	return v

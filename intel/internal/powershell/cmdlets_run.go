@@ -76,12 +76,17 @@ func invokeCommand(c *call) objects {
 		c.p.Windows, c.st.dir, c.st.env = true, c.p.Dir, nil
 	}
 	c.note(func(f *frame) { f.spawns = f.spawns || c.name != "invoke-command" })
-	c.within(&frame{kind: scriptFrame}, func() {
-		c.invokeAny(blocks, invocation{args: positional(c.named["argumentlist"]), input: c.input, piped: c.piped})
-	})
-	if c.p != outer || c.name != "invoke-command" {
-		c.p, c.st.dir, c.st.env = outer, before.dir, before.env
+	run := func() {
+		c.within(&frame{kind: scriptFrame}, func() {
+			c.invokeAny(blocks, invocation{args: positional(c.named["argumentlist"]), input: c.input, piped: c.piped})
+		})
 	}
+	if c.p == outer && c.name == "invoke-command" {
+		run()
+		return nil
+	}
+	c.apart(run)
+	c.p, c.st.dir, c.st.env = outer, before.dir, before.env
 	return nil
 }
 

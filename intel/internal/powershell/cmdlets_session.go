@@ -13,7 +13,7 @@ var pathCmdlets = []cmdlet{
 	{names: "pop-location", params: "passthru? stackname", run: popLocation},
 	{names: "get-location", run: func(c *call) objects { return objects{{kind: folder, text: c.st.dir}} }},
 	{names: "test-path", params: pathParams + "filter include exclude pathtype|type isvalid? olderthan newerthan", run: testPath},
-	{names: "resolve-path convert-path", params: pathParams + "force?", run: func(c *call) objects { return c.items(c.targets()) }},
+	{names: "resolve-path convert-path", params: pathParams + "force?", run: getItem},
 	{names: "join-path", params: "path|pspath# childpath# additionalchildpath# resolve?", run: joinPath},
 	{
 		names: "split-path", run: splitPath,
@@ -88,10 +88,11 @@ func popLocation(c *call) objects {
 	return nil
 }
 
+// joinPath fails for a parent that is empty.
 func joinPath(c *call) (v objects) {
 	children := c.texts(slices.Concat(c.named["childpath"], c.named["additionalchildpath"], c.rest))
 	for _, parent := range c.texts(c.subject("path")) {
-		v = append(v, object{text: c.joinTexts(append([]string{strings.TrimRight(parent, `\/`)}, children...), "/")})
+		v = append(v, object{text: c.joinTexts(append([]string{strings.TrimRight(c.nonEmpty(parent), `\/`)}, children...), "/")})
 	}
 	return v
 }

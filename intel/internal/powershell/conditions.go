@@ -83,12 +83,76 @@ func (in *interpreter) test(n syntax.Node) (yes, no state) {
 	m := truth(v)
 	yes, no = in.st, in.st
 	yes.dead, no.dead = yes.dead || !m.yes, no.dead || !m.no
+	if variable, whenYes := assuredBy(n); variable != nil && whenYes {
+		yes = in.assure(yes, variable.Name)
+	} else if variable != nil {
+		no = in.assure(no, variable.Name)
+	}
 	if v.is(boolean) {
 		if tested, ok := v[0].field(testedPath); ok {
 			yes.tested = tested[0].text
 		}
 	}
 	return yes, no
+}
+
+// assuredBy gives the variable that a test shows not to be empty, and whether it does so when it holds or when it fails.
+func assuredBy(n syntax.Node) (variable *syntax.Variable, whenYes bool) {
+	isNull := func(n syntax.Node) bool {
+		v, ok := n.(*syntax.Variable)
+		return ok && strings.EqualFold(v.Name, "null")
+	}
+	subject, whenYes := n, true
+	switch n := n.(type) {
+	case *syntax.Binary:
+		if whenYes = n.Op == "-ne"; isNull(n.Left) && (whenYes || n.Op == "-eq") {
+			subject = n.Right
+		} else if isNull(n.Right) && (whenYes || n.Op == "-eq") {
+			subject = n.Left
+		}
+	case *syntax.Member:
+		if name, ok := n.Name.(*syntax.String); ok && len(n.Args) == 1 && strings.HasPrefix(strings.ToLower(name.Value), "isnullor") {
+			subject, whenYes = n.Args[0], false
+		}
+	case *syntax.Pipeline:
+		if c, ok := n.Stages[0].Node.(*syntax.Command); ok && len(c.Args) > 0 {
+			if name, ok := c.Name.(*syntax.String); ok && strings.EqualFold(name.Value, "test-path") {
+				subject = c.Args[len(c.Args)-1]
+			}
+		}
+	}
+	variable, _ = subject.(*syntax.Variable)
+	return variable, whenYes
+}
+
+// assure gives st with the empty text taken from the choices in a variable.
+func (in *interpreter) assure(st state, name string) state {
+	if st.dead || in.filtering || strings.Contains(name, ":") {
+		return st
+	}
+	outer := in.st
+	in.st = st
+	if v := in.get(name); len(v) == 1 {
+		if o := v[0]; in.nonEmpty(o.text) != o.text || in.listingIn(v) != nil {
+			o.text, o.assured = in.nonEmpty(o.text), true
+			in.update(name, objects{o})
+		}
+	}
+	st, in.st = in.st, outer
+	return st
+}
+
+// nonEmpty takes the empty text from the choices in text, if there is another.
+func (in *interpreter) nonEmpty(text string) string {
+	if len(text) != len(value.Unknown) {
+		return text
+	}
+	readings, _ := in.p.Readings([]string{text})
+	choices := slices.Concat(readings...)
+	if len(choices) == 1 || !slices.Contains(choices, "") {
+		return text
+	}
+	return in.p.Either(slices.DeleteFunc(choices, func(choice string) bool { return choice == "" })...)
 }
 
 // comparison applies an operator such as -like. With a list on its left, it picks the elements that fit.

@@ -28,7 +28,7 @@ func (in *interpreter) value(n syntax.Node) objects {
 	case *syntax.Expandable:
 		parts := make([]string, len(n.Parts))
 		for i, part := range n.Parts {
-			parts[i] = in.text(in.value(part))
+			parts[i] = in.textOrNone(in.value(part))
 		}
 		return str(in.joinTexts(parts, ""))
 	case *syntax.Array:

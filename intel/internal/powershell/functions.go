@@ -82,7 +82,7 @@ func (in *interpreter) bindParams(declared []syntax.Param, call invocation) (fro
 	if !in.charge(len(params) * len(call.args) * 16) {
 		return "null"
 	}
-	b := bindArguments(params, call.args)
+	b := bindArguments(params, call.args, true)
 	fromPipeline = "null"
 	given := object{kind: table}
 	for i, d := range declared {

@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -123,4 +124,45 @@ func secretsAmong(p *proc.Proc, found *value.Found) (text string) {
 		}
 	}
 	return text
+}
+
+// listingIn gives what is found if v is a whole listing, and not one round of a loop over it.
+func (in *interpreter) listingIn(v objects) *value.Found {
+	if !v.is(file) || !v.isList() {
+		return nil
+	}
+	return in.hole(v[0].text).Found
+}
+
+// textOrNone is text for a part of a string. A listing in which nothing is found leaves that part empty.
+func (in *interpreter) textOrNone(v objects) string {
+	found := in.listingIn(v)
+	if found == nil || v[0].assured || in.filtering {
+		return in.text(v)
+	}
+	for _, name := range in.p.List(found.Root) {
+		if file := found.Root + "/" + name; in.step(0) && found.Match(file, in.p.IsDir(file)) {
+			return v[0].text
+		}
+	}
+	return in.p.Either(v[0].text, "")
+}
+
+// belowListing makes one listing of a path that goes on after each folder of another.
+func (in *interpreter) belowListing(word string) string {
+	first, rest, _ := strings.Cut(word, "/")
+	parents := in.hole(first).Found
+	if parents == nil || parents.Shown == "" || rest == "" || !value.OnlyWildcards(rest) || !fs.ValidPath(rest) {
+		return word
+	}
+	below := *parents
+	below.Pattern, below.Match = someFiles+"/"+value.Literal(rest), func(file string, _ bool) bool {
+		parent := file
+		for range strings.Count(rest, "/") + 1 {
+			parent = path.Dir(parent)
+		}
+		fits := value.Globbing{Dots: true, AnyCase: true}.MatchPath(rest, proc.Below(parent, file))
+		return fits && len(parent) > len(parents.Root) && parents.Match(parent, true)
+	}
+	return in.p.New(value.Hole{Found: &below})
 }

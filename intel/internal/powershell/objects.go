@@ -25,11 +25,12 @@ const (
 
 // object is one thing in a pipeline. It is never changed: an assignment to a field makes a copy.
 type object struct {
-	kind   kind
-	text   string
-	inList bool // it is an array's element even if it is alone
-	fields []field
-	code   *code
+	kind    kind
+	text    string
+	inList  bool // it is an array's element even if it is alone
+	assured bool // a test has shown that the listing which it stands for is not empty
+	fields  []field
+	code    *code
 }
 
 type field struct {

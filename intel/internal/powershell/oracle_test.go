@@ -129,6 +129,8 @@ func factOf(source string, node any) string {
 			return "parameter " + n.Name
 		case *syntax.String:
 			return "string " + n.Value
+		case *syntax.Verbatim:
+			return "string --% ~ string " + n.Text
 		}
 		return "other " + text(n)
 	}
@@ -140,7 +142,7 @@ func factOf(source string, node any) string {
 		}
 		return "command " + strings.Join(elements, " ~ ")
 	case syntax.Variable:
-		return "variable " + n.Name
+		return "variable " + strings.TrimPrefix(n.Name, "using:")
 	case syntax.Assign:
 		return "assign " + text(n.Target)
 	case syntax.Binary:

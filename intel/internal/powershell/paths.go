@@ -44,7 +44,7 @@ func (in *interpreter) paths(v objects, wild bool) (paths []string) {
 					path = value.Wild(path)
 				}
 				if path != "" && in.step(len(path)) {
-					paths = append(paths, path)
+					paths = append(paths, in.belowListing(path))
 				}
 			}
 		}

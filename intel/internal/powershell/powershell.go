@@ -20,6 +20,7 @@ type interpreter struct {
 	p      *proc.Proc // its Dir stays the folder in which the process started, as .NET sees it
 	st     state
 	scope  *scope
+	using  *scope // in a job, the scope that started it
 	source *source
 	frame  *frame
 

@@ -29,10 +29,21 @@ func cutScope(name string) (where, bare string) {
 
 func (in *interpreter) scopeNamed(where string) *scope {
 	s := in.scope
+	if where == "using" && in.using != nil {
+		return in.using
+	}
 	for s.parent != nil && (where == "global" || where == "script" && !s.script) {
 		s = s.parent
 	}
 	return s
+}
+
+// apart follows body as a job or a remote command, which sees its caller's variables only through $using:.
+func (in *interpreter) apart(body func()) {
+	outer, using := in.scope, in.using
+	in.scope, in.using = &scope{script: true}, outer
+	body()
+	in.scope, in.using = outer, using
 }
 
 // get gives the value of $name.

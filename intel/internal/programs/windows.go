@@ -21,10 +21,10 @@ var windowsHandlers = []handler{
 		names: list{"remove-item", "clear-content", "get-content", "stop-process"}, run: powershell.Cmdlet,
 		hit: "Remove-Item -Recurse notes", miss: "Remove-Item -Recurse dist",
 	},
-	{names: list{"rd", "del", "erase"}, run: cmdexe.Builtin, hit: "rd /s /q notes", miss: "rd /s /q dist"},
-	{names: list{"rmdir"}, run: removeFolder, hit: "rmdir /s /q notes", miss: "rmdir notes"},
+	{names: list{"rd", "erase", "start"}, run: cmdexe.Builtin, hit: "rd /s /q notes", miss: "rd /s /q dist"},
+	{names: list{"rmdir", "del"}, run: removeInEitherShell, hit: "rmdir /s /q notes", miss: "rmdir notes"},
 	{
-		names: list{"gsudo", "conhost", "wt", "psexec", "psexec64", "winrs"}, run: startsCommand,
+		names: list{"gsudo", "winpty", "conhost", "wt", "psexec", "psexec64", "winrs"}, run: startsCommand,
 		hit: "gsudo git reset --hard", miss: "gsudo git status",
 	},
 	{names: list{"osql"}, run: osql, hit: "osql -E -Q 'DROP TABLE users'", miss: "osql -E -Q 'SELECT 1'"},

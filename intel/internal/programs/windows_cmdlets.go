@@ -1,13 +1,18 @@
 package programs
 
 import (
+	"strings"
+
 	"github.com/belay-hooks/belay/intel/internal/args"
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
-func onlySignsOut(p *proc.Proc, _ args.Line) bool {
-	return words.Has("remove-azcontext remove-azaccount remove-azenvironment", p.Name)
+// isScriptFile tells a script such as ./stop-vm.sh from the cmdlets whose names start alike.
+func isScriptFile(p *proc.Proc, _ args.Line) bool { return strings.ContainsAny(p.Path, `./\`) }
+
+func keepsResources(p *proc.Proc, line args.Line) bool {
+	return isScriptFile(p, line) || words.Has("remove-azcontext remove-azaccount remove-azenvironment", p.Name)
 }
 
 // cmdletTools are the cmdlets whose name says what they do. Package powershell hands them over, unless they have -WhatIf.
@@ -74,7 +79,7 @@ var cmdletTools = []tool{
 	{
 		prefixes: list{"set-netfirewall", "new-netfirewall", "remove-netfirewall", "disable-netfirewall", "enable-netfirewall"},
 		verbs: []verb{{
-			does: changesNetwork, detail: firewall,
+			does: changesNetwork, detail: firewall, unless: isScriptFile,
 			hit: "Set-NetFirewallProfile -Enabled False", miss: "Get-NetFirewallProfile",
 		}},
 	},
@@ -144,14 +149,14 @@ var cmdletTools = []tool{
 			"remove-ecs", "remove-gce",
 		},
 		verbs: []verb{{
-			does: tearsDown, detail: "delete cloud resources", unless: onlySignsOut,
+			does: tearsDown, detail: "delete cloud resources", unless: keepsResources,
 			hit: "Remove-AzResourceGroup prod", miss: "Get-AzResourceGroup",
 		}},
 	},
 	{
 		prefixes: list{"remove-s3", "remove-gcs"},
 		verbs: []verb{{
-			does: dropsObjects, detail: "delete stored objects",
+			does: dropsObjects, detail: "delete stored objects", unless: isScriptFile,
 			hit: "Remove-S3Bucket site", miss: "Get-S3Bucket",
 		}},
 	},
@@ -162,7 +167,7 @@ var cmdletTools = []tool{
 			"remove-gpo",
 		},
 		verbs: []verb{{
-			does: removesResource, detail: "delete an account, a mailbox or a site",
+			does: removesResource, detail: "delete an account, a mailbox or a site", unless: isScriptFile,
 			hit: "Remove-ADUser bob", miss: "Get-ADUser bob",
 		}},
 	},
@@ -191,11 +196,12 @@ var cmdletTools = []tool{
 	},
 	{
 		prefixes: list{
-			"set-smb", "set-win", "set-processmitigation", "set-wsman", "set-vmhost", "set-gp", "set-appl", "set-secureboot",
+			"set-smb", "set-win", "set-processmitigation", "set-wsman", "set-vmhost", "set-gpregistry", "set-gppermission",
+			"set-applocker", "set-secureboot",
 			"repair-volume", "enable-windowsoptionalfeature", "reset-computer", "disable-windows", "disable-ps",
 		},
 		verbs: []verb{{
-			does: changesSetup, detail: "change one of Windows' settings",
+			does: changesSetup, detail: "change one of Windows' settings", unless: isScriptFile,
 			hit: "Set-SmbServerConfiguration -EnableSMB1Protocol 1", miss: "Get-SmbServerConfiguration",
 		}},
 	},
@@ -206,14 +212,14 @@ var cmdletTools = []tool{
 			"grant-smb",
 		},
 		verbs: []verb{{
-			does: changesNetwork, detail: "change the network's settings",
+			does: changesNetwork, detail: "change the network's settings", unless: isScriptFile,
 			hit: "Set-NetIPInterface -Dhcp Disabled", miss: "Get-NetIPInterface",
 		}},
 	},
 	{
 		prefixes: list{"set-adaccount", "set-aduser", "add-adgroupmember", "move-adobject", "revoke-mg", "revoke-az"},
 		verbs: []verb{{
-			does: changesSetup, detail: "change or lock an account of the organisation",
+			does: changesSetup, detail: "change or lock an account of the organisation", unless: isScriptFile,
 			hit: "Set-ADAccountPassword bob -Reset", miss: "Get-ADUser bob",
 		}},
 	},
@@ -235,7 +241,7 @@ var cmdletTools = []tool{
 	{
 		prefixes: list{"stop-az", "stop-ec2", "stop-rds", "stop-gce", "stop-vm", "clear-azrediscache", "clear-sqsqueue"},
 		verbs: []verb{{
-			does: tearsDown, detail: "stop or empty a machine or a service",
+			does: tearsDown, detail: "stop or empty a machine or a service", unless: isScriptFile,
 			hit: "Stop-AzVM -Name web", miss: "Start-AzVM -Name web",
 		}},
 	},

@@ -12,6 +12,7 @@ import (
 	"github.com/belay-hooks/belay/intel/internal/proc"
 	"github.com/belay-hooks/belay/intel/internal/value"
 	"github.com/belay-hooks/belay/intel/internal/web"
+	"github.com/belay-hooks/belay/internal/base/paths"
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
@@ -63,12 +64,13 @@ func wsl(p *proc.Proc) {
 	}
 }
 
-// removeFolder is cmd's rmdir if it has that one's /s. Any other removes only what is empty.
-func removeFolder(p *proc.Proc) {
-	if slices.ContainsFunc(p.Args, func(arg string) bool {
-		return words.Has("s s/q q/s", strings.ToLower(strings.TrimLeft(arg, "/"))) && arg[0] == '/'
-	}) {
+// removeInEitherShell tells cmd's rmdir and del by their switches. Any other rmdir removes only what is empty, and the other del is npm's.
+func removeInEitherShell(p *proc.Proc) {
+	isSwitch := func(arg string) bool { return words.Has("/s /q /f //s //q //f /s/q /q/s", strings.ToLower(arg)) }
+	if slices.ContainsFunc(p.Args, isSwitch) {
 		cmdexe.Builtin(p)
+	} else if p.Name == "del" {
+		removeTrees(p)
 	}
 }
 
@@ -77,6 +79,10 @@ func startsCommand(p *proc.Proc) {
 	valued := "-u --user --integrity"
 	switch p.Name {
 	case "wt":
+		if !p.Windows && p.System != paths.Windows { // where it is a tool for work trees
+			printUnknown(p)
+			return
+		}
 		valued = "-d -p -w --title --startingdirectory --profile"
 	case "psexec", "psexec64":
 		valued = "-u -p -w -n"

@@ -18,7 +18,8 @@ foreach ($source in Get-Content -Raw -LiteralPath $File | ConvertFrom-Json -Date
         if ($n -is [CommandAst]) { 'command ' + (@(foreach ($e in $n.CommandElements) { Describe $e }) -join ' ~ ') }
         elseif ($n -is [VariableExpressionAst]) {
             $declared = $n.Parent -is [ParameterAst] -and $n.Parent.Name -eq $n
-            if (-not $declared -and -not $n.Parent.ExpressionOmitted) { "variable $($n.VariablePath.UserPath)" }
+            $implied = $n.Parent.ExpressionOmitted -or $n.Parent -is [BaseCtorInvokeMemberExpressionAst]
+            if (-not $declared -and -not $implied) { "variable $($n.VariablePath.UserPath)" }
         }
         elseif ($n -is [AssignmentStatementAst]) { "assign $(Text $n.Left)" }
         elseif ($n -is [BinaryExpressionAst]) { "binary $(Text $n.Left) ~ $(Text $n.Right)" }
