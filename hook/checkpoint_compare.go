@@ -44,7 +44,7 @@ func (q *inquiry) compareUnanswered(ctx context.Context) {
 	if lost, _ := q.engine.endChange(ctx, q.Settings, unansweredKey(q.Call)); len(lost.all) > 0 { // `belay changes` still finds it
 		earlier := event.Call{Type: event.PostAction, Host: q.Call.Host, Session: q.Call.Session, Workspace: q.Call.Workspace, Cwd: q.Call.Cwd}
 		entry := journal.About(journal.Event, earlier)
-		entry.Lost, entry.Snapshot = lost.paths(), lost.id
+		entry.Input, entry.Lost, entry.Snapshot = lost.call, lost.paths(), lost.id
 		q.engine.note(entry)
 	}
 }
@@ -67,5 +67,5 @@ func (e *Engine) endChange(ctx context.Context, s *config.Settings, key checkpoi
 	if end.NeedsKeeping {
 		e.keepInBackground(string(ticket.Root))
 	}
-	return losses{end.Losses, string(ticket.Root), ticket.ID, end.Beside}, errors.Join(err, end.err)
+	return losses{all: end.Losses, root: string(ticket.Root), id: ticket.ID, call: end.Call, beside: end.Beside}, errors.Join(err, end.err)
 }

@@ -68,9 +68,9 @@ func some(names []string, shown int) string {
 
 // losses words what a call lost.
 type losses struct {
-	all      []checkpoint.Loss
-	root, id string
-	beside   bool // another call ran meanwhile
+	all            []checkpoint.Loss
+	root, id, call string
+	beside         bool // another call ran meanwhile
 }
 
 // paths is for the journal, whose lines stay short.

@@ -144,6 +144,7 @@ func (s *Store) Reissue(from, to Key) {
 
 // Outcome is what a call came to.
 type Outcome struct {
+	Call string // as the change words it
 	// Losses are those to speak of.
 	Losses []Loss
 	// Beside says that another call ran meanwhile, which may be the one that lost them.
@@ -167,7 +168,7 @@ func (s *Store) End(ctx context.Context, t Ticket) (Outcome, error) {
 		return Outcome{}, errors.New("its checkpoint is no longer in the store")
 	}
 	err = w.close(saving, c)
-	out := Outcome{NeedsKeeping: saving.Err() != nil || w.pruningIsDue()}
+	out := Outcome{Call: c.Call, NeedsKeeping: saving.Err() != nil || w.pruningIsDue()}
 	if err != nil {
 		return out, err
 	}

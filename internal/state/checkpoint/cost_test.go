@@ -5,7 +5,6 @@ package checkpoint
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -31,13 +30,13 @@ type race struct {
 func newRace(b *testing.B, files int) *race {
 	r := &race{bench: newBench(b), b: b, bin: b.TempDir(), random: rand.New(rand.NewPCG(1, 1)), files: files}
 	r.must(scratch.Build(r.bin))
-	r.settings.Environ = append(r.settings.Environ, "XDG_STATE_HOME="+r.settings.StateDir, "BELAY_SNAPSHOT_MAX_TIME=10s")
+	r.settings.Environ = append(r.settings.Environ, "XDG_STATE_HOME="+r.settings.StateDir, "BELAY_SNAPSHOT_MAX_TIME=1m")
 	for i := range files {
 		r.write(r.name(i), prose(fmt.Sprint("f", i), 1+r.random.IntN(100)))
 	}
 	r.write(".gitignore", "node_modules\n")
 	r.write("node_modules/a/index.js", "")
-	r.sh("git init -q; git add .; git -c gc.auto=0 commit -qm start; sleep 1; git status")
+	r.sh("git init -q; git -c core.bigFileThreshold=0 add .; git -c gc.auto=0 commit -qm start; sleep 1; git status")
 	return r
 }
 
@@ -67,7 +66,7 @@ func (r *race) hook(program, command string) cost {
 	name := map[string]string{"pretool": "PreToolUse", "posttool": "PostToolUse"}[program]
 	const event = `{"hook_event_name":%q,"session_id":"s","tool_use_id":"t","cwd":%q,"tool_name":"Bash",` +
 		`"tool_input":{"command":%q},"tool_response":{"stdout":""}}`
-	return r.time(fmt.Sprintf(event, name, r.root, command), filepath.Join(r.bin, program))
+	return r.time(fmt.Sprintf(event, name, r.root, command), filepath.Join(r.bin, program), "--deadline", "5m")
 }
 
 // shadow makes a checkpoint as other tools do.
@@ -76,16 +75,22 @@ func (r *race) shadow() cost {
 		git add -A; git -c gc.auto=0 commit -qm checkpoint --allow-empty`)
 }
 
-// compare runs its rivals in turns, and reports the median of each.
-func (r *race) compare(rivals map[string]func() cost, order ...string) {
+type rival struct {
+	name string
+	run  func() cost
+}
+
+// compare runs the rivals in turns, and reports the median of each.
+func (r *race) compare(rounds int, rivals ...rival) {
 	costs := map[string][]cost{}
-	for r.b.Loop() {
-		for _, name := range order {
-			costs[name] = append(costs[name], rivals[name]())
+	for range rounds {
+		for _, v := range rivals {
+			costs[v.name] = append(costs[v.name], v.run())
 		}
 	}
 	r.b.ReportMetric(0, "ns/op")
-	for _, name := range order {
+	for _, v := range rivals {
+		name := v.name
 		median := func(of func(cost) float64) float64 {
 			var all []float64
 			for _, c := range costs[name] {
@@ -99,60 +104,44 @@ func (r *race) compare(rivals map[string]func() cost, order ...string) {
 	}
 }
 
-func forSizes(b *testing.B, measure func(*race)) {
+func (r *race) first() cost {
+	return r.time("", filepath.Join(r.bin, "pretool"), "--checkpoint", r.root)
+}
+
+// BenchmarkCost times the first checkpoint, and then the hooks on a tree that has not changed. Like
+// the other benchmarks here it counts its own rounds, and is meant for -benchtime 1x.
+func BenchmarkCost(b *testing.B) {
 	for _, files := range []int{10_000, 100_000} {
-		b.Run(strconv.Itoa(files), func(b *testing.B) { measure(newRace(b, files)) })
+		b.Run(strconv.Itoa(files), func(b *testing.B) {
+			r := newRace(b, files)
+			r.compare(1, rival{"first checkpoint", r.first}, rival{"first shadow commit", r.shadow})
+			r.compare(15,
+				rival{"pretool, read-only", func() cost { return r.hook("pretool", "ls") }},
+				rival{"posttool, read-only", func() cost { return r.hook("posttool", "ls") }},
+				rival{"pretool", func() cost { return r.hook("pretool", "./run") }},
+				rival{"posttool", func() cost { return r.hook("posttool", "./run") }},
+				rival{"git status", func() cost { return r.time("", "git", "status", "--porcelain") }},
+				rival{"shadow commit", r.shadow},
+			)
+		})
 	}
 }
 
-func BenchmarkUnchanged(b *testing.B) {
-	forSizes(b, func(r *race) {
-		r.hook("pretool", "./run")
-		r.shadow()
-		r.compare(map[string]func() cost{
-			"pretool, read-only":  func() cost { return r.hook("pretool", "ls") },
-			"posttool, read-only": func() cost { return r.hook("posttool", "ls") },
-			"pretool":             func() cost { return r.hook("pretool", "./run") },
-			"posttool":            func() cost { return r.hook("posttool", "./run") },
-			"git status":          func() cost { return r.time("", "git", "status", "--porcelain") },
-			"shadow commit":       r.shadow,
-		}, "pretool, read-only", "posttool, read-only", "pretool", "posttool", "git status", "shadow commit")
-	})
-}
-
-func BenchmarkFirst(b *testing.B) {
-	forSizes(b, func(r *race) {
-		r.compare(map[string]func() cost{
-			"checkpoint": func() cost {
-				r.must(os.RemoveAll(r.settings.StateDir))
-				return r.time("", filepath.Join(r.bin, "pretool"), "--checkpoint", r.root)
-			},
-			"shadow commit": func() cost {
-				r.remove("../shadow")
-				return r.shadow()
-			},
-		}, "checkpoint", "shadow commit")
-	})
-}
-
-// BenchmarkEdits is meant for -benchtime 1000x.
+// BenchmarkEdits makes 1,000 calls that each add a line to one file.
 func BenchmarkEdits(b *testing.B) {
 	r := newRace(b, 10_000)
-	r.hook("pretool", "./run")
+	r.first()
 	r.shadow()
 	disk := func(when string) {
 		b.Logf("kB on disk %s:\n%s", when, r.sh("cd ..; du -sk state/belay/checkpoints shadow"))
 	}
 	disk("at first")
-	r.compare(map[string]func() cost{
-		"pretool": func() cost { return r.hook("pretool", "./run") },
-		"posttool": func() cost {
-			name := r.name(r.random.IntN(r.files))
-			r.write(name, r.read(name)+"one = more(line)\n")
-			return r.hook("posttool", "./run")
-		},
-		"shadow commit": r.shadow,
-	}, "pretool", "posttool", "shadow commit")
+	edit := func() cost {
+		name := r.name(r.random.IntN(r.files))
+		r.write(name, r.read(name)+"one = more(line)\n")
+		return r.hook("posttool", "./run")
+	}
+	r.compare(1000, rival{"pretool", func() cost { return r.hook("pretool", "./run") }}, rival{"posttool", edit}, rival{"shadow commit", r.shadow})
 	disk("after the edits")
 }
 

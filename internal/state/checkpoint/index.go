@@ -81,7 +81,7 @@ func (x *index) write(dir string, count int) error {
 	if err := errors.Join(err, sumErr, f.Close()); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), path)
+	return files.Rename(f.Name(), path)
 }
 
 func writeChildren(out *bufio.Writer, parent *node) {

@@ -218,7 +218,7 @@ func (w *workspace) switchTo(ctx context.Context, next *pack, copying bool, cuto
 		w.pack.close()
 		w.pack = &pack{dir: w.dir, generation: next.generation}
 		for _, kind := range [...]string{"pack", "catalog"} {
-			if err := os.Rename(next.file(kind), w.pack.file(kind)); err != nil {
+			if err := files.Rename(next.file(kind), w.pack.file(kind)); err != nil {
 				return err
 			}
 		}

@@ -209,7 +209,7 @@ func (r *restorer) place(s Step) error {
 	if err := r.stillThere(s.From); err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	return files.Rename(temporary, path)
 }
 
 func (r *restorer) write(path string, e Entry) error {
