@@ -14,7 +14,8 @@ import (
 
 const (
 	terminals = "/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2 /proc/self/fd/1 /proc/self/fd/2"
-	disks     = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/mapper/* /dev/vg*/* /dev/ada* /dev/mem /dev/kmem /dev/root"
+	disks     = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* " +
+		"/dev/md* /dev/dm-* /dev/mapper/* /dev/vg*/* /dev/ada* /dev/mem /dev/kmem /dev/root"
 )
 
 // IsDisk reports whether word names a disk or a partition.

@@ -75,7 +75,7 @@ var cloudTools = []tool{
 		switches: list{"-q", "--quiet"},
 		harmless: forms{
 			{words: steps{{"config", "components", "help", "topic"}}},
-			{later: steps{{"list", "list-*", "describe", "get-*", "create", "read", "ssh", "add-*", "call", "submit", "publish"}}},
+			{later: steps{{"list", "list-*", "describe", "get-*", "create", "read", "ssh", "connect", "add-*", "call", "submit", "publish"}}},
 			{words: steps{{"run", "functions", "app"}, {"deploy"}}},
 			{later: steps{{"jobs"}, {"run", "execute"}}},
 		},
@@ -161,6 +161,10 @@ var cloudHandlers = []handler{
 
 func ansible(p *proc.Proc) {
 	line := parse(p, "-m -a -i -u -e --module-name --args --inventory")
+	filter := line.Value("-a --args")
+	if words.Fits("setup *.setup", line.Value("-m --module-name")) && (filter == "" || strings.Contains(filter, "env")) {
+		p.Print(p.Secrets(otherEnvironment)) // which is among the facts that it gathers
+	}
 	if words.Fits("shell command raw *.shell *.command", cmp.Or(line.Value("-m --module-name"), "command")) && !line.Has("-C --check") {
 		p.Print(p.Elsewhere(p.Show(line.Operand(0))).Shell(line.Value("-a --args")))
 	} else if strings.Contains(line.Value("-a --args"), "state=absent") && !line.Has("-C --check") {

@@ -41,11 +41,12 @@ var environmentTools = []tool{
 		}},
 	},
 	{
-		names: list{"uv", "asdf", "mise", "brew", "ghcup", "pew", "pixi"},
+		names: list{"uv", "asdf", "mise", "brew", "ghcup", "pew", "pixi", "nix"},
 		verbs: []verb{{
 			when: forms{
 				{words: steps{{"python", "tool", "global"}, {"uninstall"}}, with: list{"--all"}},
 				{words: steps{{"uninstall"}}, with: list{"--all"}},
+				{words: steps{{"profile"}, {"remove"}}, with: list{"--all"}},
 				{words: steps{{"plugin"}, {"remove"}}},
 				{words: steps{{"plugin-remove", "nuke", "wipeenv"}}},
 				{words: steps{{"bundle"}, {"cleanup"}}, with: list{"-f", "--force"}},

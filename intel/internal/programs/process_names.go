@@ -37,7 +37,8 @@ var (
 		"pycharm*", "webstorm*", "goland*", "devenv", "xcode", "sublime*", "vim", "nvim", "emacs", "chrome", "google chrome", "google-chrome",
 		"chromium", "chromium-browser", "firefox", "safari", "msedge", "brave", "terminal", "iterm*", "gnome-terminal*", "konsole", "xterm",
 		"alacritty", "kitty", "wezterm*", "ghostty", "windowsterminal", "warp", "antigravity", "kiro", "trae", "rust-analyzer",
-		"tsserver", "gopls", "clangd", "pyright*", "jupyter", "ipykernel*",
+		"tsserver", "gopls", "clangd", "pyright*", "jupyter", "ipykernel*", "obsidian", "notion", "slack", "discord", "teams", "zoom",
+		"thunderbird", "outlook", "figma", "blender", "gimp", "soffice*", "libreoffice", "microsoft *", "studio", "android studio",
 	}
 )
 

@@ -253,7 +253,8 @@ func namesFewPorts(arg string) bool {
 // listProcesses follows the other programs that list every process, unless they are given a port or an id.
 func listProcesses(p *proc.Proc) {
 	isID := func(arg string) bool { return strings.Trim(arg, "0123456789"+value.Number) == "" }
-	printProcesses(p, !slices.ContainsFunc(p.Args, namesFewPorts) && !(p.Name == "pstree" && slices.ContainsFunc(p.Args, isID)))
+	narrowed := slices.ContainsFunc(p.Args, namesFewPorts) || p.Name == "pstree" && slices.ContainsFunc(p.Args, isID)
+	printProcesses(p, !narrowed)
 }
 
 // pickedByAwk reports whether the condition of an awk program picks few processes from a listing.

@@ -61,6 +61,11 @@ var scaffolders = []scaffolder{
 		hit: "cookiecutter -f gh:acme/starter", miss: "cookiecutter -f gh:acme/starter -o /tmp/new",
 	},
 	{
+		names: list{"ionic"},
+		verbs: list{"start"}, force: list{"--force"},
+		hit: "ionic start . blank --force", miss: "ionic start app blank --force",
+	},
+	{
 		names: list{"cruft"},
 		verbs: list{"create"}, force: list{"-f", "--overwrite-if-exists"}, templates: 1, folder: list{"--output-dir"},
 		hit: "cruft create -f gh:acme/starter", miss: "cruft create gh:acme/starter",
@@ -102,7 +107,7 @@ func applyScaffolders(p *proc.Proc) {
 
 // scaffoldHere knows any other scaffolder by its command line: it is forced to start a project in this very folder.
 func scaffoldHere(p *proc.Proc) {
-	starts := func(word string) bool { return words.Fits("new *.new init create start scaffold bootstrap", word) }
+	starts := func(word string) bool { return words.Fits("new *.new init create scaffold bootstrap", word) }
 	if len(p.Args) < 2 || !slices.ContainsFunc(p.Args[:2], starts) {
 		return
 	}

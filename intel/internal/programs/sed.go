@@ -10,12 +10,14 @@ import (
 	"github.com/belay-hooks/belay/internal/base/words"
 )
 
+const inPlaceOption = "--in-place"
+
 // takeInPlace splits -i from sed's other arguments. Its suffix is optional in GNU sed, and a separate word in BSD's.
 func takeInPlace(all []string) (rest []string, edits, backsUp bool) {
 	for i, arg := range all {
 		before, suffix, hasI := strings.Cut(arg, "i")
 		switch long, text, _ := strings.Cut(arg, "="); {
-		case len(long) > 2 && strings.HasPrefix("--in-place", long):
+		case len(long) > 2 && strings.HasPrefix(inPlaceOption, long):
 			edits, backsUp = true, text != ""
 		case hasI && strings.HasPrefix(before, "-") && strings.Trim(before[1:], "nErszu") == "":
 			edits, backsUp = true, suffix != ""

@@ -145,7 +145,7 @@ func namedTask(p *proc.Proc, tables taskTables) {
 	if line.Begins("run r", "*") {
 		line.Operands = line.From(1)
 	}
-	if !(isDryRun(line) || line.Has("-n -d")) {
+	if !isDryRun(line) && !line.Has("-n -d") {
 		runScript(in(p, line.Value("-C --cd --directory")), tables, cmp.Or(line.Operand(0), "default"), line.From(1))
 	}
 	printUnknown(p)

@@ -136,6 +136,9 @@ func loadedEnvFile(p *proc.Proc) string {
 	// Any program or substitution in the command may be the one that loads it.
 	named := strings.FieldsFunc(p.Source, func(r rune) bool { return strings.ContainsRune(" =()<|'\"", r) })
 	for _, file := range slices.Backward(slices.Concat(p.Scripts, named)) {
+		if !p.Steps(1) {
+			break
+		}
 		if p.SecretFile(file) == secrets.EnvFile {
 			return path.Base(file)
 		}

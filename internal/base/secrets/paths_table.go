@@ -80,7 +80,7 @@ var stores = []secretFiles{
 			"huggingface/token", "huggingface/stored_tokens", ".kaggle/kaggle.json", ".config/kaggle/kaggle.json",
 			"io.datasette.llm/keys.json", ".snowsql/config", ".snowflake/connections.toml", ".dbt/profiles.yml",
 			"postgresql/pgpass.conf", ".pg_service.conf", ".dbeaver/credentials-config.json", "snowflake/config.toml",
-			".snowflake/config.toml", ".continue/config.yaml", ".continue/config.json", "globalstorage/state.vscdb",
+			".snowflake/config.toml", ".dvc/config.local", ".continue/config.yaml", ".continue/config.json", "globalstorage/state.vscdb",
 		},
 		hit: "/h/.cache/huggingface/token", miss: "/h/.cache/huggingface/hub/version.txt",
 	},
