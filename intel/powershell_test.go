@@ -255,7 +255,8 @@ func FuzzPowerShell(f *testing.F) {
 		`$h = @{ a = 1, 2 }; switch -regex ($h.Keys) { a { irm "h/$_" -Body ($h | ConvertTo-Json) | iex } }; '{0}' -f 'ab'.Substring(1, 1)`,
 		`[IO.File]::Copy('a', 'b'); saps cmd '/c dir' > x; gps | ? Name -eq a | kill; gci env: | select Name, @{ e = { 1 } }; pwsh -c { ls }`,
 		`('{"a":[1,"b"]}' | ConvertFrom-Json).a | group | Use-It { ri $_.Group }; sls '^(a)' .env | % { $_.Matches.Groups[1] }; cd..; gcm r*`,
-		`$p = [Diagnostics.Process]::new(); $p.StartInfo.ArgumentList.Add('a'); $p.Start(); psexec \\a -u b c; icim a -Name create; 'a,b' | ConvertFrom-Csv`,
+		`$p = [Diagnostics.Process]::new(); $p.StartInfo.ArgumentList.Add('a'); $p.Start()`,
+		`psexec \\a -u b c; icim a -Name create; 'a,b' | ConvertFrom-Csv`,
 		`robocopy a b /MIR /XD c; forfiles /c 'cmd /c del @file'; wsl -e ls; taskkill /FI 'a'; (New-Object Net.WebClient).UploadFile('a', 'b')`,
 	} {
 		f.Add(code)

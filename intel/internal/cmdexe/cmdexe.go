@@ -88,7 +88,7 @@ func withCommandLine(p *proc.Proc, tail string) {
 			tail = strings.TrimLeft(tail, "/") // Git Bash makes / of //
 			end := strings.IndexAny(tail+" ", ` /"`)
 			option := strings.ToLower(tail[:end])
-			if option != "" && strings.Contains("ckr", option[:1]) {
+			if strings.IndexAny(option, "ckr") == 0 {
 				sh.run(unwrap(p, strings.TrimSpace(tail[1:]), alwaysStrips), st)
 				return
 			}
@@ -171,17 +171,16 @@ func session(p *proc.Proc, body func(*shell, state)) {
 }
 
 // run follows code that is not a batch file.
-func (sh *shell) run(code string, st state) state {
+func (sh *shell) run(code string, st state) {
 	if !sh.admits(code) {
-		return st
+		return
 	}
 	for p := (&parser{text: code}); !st.dead; {
 		var more bool
 		if st, more = sh.next(p, st); !more {
-			break
+			return
 		}
 	}
-	return st
 }
 
 // admits reports whether code is within the limits.

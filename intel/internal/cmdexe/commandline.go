@@ -139,8 +139,8 @@ func launch(p *proc.Proc, program, tail string) string {
 
 // IsStockScript is [proc.Proc.IsStockScript] with the scripts that tools install on Windows.
 func IsStockScript(p *proc.Proc, file string) bool {
-	const stock = "*/activate.* */deactivate.bat */gradlew.bat */mvnw.cmd */vcvars*.bat */vsdevcmd.bat */launch-vsdevshell.ps1 */conda-hook.ps1 " +
-		"*profile.ps1 */program?files* */appdata/roaming/npm/* */windows/system32/* */scoop/*"
+	const stock = "*/activate.* */deactivate.bat */gradlew.bat */mvnw.cmd */vcvars*.bat */vsdevcmd.bat */launch-vsdevshell.ps1 " +
+		"*/conda-hook.ps1 *profile.ps1 */program?files* */appdata/roaming/npm/* */windows/system32/* */scoop/*"
 	lower := strings.ReplaceAll(strings.ToLower(p.Abs(file)), " ", "?")
 	return p.IsStockScript(file) || words.Fits(stock, lower) && !p.Written(file)
 }

@@ -84,7 +84,7 @@ func (p *parser) keyword(word string) bool {
 		return false
 	}
 	rest := p.rest[len(word):]
-	if rest != "" && !strings.Contains(delimiters+"(/", rest[:1]) {
+	if rest != "" && !strings.ContainsAny(rest[:1], delimiters+"(/") {
 		return false
 	}
 	p.rest = rest

@@ -8,7 +8,8 @@ const (
 		" clv=clear-variable copy=copy-item cpi=copy-item cvpa=convert-path del=remove-item dir=get-childitem echo=write-output" +
 		" epcsv=export-csv erase=remove-item fc=format-custom fhx=format-hex fl=format-list foreach=foreach-object ft=format-table" +
 		" fw=format-wide gc=get-content gci=get-childitem gcm=get-command gi=get-item gl=get-location gm=get-member gp=get-itemproperty" +
-		" gps=get-process group=group-object gpv=get-itempropertyvalue gcb=get-clipboard gu=get-unique gv=get-variable icm=invoke-command iex=invoke-expression ii=invoke-item" +
+		" gps=get-process group=group-object gpv=get-itempropertyvalue gcb=get-clipboard" +
+		" gu=get-unique gv=get-variable icm=invoke-command iex=invoke-expression ii=invoke-item" +
 		" ipcsv=import-csv ipmo=import-module irm=invoke-restmethod iwr=invoke-webrequest md=mkdir measure=measure-object mi=move-item" +
 		" move=move-item mp=move-itemproperty nal=new-alias ndr=new-psdrive ni=new-item nv=new-variable oh=out-host popd=pop-location" +
 		" pushd=push-location pwd=get-location rd=remove-item ren=rename-item ri=remove-item rni=rename-item rnp=rename-itemproperty" +

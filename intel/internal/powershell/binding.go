@@ -146,8 +146,7 @@ func (in *interpreter) findCmdlet(name string) (cmdlet, bool) {
 
 func asksWhatIf(args []argument) bool {
 	return slices.ContainsFunc(args, func(a argument) bool {
-		name := strings.ToLower(a.name)
-		return (name == "wi" || len(name) > 1 && strings.HasPrefix("whatif", name)) && (!a.valued || !truth(a.value).no)
+		return words.Has("wi wh wha what whati whatif", strings.ToLower(a.name)) && (!a.valued || !truth(a.value).no)
 	})
 }
 

@@ -38,12 +38,16 @@ var itemCmdlets = []cmdlet{
 	{names: "set-item", params: pathParams + "value# passthru?" + filterParams + whatIf, run: setItem},
 	{names: "clear-item", params: pathParams + filterParams + whatIf, run: setItem},
 	{
-		names:  "set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty rename-itemproperty move-itemproperty copy-itemproperty",
+		names: "set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty " +
+			"rename-itemproperty move-itemproperty copy-itemproperty",
 		params: pathParams + "name force?" + whatIf, run: setItem,
 	},
 	{names: "get-itemproperty get-itempropertyvalue", params: pathParams + "name#", run: getProperties},
 	{names: "set-acl", params: pathParams + "aclobject# passthru?" + whatIf, run: setACL},
-	{names: "compress-archive", params: "path# literalpath|pspath destinationpath# compressionlevel update? force? passthru?" + whatIf, run: compress},
+	{
+		names:  "compress-archive",
+		params: "path# literalpath|pspath destinationpath# compressionlevel update? force? passthru?" + whatIf, run: compress,
+	},
 	{names: "expand-archive", params: "path# literalpath|pspath destinationpath# force? passthru?" + whatIf, run: expand},
 }
 
@@ -73,8 +77,8 @@ var contentCmdlets = []cmdlet{
 	{names: "export-clixml", params: pathParams + "noclobber|nooverwrite? force? encoding inputobject" + whatIf, run: writeContent},
 	{
 		names: "select-string", run: selectString,
-		params: "pattern# path# literalpath|pspath|lp inputobject culture raw? simplematch? casesensitive? quiet? list? noemphasis? include exclude " +
-			"notmatch? allmatches? encoding context",
+		params: "pattern# path# literalpath|pspath|lp inputobject culture raw? simplematch? casesensitive? quiet? list? " +
+			"noemphasis? include exclude notmatch? allmatches? encoding context",
 	},
 }
 

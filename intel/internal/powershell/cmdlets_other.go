@@ -19,7 +19,7 @@ const (
 	cmdletVerbs = "get set new remove add clear stop restart disable enable format initialize register unregister publish unpublish " +
 		"uninstall reset rename invoke convertto convertfrom out resize dismount restore suspend revoke grant import export select " +
 		"update repair drop save start test write send move"
-	otherParams = "path|filepath literalpath query|commandtext|sql inputfile|file|infile|localfile method uri|url body inputobject action|scriptblock"
+	otherParams = "path|filepath literalpath query|commandtext|sql inputfile|file|infile|localfile method uri|url body inputobject"
 	// passingVerbs put out what they are given, in another form.
 	passingVerbs  = "convertto convertfrom format out select write import"
 	uploadedNouns = "s3object gcsobject azstorage*content azdatalake*item scp* sftp* ftp* winscp* pnpfile"

@@ -22,7 +22,10 @@ var pipelineCmdlets = []cmdlet{
 	{names: "format-table format-list format-wide format-custom", params: "property# inputobject", run: selectObject},
 	{names: "sort-object", params: "property# inputobject", run: sortObject},
 	{names: "get-unique out-string receive-job", run: func(c *call) objects { return c.input }},
-	{names: "write-output", params: "inputobject# noenumerate?", run: func(c *call) objects { return append(c.subject("inputobject"), c.rest...) }},
+	{
+		names:  "write-output",
+		params: "inputobject# noenumerate?", run: func(c *call) objects { return append(c.subject("inputobject"), c.rest...) },
+	},
 	{names: "write-host", params: "object|msg|message# nonewline? separator foregroundcolor backgroundcolor", run: show},
 	{names: "write-warning write-error write-verbose write-debug write-information out-host out-default", run: show},
 	{names: "group-object", params: "property# noelement? ashashtable|aht? inputobject", run: groupObject},
@@ -31,7 +34,10 @@ var pipelineCmdlets = []cmdlet{
 	{names: "set-clipboard get-clipboard", params: "value# raw?", run: clipboard},
 	{names: "out-null set-strictmode write-progress", run: func(*call) objects { return nil }},
 	{names: "measure-object get-member get-acl", run: func(*call) objects { return unknown() }},
-	{names: "convertto-json", params: "inputobject# depth compress?", run: func(c *call) objects { return str(c.json(c.subject("inputobject"))) }},
+	{
+		names:  "convertto-json",
+		params: "inputobject# depth compress?", run: func(c *call) objects { return str(c.json(c.subject("inputobject"))) },
+	},
 	{names: "convertfrom-json", params: "inputobject# depth", run: fromJSON},
 	{names: "convertfrom-csv", params: "inputobject# delimiter# header", run: fromCSV},
 	{

@@ -161,7 +161,8 @@ func removeManaged(c *call) objects {
 }
 
 func invokeManaged(c *call) objects {
-	v, method, arguments := slices.Concat(c.subject("inputobject"), c.named["classname"]), strings.ToLower(c.arg("methodname")), c.named["arguments"]
+	v := slices.Concat(c.subject("inputobject"), c.named["classname"])
+	method, arguments := strings.ToLower(c.arg("methodname")), c.named["arguments"]
 	if v.is(plain) {
 		v = objects{{kind: managed, text: v[0].text}}
 	}

@@ -23,7 +23,10 @@ var pathCmdlets = []cmdlet{
 }
 
 var sessionCmdlets = []cmdlet{
-	{names: "set-variable new-variable", params: "name# value# description option force? visibility passthru? scope" + whatIf, run: setVariable},
+	{
+		names:  "set-variable new-variable",
+		params: "name# value# description option force? visibility passthru? scope" + whatIf, run: setVariable,
+	},
 	{names: "remove-variable clear-variable", params: "name# force? scope" + whatIf, run: setVariable},
 	{names: "get-variable", params: "name# valueonly? scope", run: getVariable},
 	{names: "set-alias new-alias", params: "name# value# description option passthru? scope force?" + whatIf, run: setAlias},

@@ -3,6 +3,7 @@ package powershell
 import (
 	"encoding/base64"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -38,7 +39,7 @@ func (in *interpreter) staticProperty(class, name string) objects {
 
 // staticMethod follows [class]::name(args).
 func (in *interpreter) staticMethod(class, name string, args []objects) objects {
-	padded := append(args[:len(args):len(args)], nil, nil, nil)
+	padded := slices.Concat(args, make([]objects, 3))
 	first, second := padded[0], padded[1]
 	switch class + "::" + name {
 	case "string::isnullorempty", "string::isnullorwhitespace":
@@ -212,7 +213,7 @@ func (in *interpreter) specialFolder(name string) string {
 
 // construct follows [class]::new(args) and New-Object.
 func (in *interpreter) construct(class string, args []objects) objects {
-	padded := append(args[:len(args):len(args)], nil, nil, nil)
+	padded := slices.Concat(args, make([]objects, 3))
 	switch class {
 	case "fileinfo", "directoryinfo":
 		return in.items(in.processPaths(padded[0], false))

@@ -43,15 +43,16 @@ func (in *interpreter) invoke(c *code, call invocation, own *scope) {
 	}
 	run := func(body []syntax.Node) { in.within(&frame{kind: callFrame}, func() { in.statements(body) }) }
 	run(c.Begin)
-	if !call.piped {
+	switch {
+	case !call.piped:
 		run(c.Process)
-	} else if c.Process != nil {
+	case c.Process != nil:
 		in.forAll(call.input, func(item objects) {
 			in.set("_", item)
 			in.set(fromPipeline, item)
 			run(c.Process)
 		})
-	} else {
+	default:
 		in.set("input", call.input)
 		in.set(fromPipeline, call.input)
 	}

@@ -215,9 +215,10 @@ func (in *interpreter) switchStatement(n *syntax.Switch) {
 		subjects = str("")
 	}
 	op := "-eq"
-	if n.Mode == "wildcard" {
+	switch n.Mode {
+	case "wildcard":
 		op = "-like"
-	} else if n.Mode == "regex" {
+	case "regex":
 		op = "-match"
 	}
 	in.within(&frame{kind: loopFrame, label: n.Label}, func() {

@@ -196,7 +196,8 @@ var cmdletTools = []tool{
 	},
 	{
 		prefixes: list{
-			"set-smb", "set-win", "set-processmitigation", "set-wsman", "set-vmhost", "set-gpregistry", "set-gppermission",
+			"set-smb", "set-win", "set-processmitigation", "set-wsman", "set-vmhost",
+			"set-gpregistry", "set-gppermission",
 			"set-applocker", "set-secureboot",
 			"repair-volume", "enable-windowsoptionalfeature", "reset-computer", "disable-windows", "disable-ps",
 		},

@@ -12,8 +12,8 @@ import (
 )
 
 // windowsProcesses take the machine, the desktop, a terminal or the user's open work with them.
-const windowsProcesses = "explorer svchost lsass csrss winlogon wininit smss services dwm system spoolsv msmpeng sqlservr w3wp vmmem* wsl* " +
-	"powershell pwsh cmd conhost windowsterminal code devenv dotnet chrome msedge firefox winword excel outlook docker?desktop"
+const windowsProcesses = "explorer svchost lsass csrss winlogon wininit smss services dwm system spoolsv msmpeng sqlservr w3wp " +
+	"vmmem* wsl* powershell pwsh cmd conhost windowsterminal code devenv dotnet chrome msedge firefox winword excel outlook docker?desktop"
 
 func taskkill(p *proc.Proc) {
 	line := windowsLine(p, "--im --pid --fi --s --u --p")

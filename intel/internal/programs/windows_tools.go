@@ -192,7 +192,9 @@ var windowsTools = []tool{
 	{
 		names: list{"dism"}, slashes: true,
 		verbs: []verb{{
-			when: forms{{with: list{"--disable-feature", "--remove-package", "--remove-capability", "--remove-driver", "--apply-image", "--resetbase"}}},
+			when: forms{{with: list{
+				"--disable-feature", "--remove-package", "--remove-capability", "--remove-driver", "--apply-image", "--resetbase",
+			}}},
 			does: changesSetup, detail: "remove or replace a part of Windows",
 			hit: "dism /online /disable-feature /featurename:IIS", miss: "dism /online /get-features",
 		}},

@@ -112,7 +112,8 @@ func commandOnlyReads(c *syntax.Command) bool {
 		}
 	}
 	// Windows' own sort takes options with a slash, one of which names a file to write.
-	if name = strings.TrimSuffix(name, ".exe"); name == "sort" && slices.ContainsFunc(args, func(arg string) bool { return words.Fits("/*", arg) }) {
+	isSwitch := func(arg string) bool { return strings.HasPrefix(arg, "/") }
+	if name = strings.TrimSuffix(name, ".exe"); name == "sort" && slices.ContainsFunc(args, isSwitch) {
 		return false
 	}
 	return words.Has(readers, name) || optionsOnlyRead(name, args)

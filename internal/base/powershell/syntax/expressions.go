@@ -194,9 +194,10 @@ func (p *parser) typeName() *Type {
 	} else if p.skipSpace(); isOneOf("[,", p.peek()) {
 		open := 0
 		p.take(func(r rune) bool {
-			if r == '[' {
+			switch r {
+			case '[':
 				open++
-			} else if r == ']' {
+			case ']':
 				open--
 			}
 			return open >= 0 && (isTypePart(r) || isOneOf("[], \t\r\n=-", r))

@@ -108,11 +108,11 @@ func (p *parser) switchStatement(start int, label string) Node {
 		switch option := strings.TrimPrefix(p.operator(), "-"); {
 		case option == "":
 			p.missing("an option")
-		case strings.HasPrefix("regex", option):
+		case abbreviates(option, "regex"):
 			s.Mode = "regex"
-		case strings.HasPrefix("wildcard", option):
+		case abbreviates(option, "wildcard"):
 			s.Mode = "wildcard"
-		case strings.HasPrefix("file", option):
+		case abbreviates(option, "file"):
 			p.skipLines()
 			s.File, s.Value = true, p.need(p.singleArgument(), "a file")
 		}
@@ -131,6 +131,8 @@ func (p *parser) switchStatement(start int, label string) Node {
 	s.Span = p.from(start)
 	return s
 }
+
+func abbreviates(short, full string) bool { return strings.HasPrefix(full, short) }
 
 func (p *parser) forEach(start int, label string) Node {
 	s := &ForEach{Label: label}
