@@ -229,7 +229,8 @@ var cmdletTools = []tool{
 		verbs: []verb{{
 			when: forms{{later: steps{{"*root", "*root\\", "*trustedpublisher"}}}},
 			does: changesSetup, detail: "change which certificates the machine trusts",
-			hit: "Import-Certificate ca.cer -CertStoreLocation Cert:/LocalMachine/Root", miss: "Import-Certificate me.cer -CertStoreLocation Cert:/CurrentUser/My",
+			hit:  "Import-Certificate ca.cer -CertStoreLocation Cert:/LocalMachine/Root",
+			miss: "Import-Certificate me.cer -CertStoreLocation Cert:/CurrentUser/My",
 		}},
 	},
 	{
