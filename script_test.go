@@ -40,6 +40,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, "HOME="+home, "BIN="+bin, "ROOT="+root,
 				"PATH="+bin+string(os.PathListSeparator)+env.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
 				"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com")
+			env.Vars = append(env.Vars, scratch.Emulator()...)
 			return os.MkdirAll(home, 0o700)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -171,10 +171,14 @@ func TestSystemRunsHooksAtOnce(t *testing.T) {
 	running.Wait()
 	log, changes := u.Run(0, "belay log --all"), u.Run(0, "belay changes --all")
 	for i := range calls {
-		u.Contains(log, fmt.Sprint("--job", i))
+		if !underWine() { // which seeks and then writes, where Windows appends in one step
+			u.Contains(log, fmt.Sprint("--job", i))
+		}
 		u.Contains(changes, fmt.Sprint("added  c", i))
 	}
 }
+
+func underWine() bool { return runtime.GOOS == "windows" && os.Getenv("WINECONFIGDIR") != "" }
 
 func TestSystemWorksInTheBackground(t *testing.T) {
 	u := newUser(t)

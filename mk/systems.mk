@@ -1,9 +1,13 @@
 .PHONY: systems-tools test-windows test-arm64 test-systems-quick measure-limits
 
 # What "make test-windows" and "make test-arm64" hand to go test, as in TESTS="-run Lock ./internal/base/files".
-TESTS ?= ./...
-QUICK_TESTS = -short -run 'System|Lock|Detach|Resolve|GitBash|Places|RoundTrip|ShellState' \
-	. ./intel ./internal/base/... ./internal/guard/policy
+TESTS ?=
+QUICK_TESTS = -run '^Test(System|Locks|WriteWaits|Resolve|GitBash|FileToolsOnWindows)' . ./internal/base/files ./internal/guard/policy
+
+# The tests of the other packages need a POSIX shell or links, or compare POSIX paths.
+WINE_PACKAGES = . ./internal/base/... ./internal/host/... ./internal/guard/forward \
+	$(addprefix ./internal/state/,config journal permit spool)
+WINE_TESTS = -short -skip "^($$(grep ^Test internal/dev/wine/skipped.txt | paste -sd'|'))" $(WINE_PACKAGES)
 
 # Debian's or Ubuntu's packages for the two targets below.
 systems-tools:
@@ -21,10 +25,10 @@ test-windows:
 	internal/dev/wine/run --start && \
 	echo '$(WINE_OVERLAY)' >"$$WINEPREFIX/overlay.json" && export GOFLAGS="$$GOFLAGS -overlay=$$WINEPREFIX/overlay.json" && \
 	$(call programs,"$$WINEPREFIX/drive_c/programs") && $(GO_BUILD) -o "$$WINEPREFIX/drive_c/tools/" ./internal/dev/wine/git && \
-	go test -timeout 30m -exec "$(CURDIR)/internal/dev/wine/run" $(TESTS)
+	go test -timeout 30m -exec "$(CURDIR)/internal/dev/wine/run" $(or $(TESTS),$(WINE_TESTS))
 
 test-arm64:
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 internal/dev/qemu/run go test -timeout 60m $(TESTS)
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 internal/dev/qemu/run go test -timeout 60m $(or $(TESTS),-short ./...)
 
 test-systems-quick: systems-tools
 	$(MAKE) test-windows test-arm64 TESTS="$(QUICK_TESTS)"

@@ -201,8 +201,10 @@ func (p *Proc) Open(word string) (code string, in *Proc) {
 // draw a question on every run.
 func (p *Proc) IsStockScript(word string) bool {
 	const (
-		names   = "configure config.status libtool gradlew mvnw nvm.sh conda.sh asdf.sh sdkman-init.sh activate .bashrc .zshrc .profile .bash_profile .zprofile"
-		folders = "/usr/* /bin/* /sbin/* /etc/* /nix/* /snap/* /opt/homebrew/* */node_modules/* */site-packages/* */.venv/bin/* */venv/bin/* */.cargo/* */.pyenv/* */.nvm/* */.rbenv/* */miniconda*/* */.oh-my-zsh/*"
+		names = "configure config.status libtool gradlew mvnw nvm.sh conda.sh " +
+			"asdf.sh sdkman-init.sh activate .bashrc .zshrc .profile .bash_profile .zprofile"
+		folders = "/usr/* /bin/* /sbin/* /etc/* /nix/* /snap/* /opt/homebrew/* */node_modules/* */site-packages/* " +
+			"*/.venv/bin/* */venv/bin/* */.cargo/* */.pyenv/* */.nvm/* */.rbenv/* */miniconda*/* */.oh-my-zsh/*"
 	)
 	abs := filepath.ToSlash(filepath.Clean(p.Abs(word)))
 	return (words.Has(names, filepath.Base(word)) || words.Fits(folders, abs) && !strings.HasPrefix(abs, "/usr/src/")) && !p.Written(word)

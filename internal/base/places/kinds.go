@@ -107,7 +107,8 @@ func CanBeWorkspace(dir, home string) bool {
 // IsShared reports whether dir is a folder that every user and program of a machine has a stake in.
 // Some are kept in git, as etckeeper does, and that does not make them one project.
 func IsShared(dir string) bool {
-	return TempFolder(dir) == dir || slices.ContainsFunc(Tops(dir), func(top string) bool { return paths.Equal(dir, top) })
+	usersTemp := WindowsHome(dir) != "" && paths.Windows.Equal(dir, WindowsHome(dir)+"/"+UserTemp)
+	return usersTemp || TempFolder(dir) == dir || slices.ContainsFunc(Tops(dir), func(top string) bool { return paths.Equal(dir, top) })
 }
 
 func within(s paths.Style, path string, dirs []string) bool {

@@ -91,3 +91,12 @@ func TestPlacesThatAreNoWorkspace(t *testing.T) {
 		}
 	}
 }
+
+func TestPlacesThatAreShared(t *testing.T) {
+	const temp = `C:\Users\Ann Lee\AppData\Local\Temp`
+	for dir, want := range map[string]bool{temp: true, `C:\Windows\Temp`: true, "/tmp": true, temp + `\job`: false, "/tmp/job": false} {
+		if IsShared(dir) != want {
+			t.Errorf("%s is shared: %v", dir, !want)
+		}
+	}
+}

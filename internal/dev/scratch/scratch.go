@@ -42,6 +42,7 @@ func New(t *testing.T) *Machine {
 	top, err := filepath.EvalSymlinks(t.TempDir())
 	m := &Machine{T: t, Home: filepath.Join(top, "my $HOME"), Project: filepath.Join(top, "project"), Programs: built}
 	m.Env = []string{"HOME=" + m.Home, "PATH=" + filepath.Join(top, "none"), "TMPDIR=" + top}
+	m.Env = append(m.Env, Emulator()...)
 	if runtime.GOOS == "windows" {
 		m.Env = append(m.Env, "USERPROFILE="+m.Home, "TEMP="+top, "TMP="+top)
 	}
@@ -49,6 +50,14 @@ func New(t *testing.T) *Machine {
 	m.Must(os.Mkdir(m.Home, 0o700))
 	m.Must(os.Mkdir(m.Project, 0o700))
 	return m
+}
+
+// Emulator gives the variables that QEMU needs in every process, if the tests run under it.
+func Emulator() []string {
+	if value, set := os.LookupEnv("G_SLICE"); set {
+		return []string{"G_SLICE=" + value}
+	}
+	return nil
 }
 
 // Must ends the test on an error.
