@@ -29,6 +29,8 @@ func TestGitBash(t *testing.T) {
 		{`cd .. && rm -rf .`, &wipeHome},
 		{`rm -rf "/q/users/ann lee/SHOP"`, &wipeWorkspace},
 		{`rm -rf 'Q:\Users\Ann Lee\shop\src\..'`, &wipeWorkspace},
+		{`docker run -v ~:/h image rm -rf /h`, &wipeHome},
+		{`docker run -v 'Q:\Users\Ann Lee':/h image rm -rf /h`, &wipeHome},
 		{`rm -rf /r`, &wipeSystem},
 		{`rm -rf /r/*`, &wipeSystem},
 		{`rm -rf R:`, &wipeSystem},
