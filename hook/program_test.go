@@ -126,6 +126,7 @@ func TestNoHome(t *testing.T) {
 	dir := scratchHome(t)
 	t.Chdir(dir)
 	t.Setenv("HOME", "")
+	t.Setenv("USERPROFILE", "")
 	t.Setenv("XDG_CONFIG_HOME", dir)
 	for command, want := range map[string]int{"ls": 0, "rm -rf ~": 2, "rm -rf /": 2} {
 		if exit, output := runProgram(pretool, nil, bytes.NewReader(shellEvent(dir, command))); exit != want {
