@@ -63,7 +63,8 @@ func (q *inquiry) checkpoint(ctx context.Context, v event.Verdict) event.Verdict
 	}
 	if q.saved.Change != nil {
 		approved := v.Decision.Holds() && !q.observing() || v.Approved || q.granted != ""
-		if err := checkpoint.Open(q.Settings).Await(q.saved.Change, q.Agreed(approved)); err != nil && q.saved.Err == nil {
+		err := checkpoint.Open(q.Settings).Await(q.saved.Change, q.Agreed(approved), q.Moves()...)
+		if err != nil && q.saved.Err == nil {
 			q.saved.Err = fmt.Errorf("%w: %w", errUnwatched, err)
 		}
 	}

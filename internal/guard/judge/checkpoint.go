@@ -112,7 +112,7 @@ func (c *Case) Confined() bool {
 }
 
 // Agreed lists the paths whose loss needs no word afterwards: all that the call names if a person
-// approved it, and else those that it only moves, or that its own session made.
+// approved it, and else those that its own session made.
 func (c *Case) Agreed(approved bool) []checkpoint.Name {
 	var agreed []checkpoint.Name
 	for _, claim := range c.Claims() {
@@ -120,13 +120,16 @@ func (c *Case) Agreed(approved bool) []checkpoint.Name {
 			agreed = append(agreed, claim.Path)
 		}
 	}
-	dropsMoved := func(e effect.Effect) bool { return e.Kind == effect.Delete && e.Op != effect.Move && e.MovedFrom != "" }
-	if !slices.ContainsFunc(c.Report.Effects, dropsMoved) {
-		for _, e := range c.Report.Effects {
-			if e.Kind == effect.Delete && e.Op == effect.Move && isExact(e) {
-				agreed = append(agreed, checkpoint.Name(e.Path))
-			}
+	return agreed
+}
+
+// Moves lists where the call says that it moves files.
+func (c *Case) Moves() []checkpoint.Move {
+	var moves []checkpoint.Move
+	for _, e := range c.Report.Effects {
+		if e.Kind == effect.Delete && e.Op == effect.Move && isExact(e) && e.To != "" {
+			moves = append(moves, checkpoint.Move{From: checkpoint.Name(filepath.Clean(e.Path)), To: checkpoint.Name(e.To)})
 		}
 	}
-	return agreed
+	return moves
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/belay-hooks/belay/internal/base/files"
+	"github.com/belay-hooks/belay/internal/base/paths"
 )
 
 // Begun is how saving went before a call.
@@ -105,6 +106,24 @@ type Ticket struct {
 	ID     string `json:"id"`
 	// Agreed are the paths whose loss needs no word: a person approved it, or the agent dropped a file of its own.
 	Agreed []Name `json:"agreed,omitempty"`
+	Moves  []Move `json:"moves,omitempty"`
+}
+
+// Move is a file or folder that a call says it moves, perhaps to where no checkpoint looks.
+type Move struct {
+	From Name `json:"from"`
+	To   Name `json:"to"`
+}
+
+// arrived reports whether a file of the same size now lies where a move was to take this one.
+func (t Ticket) arrived(e Entry) bool {
+	return slices.ContainsFunc(t.Moves, func(m Move) bool {
+		if !paths.Within(e.Path, string(m.From)) {
+			return false
+		}
+		st, err := look(string(m.To) + e.Path[len(m.From):])
+		return err == nil && st.kind == e.Kind && (st.size == e.Size || e.Kind != File)
+	})
 }
 
 const ticketFolder = "open"
@@ -114,8 +133,8 @@ func (s *Store) ticketFile(key Key) string {
 }
 
 // Await notes that the call of a change may now run.
-func (s *Store) Await(c *Change, agreed []Name) error {
-	data, err := json.Marshal(Ticket{Root: Name(c.Root), Folder: filepath.Base(c.dir), ID: c.ID, Agreed: agreed})
+func (s *Store) Await(c *Change, agreed []Name, moves ...Move) error {
+	data, err := json.Marshal(Ticket{Root: Name(c.Root), Folder: filepath.Base(c.dir), ID: c.ID, Agreed: agreed, Moves: moves})
 	if err != nil {
 		return err
 	}
@@ -183,7 +202,9 @@ func (s *Store) End(ctx context.Context, t Ticket) (Outcome, error) {
 	amended := w.share(c, deltas, parallel)
 	told, agreed := toldOf(c.Session, parallel), setOf(t.Agreed)
 	out.Losses = slices.DeleteFunc(slices.Clone(c.Lost), func(l Loss) bool {
-		return told[string(l.Path)] || agreed.covers(string(l.Path)) || w.redrafts(c, l, deltas)
+		i, _ := slices.BinarySearchFunc(deltas, Delta{From: Entry{Path: string(l.Path)}}, byPath)
+		was := deltas[i].From
+		return told[was.Path] || agreed.covers(was.Path) || t.arrived(was) || l.Fate == Replaced && w.redrafts(c, was)
 	})
 	out.Beside = len(out.Losses) > 0 && (len(parallel) > 0 || w.othersAreRunning(c))
 	for _, change := range append([]*Change{c}, amended...) {
@@ -194,11 +215,10 @@ func (s *Store) End(ctx context.Context, t Ticket) (Outcome, error) {
 
 // redrafts reports whether a file tool replaced a text that the same session had written whole.
 // That is an agent's second draft, and the first is in its transcript.
-func (w *workspace) redrafts(c *Change, l Loss, deltas []Delta) bool {
-	if !c.Confined || l.Fate != Replaced {
+func (w *workspace) redrafts(c *Change, draft Entry) bool {
+	if !c.Confined {
 		return false
 	}
-	draft := deltas[slices.IndexFunc(deltas, func(d Delta) bool { return d.Path() == string(l.Path) })].From
 	lookBack := 500
 	for earlier := range recent(w.dir) {
 		if earlier.Confined && earlier.Session == c.Session && !earlier.Ended.IsZero() && earlier.claimed()[draft.Path] == Overwrite {

@@ -34,10 +34,13 @@ func (w *workspace) save(ctx context.Context) (Hash, error) {
 		w.index = nil
 		return Hash{}, err
 	}
-	if w.missed, walk.unread = walk.missed, nil; walk.changed.Load() || !x.list.isSet() {
-		if x.list = w.pack.writeList(x.entries()); w.pack.commit() == nil {
-			_ = x.write(w.dir, int(walk.count.Load())) // the old index is still true of the files that it names
-		}
+	w.missed, walk.unread = walk.missed, nil
+	relist := walk.changed.Load() || !x.list.isSet()
+	if relist {
+		x.list = w.pack.writeList(x.entries())
+	}
+	if (relist || walk.restamped.Load()) && w.pack.commit() == nil {
+		_ = x.write(w.dir, int(walk.count.Load())) // the old index is still true of the files that it names
 	}
 	return x.list, nil
 }

@@ -31,7 +31,8 @@ type walk struct {
 	idle    chan struct{}
 	running sync.WaitGroup
 	count   atomic.Int64
-	changed atomic.Bool
+	// changed says that the list of entries differs, and restamped that the index has news all the same.
+	changed, restamped atomic.Bool
 
 	mu     sync.Mutex
 	unread []unread
@@ -126,7 +127,7 @@ func (w *walk) descend(n *node, s scope, st status) {
 	}
 	if w.set(n, now); n.stamp != at {
 		n.stamp = at
-		w.changed.Store(true)
+		w.restamped.Store(true)
 	}
 }
 
@@ -217,8 +218,12 @@ func (n *node) unchanged(st status) bool {
 func (w *walk) queue(n *node, s *scope, st status) {
 	retry := n.unchanged(st)
 	if !retry {
-		w.set(n, st.entry(n.Path).skipped(NoTime, st.stamp))
+		// A file that looks as it did keeps its entry until it is read: it may only have been saved within its clock tick.
+		if now := st.entry(n.Path); n.Skip != Saved || n.Kind != File || now.Kind != File || n.Size != now.Size || n.Mode != now.Mode {
+			w.set(n, now.skipped(NoTime, st.stamp))
+		}
 		n.stamp = st.stamp
+		w.restamped.Store(true)
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
