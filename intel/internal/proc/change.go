@@ -154,7 +154,7 @@ func (p *Proc) Delete(word string, recursive bool) {
 // deleteMoved judges files that the call has moved into harm's way where they still lie.
 func (p *Proc) deleteMoved(e effect.Effect) {
 	p.deleteOrigin(e)
-	if !e.Recursive && e.Match == nil || !p.Steps(len(p.moves)/32) {
+	if !e.Recursive && e.Match == nil || !p.Steps(len(p.moves)/4) {
 		return
 	}
 	for _, to := range p.moves {

@@ -17,11 +17,11 @@ type options struct {
 }
 
 // or merges the options of two paths into those under which more may happen.
-func (a options) or(b options) options {
+func (o options) or(b options) options {
 	return options{
-		errexit: a.errexit && b.errexit, nounset: a.nounset && b.nounset,
-		xtrace: a.xtrace || b.xtrace, verbose: a.verbose || b.verbose, anyCaseMatch: a.anyCaseMatch || b.anyCaseMatch,
-		globbing: value.Globbing{Dots: a.globbing.Dots || b.globbing.Dots, AnyCase: a.globbing.AnyCase || b.globbing.AnyCase},
+		errexit: o.errexit && b.errexit, nounset: o.nounset && b.nounset,
+		xtrace: o.xtrace || b.xtrace, verbose: o.verbose || b.verbose, anyCaseMatch: o.anyCaseMatch || b.anyCaseMatch,
+		globbing: value.Globbing{Dots: o.globbing.Dots || b.globbing.Dots, AnyCase: o.globbing.AnyCase || b.globbing.AnyCase},
 	}
 }
 

@@ -48,7 +48,9 @@ func TestResolve(t *testing.T) {
 	if err := os.MkdirAll(dir+"/a/b", 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{"link/../x": "a/x", "link/new/y": "a/b/new/y", "dangling": "a/gone", "loop/x": "loop/x", "new/../link/x": "a/b/x"} {
+	for path, want := range map[string]string{
+		"link/../x": "a/x", "link/new/y": "a/b/new/y", "dangling": "a/gone", "loop/x": "loop/x", "new/../link/x": "a/b/x",
+	} {
 		if got := Resolve(dir + "/" + path); got != filepath.Join(dir, want) {
 			t.Errorf("Resolve(%s) = %s, want %s", path, got, want)
 		}
