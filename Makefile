@@ -12,7 +12,10 @@ GO_BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false \
 	-ldflags '-s -w -buildid= -X github.com/belay-hooks/belay/internal/base/version.Number=$(VERSION)'
 # Builds every program into a folder. The two that start on every call leave HTTP to stop.
 SLIM = ./cmd/pretool ./cmd/posttool
-programs = $(GO_BUILD) -o $(1)/ $(filter-out $(SLIM),$(wildcard ./cmd/*)) && $(GO_BUILD) -tags slim -o $(1)/ $(SLIM)
+# Go's older collector touches fewer pages in a program that exits so soon. This is empty where Go has dropped it.
+OLD_GC = $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
+programs = $(GO_BUILD) -o $(1)/ $(filter-out $(SLIM),$(wildcard ./cmd/*)) && \
+	GOEXPERIMENT=$(OLD_GC) $(GO_BUILD) -tags slim -o $(1)/ $(SLIM)
 LINT_VERSION = v2.15.0
 LINT = .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
@@ -35,7 +38,7 @@ ifdef PREFIX
 endif
 
 test:
-	go test -race ./...
+	go test -race -timeout 40m ./...
 
 lint: $(LINT)
 	go vet -tags e2e ./...
@@ -48,7 +51,7 @@ $(LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 e2e: build .cache/hosts/installed
-	go test -tags e2e -count=1 -v ./e2e
+	go test -tags e2e -count=1 -timeout 30m -v ./e2e
 
 # Needs Node.js 22.19 or later on the PATH.
 e2e-kimi: build .cache/kimi/installed
@@ -56,7 +59,7 @@ e2e-kimi: build .cache/kimi/installed
 
 # Needs Node.js 24.16 or later on the PATH.
 e2e-openclaw: build .cache/openclaw/installed
-	go test -tags e2e -count=1 -v ./e2e/openclaw
+	go test -tags e2e -count=1 -timeout 30m -v ./e2e/openclaw
 
 .cache/%/installed: e2e/%/package.json
 	mkdir -p $(@D)

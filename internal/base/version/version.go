@@ -2,4 +2,4 @@
 package version
 
 // Number is replaced by the linker in a release build.
-var Number = "0.1.0"
+var Number = "0.2.0"
