@@ -5,8 +5,8 @@ TESTS ?=
 QUICK_TESTS = -run '^Test(System|Locks|WriteWaits|Resolve|GitBash|FileToolsOnWindows)' . ./internal/base/files ./internal/guard/policy
 
 # The tests of the other packages need a POSIX shell or links, or compare POSIX paths.
-WINE_PACKAGES = . ./internal/base/... ./internal/host/... ./internal/guard/forward \
-	$(addprefix ./internal/state/,config journal permit spool)
+WINE_PACKAGES = . ./internal/base/... ./internal/host/... ./internal/app/replay ./internal/app/scope ./intel/internal/shell \
+	$(addprefix ./internal/guard/,forward mask policy) $(addprefix ./internal/state/,checkpoint config journal permit spool)
 WINE_TESTS = -short -skip "^($$(grep ^Test internal/dev/wine/skipped.txt | paste -sd'|'))" $(WINE_PACKAGES)
 
 # Debian's or Ubuntu's packages for the two targets below.

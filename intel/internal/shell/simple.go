@@ -15,6 +15,9 @@ import (
 // listItem is the memory that one more value of a list is charged for, in bytes.
 const listItem = 24
 
+// stepsToAssign is for the index of variables, of which each assignment keeps its own version.
+const stepsToAssign = 2
+
 // simple follows a command that is a list of words. It may change st.
 func (sh *shell) simple(cmd *syntax.CallExpr, st *state) result {
 	redirection := sh.pending
@@ -41,6 +44,9 @@ func (sh *shell) simple(cmd *syntax.CallExpr, st *state) result {
 	}
 	// The assignments were for this command only.
 	r := sh.dispatch(argv, st, true)
+	if !sh.p.Steps(2 * stepsToAssign * len(cmd.Assigns)) {
+		return r
+	}
 	for _, end := range []**state{&r.ok, &r.fail} {
 		if *end == nil {
 			continue
@@ -93,6 +99,9 @@ func (sh *shell) dispatch(argv []string, st *state, ownNames bool) result {
 }
 
 func (sh *shell) assign(a *syntax.Assign, st *state, export bool) {
+	if !sh.p.Steps(stepsToAssign) {
+		return
+	}
 	name := a.Name.Value
 	old, known := sh.p.Lookup(st.vars, name)
 	var values []string

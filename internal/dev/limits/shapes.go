@@ -63,7 +63,9 @@ var long = []shape{
 	{name: "folder stack", part: "pushd /;", past: 20_000},
 	{name: "path", start: "rm ", part: "a/", past: 10_000},
 	{name: "redirections", start: "x ", part: ">f# ", past: 101},
-	{name: "assignments", part: "v#=1 ", end: "x"},
+	{name: "assignments", part: "v#=1 ", end: "x", within: 10_000, past: 100_000},
+	{name: "lasting assignments", part: "v#=1 ", within: 10_000, past: 110_000},
+	{name: "exported assignments", start: "export ", part: "v#=1 "},
 }
 
 // deep has things inside one another.
