@@ -6,6 +6,7 @@ import (
 
 	"github.com/belay-hooks/belay/intel/effect"
 	"github.com/belay-hooks/belay/intel/internal/value"
+	"github.com/belay-hooks/belay/internal/base/words"
 )
 
 // Limits of one analysis. Past any of them the call has an unknown effect, which is held. They
@@ -18,7 +19,6 @@ const (
 	maxPattern = 1024     // bytes in a path from its first wildcard on
 	maxFolders = 2048     // names in one path
 	maxDepth   = 24       // programs and scripts started by one another
-	maxDecoded = 500      // brackets and dotted names around one value of a task file
 	maxEffects = 10_000
 	maxGlob    = 100_000 // folder entries looked at for wildcards
 
@@ -101,23 +101,9 @@ func (p *Proc) Parse(code string) bool {
 }
 
 // Decode charges for JSON, TOML or the like that is about to be decoded, and reports whether it may be.
-// The work on each key grows with its depth, which brackets and dotted names make.
 func (p *Proc) Decode(text string) bool {
-	brackets, dots, deepest := 0, 0, 0
-	for i := range len(text) {
-		switch text[i] {
-		case '[', '{':
-			brackets++
-		case ']', '}':
-			brackets = max(0, brackets-1)
-		case '.':
-			dots++
-		case '\n', ',':
-			dots = 0
-		}
-		deepest = max(deepest, brackets+dots)
-	}
-	if deepest > maxDecoded {
+	deepest := words.Depth(text)
+	if deepest > words.MaxDepth {
 		p.Stop("its data is nested too deeply")
 	}
 	return p.Steps(len(text) / decodedPerStep * (1 + deepest/16))

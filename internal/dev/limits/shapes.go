@@ -155,6 +155,8 @@ var events = []shape{
 		name: "written settings", tool: "Write", json: true,
 		start: `{"file_path":".claude/settings.json","content":"{\"a\":[`, part: `1,`, end: `1]}"}`,
 	},
+	{name: "settings in TOML", tool: "Write", json: true, start: `{"file_path":".codex/config.toml","content":"`, part: `[a#]\n`, end: `"}`},
+	{name: "deep settings", tool: "Write", json: true, start: `{"file_path":".codex/config.toml","content":"`, part: `a.`, end: `a=1"}`},
 	{name: "file's name", tool: "Read", json: true, start: `{"file_path":"`, part: "a", end: `"}`},
 	{name: "edits", tool: "MultiEdit", json: true, start: `{"file_path":"f","edits":[`, part: `{"old_string":"a","new_string":"b"},`, end: `{}]}`},
 	{name: "empty edits", tool: "MultiEdit", json: true, start: `{"file_path":"f","edits":[`, part: `{},`, end: `{}]}`},

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/belay-hooks/belay/event"
@@ -39,6 +40,8 @@ func TestEditsOfHostSettings(t *testing.T) {
 		{"../.claude/settings.json", claudeSettings, `25}`, `25}, {"type": "command"}`, "guard-off"},
 		{"../.claude/settings.json", claudeSettings, `absent`, `x`, "guard-settings"},
 		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `"a": 2`, ""},
+		{".claude/settings.json", `{"a": 1}`, `1`, "[" + strings.Repeat("1,", 200_000) + "1]", "guard-off"},
+		{".claude/settings.json", `{"a": 1}`, `1`, strings.Repeat("[", 600) + strings.Repeat("]", 600), "guard-off"},
 		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `"disableAllHooks": true`, "guard-off"},
 		{".claude/settings.json", `{"a": 1}`, `{"a": 1}`, claudeSettings, "guard-settings"},
 		{".claude/settings.json", `{"a": 1}`, `"a": 1`, `"env": {"BELAY_MODE": "observe"}`, "guard-settings"},

@@ -18,6 +18,9 @@ const (
 	Off
 )
 
+// maxGrowth bounds the bytes that one call may add to a host's settings.
+const maxGrowth = 256 << 10
+
 // Compare judges a change of the file's text. The reason completes "would ...".
 func (f File) Compare(before, after string) (Outcome, string) {
 	switch {
@@ -29,6 +32,8 @@ func (f File) Compare(before, after string) (Outcome, string) {
 		return Unsure, "write a file that can take the place of Belay's hooks"
 	case !f.comparable():
 		return Unsure, "change settings that decide whether hooks run"
+	case len(after) > len(before)+maxGrowth || words.Depth(after) > words.MaxDepth:
+		return Off, "make the settings too large or too deep to check for a switch"
 	}
 	old, _ := f.parse(before) // a file that was broken had no hooks in force
 	next, err := f.parse(after)

@@ -29,7 +29,12 @@ func (l *loader) parse(data []byte, origin Origin) []given {
 		return values
 	}
 	var tree map[string]any
-	if _, err := toml.Decode(withoutComments(source), &tree); err != nil {
+	statements := withoutComments(source)
+	if words.Depth(statements) > words.MaxDepth {
+		l.fail(fmt.Errorf("%s: brackets or dotted names are nested more than %d deep", origin.Name, words.MaxDepth))
+		return nil
+	}
+	if _, err := toml.Decode(statements, &tree); err != nil {
 		l.fail(l.syntaxError(origin.Name, err))
 		return nil
 	}
