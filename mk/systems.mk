@@ -27,8 +27,11 @@ test-windows:
 	$(call programs,"$$WINEPREFIX/drive_c/programs") && $(GO_BUILD) -o "$$WINEPREFIX/drive_c/tools/" ./internal/dev/wine/git && \
 	go test -timeout 30m -exec "$(CURDIR)/internal/dev/wine/run" $(or $(TESTS),$(WINE_TESTS))
 
+# Three packages start too many programs for an emulator.
+ARM64_TESTS = -short $$(go list ./... | grep -Ev '/(cmd/stop|app/install|app/probe)$$')
+
 test-arm64:
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 internal/dev/qemu/run go test -timeout 60m $(or $(TESTS),-short ./...)
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 internal/dev/qemu/run go test -timeout 60m $(or $(TESTS),$(ARM64_TESTS))
 
 test-systems-quick: systems-tools
 	$(MAKE) test-windows test-arm64 TESTS="$(QUICK_TESTS)"
