@@ -2,7 +2,6 @@ package fields
 
 import (
 	"bytes"
-	"encoding"
 	"encoding/json"
 	"reflect"
 	"strconv"
@@ -28,32 +27,32 @@ func JSON(value any) json.RawMessage { return bytes.TrimSuffix(Encode(value), []
 // Record is [Encode] for a struct whose fields all have a json tag, and are omitted only when zero.
 // The library's encoder first builds tables for a struct, which a hook that writes one never earns back.
 func Record(record any) []byte {
+	const usualLength = 512
 	value := reflect.ValueOf(record)
-	line := []byte{'{'}
+	line := append(make([]byte, 0, usualLength), '{')
 	for i := range value.NumField() {
 		name, _, optional := strings.Cut(value.Type().Field(i).Tag.Get("json"), ",omit")
 		if field := value.Field(i); !optional || !field.IsZero() {
-			line = append(appendValue(append(line, `"`+name+`":`...), field.Interface()), ',')
+			line = append(append(append(line, '"'), name...), `":`...)
+			line = append(appendValue(line, field), ',')
 		}
 	}
 	return append(bytes.TrimSuffix(line, []byte(",")), "}\n"...)
 }
 
-// appendValue leaves to the encoder only what is not plain.
-func appendValue(line []byte, value any) []byte {
-	switch v := value.(type) {
-	case time.Time:
-		return append(v.AppendFormat(append(line, '"'), time.RFC3339Nano), '"')
-	case json.Marshaler, encoding.TextMarshaler:
-		return append(line, JSON(value)...)
+// appendValue leaves to the encoder only what is not plain. A type with methods may encode itself.
+func appendValue(line []byte, value reflect.Value) []byte {
+	if moment, ok := reflect.TypeAssert[time.Time](value); ok {
+		return append(moment.AppendFormat(append(line, '"'), time.RFC3339Nano), '"')
 	}
-	switch plain := reflect.ValueOf(value); {
-	case plain.CanInt():
-		return strconv.AppendInt(line, plain.Int(), 10)
-	case plain.Kind() == reflect.Bool:
-		return strconv.AppendBool(line, plain.Bool())
-	case plain.Kind() == reflect.String && !strings.ContainsFunc(plain.String(), func(r rune) bool { return r < ' ' || r > '~' }):
-		return strconv.AppendQuote(line, plain.String()) // for printable ASCII, Go's quoting is JSON's
+	switch {
+	case value.NumMethod() > 0:
+	case value.CanInt():
+		return strconv.AppendInt(line, value.Int(), 10)
+	case value.Kind() == reflect.Bool:
+		return strconv.AppendBool(line, value.Bool())
+	case value.Kind() == reflect.String && !strings.ContainsFunc(value.String(), func(r rune) bool { return r < ' ' || r > '~' }):
+		return strconv.AppendQuote(line, value.String()) // for printable ASCII, Go's quoting is JSON's
 	}
-	return append(line, JSON(value)...)
+	return append(line, JSON(value.Interface())...)
 }

@@ -120,7 +120,13 @@ func (o Object) Need(name string) string {
 }
 
 // Bool reads true or false.
-func (o Object) Bool(name string) bool { return get[bool](o, name, "true or false") }
+func (o Object) Bool(name string) bool {
+	raw := string(o.Raw(name))
+	if raw != "" && raw != "true" && raw != "false" {
+		o.mistyped(name, "true or false")
+	}
+	return raw == "true"
+}
 
 // Int reads a number and drops its fraction.
 func (o Object) Int(name string) int64 { return int64(get[float64](o, name, "a number")) }

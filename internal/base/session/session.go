@@ -11,6 +11,7 @@ import (
 	"hash/fnv"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -100,9 +101,13 @@ func (f Folder) Make() error {
 	return os.MkdirAll(f.dir, 0o700)
 }
 
+// sweep looks at a sample, so that a session's start costs about the same however many there are.
+// Each adds one folder and may remove many, so few stay past their time.
 func sweep(dir string) {
+	const sample = 100
 	all, _ := os.ReadDir(dir)
-	for _, entry := range all {
+	rand.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	for _, entry := range all[:min(len(all), sample)] {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > life {
 			_ = os.RemoveAll(filepath.Join(dir, entry.Name())) // the next session tries again
 		}

@@ -11,7 +11,7 @@ import (
 func Keep(call *event.Call, in fields.Object, names ...string) {
 	in = in.Lenient()
 	for _, name := range names {
-		if in.Bool(name) {
+		if string(in.Raw(name)) == "true" {
 			SetMeta(call, name, "true")
 		} else {
 			SetMeta(call, name, in.String(name))

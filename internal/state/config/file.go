@@ -20,7 +20,8 @@ const maxFileSize = 1 << 20
 // parse gives the values in a settings file, and takes in its rules.
 func (l *loader) parse(data []byte, origin Origin) []given {
 	source := string(files.TrimBOM(data))
-	if before, _, found := strings.Cut(strings.ToValidUTF8(source, "\x00"), "\x00"); found || !utf8.ValidString(source) {
+	if !utf8.ValidString(source) || strings.Contains(source, "\x00") {
+		before, _, _ := strings.Cut(strings.ToValidUTF8(source, "\x00"), "\x00")
 		l.fail(fmt.Errorf("%s:%d: this is not UTF-8 text: save the file as UTF-8", origin.Name, strings.Count(before, "\n")+1))
 		return nil
 	}

@@ -118,6 +118,8 @@ func (s *Settings) PlainHTTP() string {
 		address = s.Remote.DashClaw.URL
 	case "ahp":
 		_, address = s.Remote.AHP.Address()
+	default:
+		return ""
 	}
 	u, err := url.Parse(address)
 	if err != nil || u.Scheme != "http" || places.IsLoopback(u.Hostname()) {

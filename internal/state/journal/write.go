@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -53,7 +55,8 @@ func Append(dir string, e Entry) error {
 	return nil
 }
 
-func newID() string { return fmt.Sprintf("%010x", rand.Uint64()>>24) }
+// newID gives ten hexadecimal digits.
+func newID() string { return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64())[:5]) }
 
 // tail gives the file's size, and whether a writer died in the middle of its last line.
 func tail(f *os.File) (size int64, torn bool) {

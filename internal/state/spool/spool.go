@@ -3,6 +3,7 @@
 package spool
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -36,7 +37,7 @@ type Spool struct {
 func Name(parts ...string) string {
 	hash := fnv.New64a()
 	hash.Write([]byte(strings.Join(parts, "\x00")))
-	return fmt.Sprintf("%016x", hash.Sum64())
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // A file's name is TIME-RANDOM-SIZE and this suffix, which carries the format's version. So the
