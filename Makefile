@@ -83,7 +83,7 @@ dist:
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; dir=dist/belay_$(VERSION)_$${os}_$$arch; \
 		export GOOS=$$os GOARCH=$$arch; $(call programs,$$dir) && \
-		cp -R $(wildcard LICENSE README.md docs) $$dir/ || exit; \
+		cp -R $(wildcard LICENSE README.md CHANGELOG.md docs) $$dir/ || exit; \
 	done
 	go run ./internal/dev/pack dist/*/
 	rm -rf dist/*/
