@@ -59,6 +59,7 @@ func TestOpenCodeWithTwoPlugins(t *testing.T) {
 		m.belay("install-hooks", "--host", "opencode")
 		m.belay("install-hooks", "--host", "opencode", "--global")
 		m.expect("beside a plugin that only records", m.session("git reset --hard"), "git-discard-tree")
+		m.expectJournal(map[string]int{`"input":200,`: 1})
 
 		m.belay("install-hooks", "--host", "opencode", "--global", "--governance")
 		m.session("true", "git reset --hard")

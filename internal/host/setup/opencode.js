@@ -41,10 +41,17 @@ const isFirst = (subject, stage) => {
   return !lines.has(line) && taken.set(subject, lines.add(line))
 }
 
+// Both copies wait in one queue for each project, or one could end a turn while the other still counts its tokens.
+const queues = (globalThis[Symbol.for("belay.queues")] ??= new Map())
+const enqueue = (directory, work) => queues.set(directory, Promise.resolve(queues.get(directory)).then(work))
+
+// Tokens add up, so each step's are reported once, even by copies whose settings differ.
+const counted = (globalThis[Symbol.for("belay.counted")] ??= new Set())
+const isUncounted = (step) => !counted.has(step) && counted.add(step)
+
 // connect serves one project. What the model is to be told waits for its next result or prompt.
 const connect = (directory, show) => {
   const roots = new Map(), prompted = new Set(), untold = new Map()
-  let queue = Promise.resolve()
 
   const ask = async (stage, session, payload, subject = payload) => {
     const answer = {}
@@ -78,9 +85,9 @@ const connect = (directory, show) => {
   const watch = (event, stage, session, parent) => {
     if (event.type === "session.created" && parent) roots.set(session, roots.get(parent) ?? parent)
     const payload = { hook: "event", input: { event } }
-    if (stage && prompted.has(session)) queue = queue.then(() => ask(stage, session, payload, event.properties ?? event))
+    if (stage && prompted.has(session)) enqueue(directory, () => ask(stage, session, payload, event.properties ?? event))
   }
-  return { ask, news, prompt, watch, drained: () => queue }
+  return { ask, news, prompt, watch, drained: async () => { await queues.get(directory) } }
 }
 
 const withText = (text, more) => (more ? `${text ?? ""}\n\n${more}` : text)
@@ -89,7 +96,7 @@ const withPart = (parts, text) => (text ? [...(parts ?? []), { type: "text", tex
 const version1 = async ({ directory, client }) => {
   const toast = async (message) => client.tui.showToast({ body: { message, variant: "warning" } })
   const { ask, news, prompt, watch, drained } = connect(directory, (message) => toast(message).catch(() => {}))
-  const running = new Set(), errors = new Map(), counted = new Set()
+  const running = new Set(), errors = new Map()
   return {
     "tool.execute.before": async (input, output) => {
       const { args } = await ask("tool.execute.before", input.sessionID, { hook: "tool.execute.before", input, output }, output)
@@ -127,7 +134,7 @@ const version1 = async ({ directory, client }) => {
     },
     event: async ({ event }) => {
       const { sessionID, info } = event.properties ?? {}
-      const billed = event.type === "message.updated" && info.time?.completed && !counted.has(info.id) && counted.add(info.id)
+      const billed = event.type === "message.updated" && info.time?.completed && isUncounted(info.id)
       watch(event, (billed || event.type === "session.idle") && event.type, sessionID ?? info?.id, info?.parentID)
     },
     dispose: drained,
@@ -184,7 +191,10 @@ const version2 = async (host) => {
     "session.execution.failed": "session.idle",
   }
   const listen = async () => {
-    for await (const event of host.event.subscribe()) watch(event, stages[event.type], event.data?.sessionID, event.data?.parentID)
+    for await (const event of host.event.subscribe()) {
+      if (event.type === "session.step.ended" && !isUncounted(event.id)) continue
+      watch(event, stages[event.type], event.data?.sessionID, event.data?.parentID)
+    }
   }
   listen().catch(() => {})
   return drained
