@@ -68,6 +68,19 @@ func TestOpenCodeWithTwoPlugins(t *testing.T) {
 	})
 }
 
+func TestOpenCodeRecordsTheLastTurnAsItExits(t *testing.T) {
+	onBothOpenCodes(t, func(t *testing.T, h host) {
+		m := newMachine(t, h)
+		m.belay("install-hooks", "--global", "--governance")
+		stop := filepath.Join(m.home, ".local/share/belay/bin/stop")
+		m.run("mv", stop, stop+"-late")
+		m.write(stop, "#!/bin/sh\nsleep 1\nexec \"$0-late\" \"$@\"\n")
+		m.run("chmod", "+x", stop)
+		m.session("true")
+		m.expectJournal(map[string]int{`"kind":"turn"`: 1})
+	})
+}
+
 func TestOpenCodeJudgesAScriptsDownload(t *testing.T) {
 	m := newMachine(t, openCode2)
 	m.belay("install-hooks", "--global", "--governance")

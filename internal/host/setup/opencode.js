@@ -8,7 +8,9 @@ const { hooks } = /* entries */{}/* end of entries */
 const run = ({ command, args, timeout }, payload) =>
   new Promise((resolve, reject) => {
     const fail = (cause) => reject(new Error(`belay: ${command} ${cause}; ask your user to run \`belay doctor\``))
-    const child = spawn(command, args, { cwd: payload.directory, windowsHide: true })
+    // A headless host signals its whole process group as it exits, when the last events are still being recorded.
+    const detached = payload.hook === "event" && process.platform !== "win32"
+    const child = spawn(command, args, { cwd: payload.directory, detached, windowsHide: true })
     const timer = setTimeout(() => {
       child.kill("SIGKILL")
       fail(`gave no answer in ${timeout} seconds`)
