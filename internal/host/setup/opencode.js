@@ -49,7 +49,10 @@ const enqueue = (directory, work) => queues.set(directory, Promise.resolve(queue
 
 // Tokens add up, so each step's are reported once, even by copies whose settings differ.
 const counted = (globalThis[Symbol.for("belay.counted")] ??= new Set())
-const isUncounted = (step) => !counted.has(step) && counted.add(step)
+const isUncounted = (event) => {
+  const step = event.properties?.info.id ?? event.id
+  return !counted.has(step) && counted.add(step)
+}
 
 // connect serves one project. What the model is to be told waits for its next result or prompt.
 const connect = (directory, show) => {
@@ -86,10 +89,11 @@ const connect = (directory, show) => {
   // The host does not wait for these, so they keep their order in a queue.
   const watch = (event, stage, session, parent) => {
     if (event.type === "session.created" && parent) roots.set(session, roots.get(parent) ?? parent)
+    if (stage === "message.updated" && !isUncounted(event)) return
     const payload = { hook: "event", input: { event } }
     if (stage && prompted.has(session)) enqueue(directory, () => ask(stage, session, payload, event.properties ?? event))
   }
-  return { ask, news, prompt, watch, drained: async () => { await queues.get(directory) } }
+  return { ask, news, prompt, watch, drained: async () => queues.get(directory) }
 }
 
 const withText = (text, more) => (more ? `${text ?? ""}\n\n${more}` : text)
@@ -136,7 +140,7 @@ const version1 = async ({ directory, client }) => {
     },
     event: async ({ event }) => {
       const { sessionID, info } = event.properties ?? {}
-      const billed = event.type === "message.updated" && info.time?.completed && isUncounted(info.id)
+      const billed = event.type === "message.updated" && info.time?.completed
       watch(event, (billed || event.type === "session.idle") && event.type, sessionID ?? info?.id, info?.parentID)
     },
     dispose: drained,
@@ -193,10 +197,7 @@ const version2 = async (host) => {
     "session.execution.failed": "session.idle",
   }
   const listen = async () => {
-    for await (const event of host.event.subscribe()) {
-      if (event.type === "session.step.ended" && !isUncounted(event.id)) continue
-      watch(event, stages[event.type], event.data?.sessionID, event.data?.parentID)
-    }
+    for await (const event of host.event.subscribe()) watch(event, stages[event.type], event.data?.sessionID, event.data?.parentID)
   }
   listen().catch(() => {})
   return drained
