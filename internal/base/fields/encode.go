@@ -33,20 +33,20 @@ func Record(record any) []byte {
 	for i := range value.NumField() {
 		name, _, optional := strings.Cut(value.Type().Field(i).Tag.Get("json"), ",omit")
 		if field := value.Field(i); !optional || !field.IsZero() {
-			line = append(append(append(line, '"'), name...), `":`...)
+			line = append(strconv.AppendQuote(line, name), ':')
 			line = append(appendValue(line, field), ',')
 		}
 	}
 	return append(bytes.TrimSuffix(line, []byte(",")), "}\n"...)
 }
 
-// appendValue leaves to the encoder only what is not plain. A type with methods may encode itself.
+// appendValue leaves to the encoder only what is not plain.
 func appendValue(line []byte, value reflect.Value) []byte {
 	if moment, ok := reflect.TypeAssert[time.Time](value); ok {
 		return append(moment.AppendFormat(append(line, '"'), time.RFC3339Nano), '"')
 	}
 	switch {
-	case value.NumMethod() > 0:
+	case value.NumMethod() > 0: // it may encode itself
 	case value.CanInt():
 		return strconv.AppendInt(line, value.Int(), 10)
 	case value.Kind() == reflect.Bool:
